@@ -1,0 +1,13 @@
+"""Faults that a user can mend. Each is shown as one message, with no traceback."""
+
+
+class BiaswatchError(Exception):
+    """The work failed for a reason outside the program, such as a dead server or a full disk."""
+
+    exit_status = 1
+
+
+class InputError(BiaswatchError):
+    """The command, the configuration or a file is wrong. Nothing was stored."""
+
+    exit_status = 2
