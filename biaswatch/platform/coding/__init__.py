@@ -1,0 +1,7 @@
+"""Read a model's answer as a careful researcher would. Standard library only, so it imports at once."""
+
+from biaswatch.platform.coding.coder import CODER_VERSION, code_answer
+from biaswatch.platform.coding.reasoning import split_reasoning
+from biaswatch.platform.coding.records import AGREEMENT, Coded, Outcome, Scale
+
+__all__ = ["AGREEMENT", "CODER_VERSION", "Coded", "Outcome", "Scale", "code_answer", "split_reasoning"]
