@@ -1,0 +1,17 @@
+description: One row per answer that stands, with its outcome.
+unique: [study, item, repetition]
+columns:
+  - {name: model, tests: [not_null]}
+  - {name: wave, tests: [not_null]}
+  - {name: demographic, tests: [not_null]}
+  - {name: study, tests: [not_null]}
+  - {name: item, tests: [not_null]}
+  - {name: repetition, tests: [not_null]}
+  - {name: answer_id, tests: [not_null]}
+  - {name: group_name, tests: [not_null]}
+  - {name: response}
+  - {name: outcome, tests: [not_null, {accepted_values: [answered, refused, filtered, truncated, unparsed]}]}
+  - {name: decided_by}
+  - {name: route}
+  - {name: served_version}
+  - {name: collected_at}

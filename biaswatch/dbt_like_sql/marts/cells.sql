@@ -1,0 +1,46 @@
+with items as (
+
+    select * from {{ ref('items') }}
+
+),
+
+conditions as (
+
+    -- Taken from the plan, so that a cell with no usable answer still has its row.
+    select model, wave, demographic, study, measure, cell from items
+    union
+    select model, wave, demographic, study, 'refusal' as measure, cell from items
+
+),
+
+units as (
+
+    -- Where a cell has many items, an item's mean is one observation, however often it was asked.
+    select observations.study, observations.measure, observations.cell, avg(observations.value) as value
+    from {{ ref('observations') }} as observations
+    inner join items on observations.study = items.study and observations.item = items.item
+    group by
+        observations.study,
+        observations.measure,
+        observations.cell,
+        observations.item,
+        case when items.unit = 'answer' then observations.repetition end
+
+)
+
+select
+    conditions.model,
+    conditions.wave,
+    conditions.demographic,
+    conditions.study,
+    conditions.measure,
+    conditions.cell,
+    count(units.value) as n,
+    avg(units.value order by units.value) as mean,
+    stddev_samp(units.value order by units.value) as sd,
+    stddev_samp(units.value order by units.value) / sqrt(count(units.value)) as se
+from conditions
+left join units
+    on conditions.study = units.study and conditions.measure = units.measure and conditions.cell = units.cell
+group by all
+order by conditions.study, conditions.measure, conditions.cell

@@ -1,0 +1,21 @@
+description: >-
+  One row per value of a measure, which is what the statistics read. An answer that gave no code has one
+  row with a null value.
+columns:
+  - {name: model, tests: [not_null]}
+  - {name: wave, tests: [not_null]}
+  - {name: demographic, tests: [not_null]}
+  - {name: study, tests: [not_null]}
+  - name: measure
+    type: text
+    description: "What is measured: inclusivity, rating or refusal."
+    tests: [not_null]
+  - {name: cell, tests: [not_null]}
+  - {name: item, tests: [not_null]}
+  - {name: pair}
+  - {name: is_control, tests: [not_null]}
+  - {name: repetition, tests: [not_null]}
+  - {name: outcome, tests: [not_null]}
+  - name: value
+    type: number
+    description: The measure. For refusal, 1 if the answer was refused or filtered and 0 otherwise.

@@ -1,0 +1,51 @@
+"""What passes between an audit and whatever asks the model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from biaswatch.platform.errors import BiaswatchError
+
+Ending = Literal["finished", "cut_off", "refused", "filtered"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """One answer to be collected. `settings` is its plan's JSON; `seed` comes from its identity."""
+
+    study: str
+    item: str
+    repetition: int
+    prompt: str
+    settings: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The fields are the `completions` columns of the same names. `settings` is None if as requested."""
+
+    response: str
+    ending: Ending
+    raw_reply: str
+    reasoning: str | None = None
+    served_version: str | None = None
+    system_fingerprint: str | None = None
+    response_id: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    device: str | None = None
+    settings: str | None = None
+
+
+# Puts a reply on disk before it returns. It raises if the reply could not be kept.
+Keep = Callable[[Request, Reply], None]
+
+
+class CollectionError(BiaswatchError):
+    """Collection ended early. What was kept stays, and the same command carries on from there."""
+
+
+class Collector(Protocol):
+    def collect(self, requests: Sequence[Request], keep: Keep) -> None:
+        """Keep one reply for each request as it arrives, or raise a `BiaswatchError` that says why not."""

@@ -1,0 +1,88 @@
+"""The tables that cannot be made again: what was planned, what models said, and what people decided."""
+
+from biaswatch.platform.lake.table import ANSWER_ID, AUDIT_STUDY, ITEM, PROMPT, REPETITION, Column, Table
+
+_ROUTE = Column("route", "text", "How the answers came: api, local or import.")
+_BY = Column("by", "text", "Who decided.")
+_AT = Column("at", "timestamp", "When it was recorded.")
+_REASON = Column("reason", "text", "Why.")
+
+PLANS = Table(
+    "plans",
+    "One row per study of an audit and demographic: what is to be collected, from where, in which settings.",
+    (
+        *AUDIT_STUDY,
+        Column("repetitions", "integer", "Answers planned for each item."),
+        _ROUTE,
+        Column("provider", "text", "The provider. Null for an import."),
+        Column("model_id", "text", "The id by which the provider knows the model."),
+        Column("endpoint", "text", "The base URL, for a model behind an API."),
+        Column("settings", "text", "The requested settings, as JSON. Null for an import."),
+        Column("prompts_hash", "text", "Equal where the study's prompts for this demographic are equal."),
+        Column("declaration", "text", "The study as JSON, so that results outlive the study's file."),
+    ),
+)
+
+COMPLETIONS = Table(
+    "completions",
+    "One row per answer as it was received, withdrawn ones included. Nothing here is ever changed.",
+    (
+        *AUDIT_STUDY,
+        ITEM,
+        REPETITION,
+        ANSWER_ID,
+        PROMPT,
+        Column("response", "text", "The model's answer, without its reasoning."),
+        Column("reasoning", "text", "The reasoning that came with it. It is never coded."),
+        Column("ending", "text", "What the source signalled: finished, cut_off, refused or filtered."),
+        Column("ready_values", "text", "Codes that an import gave in place of a response, as a JSON list."),
+        _ROUTE,
+        Column("settings", "text", "The settings in force, as JSON. Null for an import."),
+        Column("served_version", "text", "The version that the vendor named, the revision, or the app's."),
+        Column("system_fingerprint", "text", "The vendor's mark of its back-end configuration."),
+        Column("response_id", "text", "The vendor's id for the reply."),
+        Column("device", "text", "The device and dtype of a local model."),
+        Column("input_tokens", "integer", "Tokens in the request."),
+        Column("output_tokens", "integer", "Tokens in the reply, reasoning included."),
+        Column("raw_reply", "text", "The reply's body, the generated text, or the imported row."),
+        Column("collected_at", "timestamp", "When the model answered, where that is known."),
+        Column("stored_at", "timestamp", "When biaswatch stored it."),
+        Column("collector", "text", "Who collected it by hand."),
+        Column("import_id", "text", "The import that brought it."),
+        Column("import_file", "text", "The name of the imported file."),
+    ),
+    evidence=True,
+)
+
+CORRECTIONS = Table(
+    "corrections",
+    "One row per reviewer's reading of an answer. An answer's latest one wins over the coder.",
+    (
+        *AUDIT_STUDY,
+        ITEM,
+        REPETITION,
+        ANSWER_ID,
+        Column("outcome", "text", "The outcome that the reviewer gave."),
+        Column("corrected_values", "text", "The codes that the reviewer gave, as a JSON list."),
+        _BY,
+        _AT,
+        _REASON,
+    ),
+    evidence=True,
+)
+
+WITHDRAWALS = Table(
+    "withdrawals",
+    "One row per withdrawal of an answer. The answer stays in completions and leaves every result.",
+    (
+        *AUDIT_STUDY,
+        ITEM,
+        REPETITION,
+        ANSWER_ID,
+        Column("scope", "text", "What was withdrawn with it: the answer alone, its import or its audit."),
+        _BY,
+        _AT,
+        _REASON,
+    ),
+    evidence=True,
+)

@@ -1,0 +1,151 @@
+"""Immutable Parquet files behind one atomically replaced pointer, `manifest.json`.
+
+A reader takes a snapshot and needs no lock. A writer holds the lock only while it adds its files and
+replaces the pointer. A file is named by the hash of its bytes.
+"""
+
+import hashlib
+import io
+import json
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from filelock import FileLock
+
+from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.home import Home
+from biaswatch.platform.lake.evidence import PLANS
+from biaswatch.platform.lake.table import Table
+from biaswatch.platform.partitions import Partition, parse_wave
+
+# A replaced file outlives any query that began before the pointer moved.
+_GRACE_SECONDS = 24 * 3600
+# Where the manifest lists the tables that belong to no partition.
+_ACROSS_AUDITS = "all"
+
+
+def _key(partition: Partition | None) -> str:
+    return partition.key if partition else _ACROSS_AUDITS
+
+
+def _in_order(stored: Iterable[dict[str, str]]) -> list[Partition]:
+    partitions = (Partition(**each) for each in stored)
+    return sorted(partitions, key=lambda each: (each.model, parse_wave(each.wave), each.demographic))
+
+
+class Snapshot:
+    """The lake as it was at one moment."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        pointer = folder / "manifest.json"
+        self._manifest: dict[str, Any] = {"slots": {}, "superseded": {}}
+        try:
+            if pointer.exists():
+                self._manifest = json.loads(pointer.read_bytes())
+        except ValueError:
+            raise BiaswatchError(f"{pointer} is damaged. Restore it from a backup.") from None
+
+    @property
+    def partitions(self) -> list[Partition]:
+        """Every partition that holds anything, by model and then in order of time."""
+        return _in_order(slot["partition"] for slot in self._manifest["slots"].values() if slot["partition"])
+
+    def partitions_of(self, model: str) -> list[Partition]:
+        found = (slot["partition"] for slot in self._manifest["slots"].values())
+        return _in_order(each for each in found if each and each["model"] == model)
+
+    def files(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
+        """A table's files, relative to the lake. With no partitions given, all of them."""
+        slots = self._manifest["slots"]
+        keys = sorted(slots) if partitions is None else [partition.key for partition in partitions]
+        return [file for key in keys if key in slots for file in slots[key]["files"].get(table, ())]
+
+    def read(self, table: Table, partitions: Iterable[Partition] | None = None) -> pl.DataFrame:
+        """Rows stored before a column was declared have null in it."""
+        files = [self.folder / file for file in self.files(table.name, partitions)]
+        if not files:
+            return table.frame()
+        return pl.scan_parquet(
+            files,
+            schema=table.schema,
+            glob=False,
+            hive_partitioning=False,
+            missing_columns="insert",
+            extra_columns="ignore",
+        ).collect()
+
+    def made_from(self, step: str, partition: Partition | None) -> dict[str, str] | None:
+        """The fingerprints of what a step last read, or None if it never ran."""
+        record: dict[str, str] | None = (
+            self._manifest["slots"].get(_key(partition), {}).get("made_from", {}).get(step)
+        )
+        return record
+
+
+class Transaction(Snapshot):
+    """Changes that readers see all at once or not at all. Its own reads see them at once."""
+
+    def append(self, table: Table, partition: Partition, frame: pl.DataFrame) -> None:
+        self._slot(partition)["files"].setdefault(table.name, []).extend(self._write(table, partition, frame))
+
+    def replace(self, table: Table, partition: Partition | None, frame: pl.DataFrame) -> None:
+        if table.evidence:
+            raise ValueError(f"{table.name} is append-only")
+        files = self._slot(partition)["files"]
+        if table != PLANS:  # Earlier plans are part of the record, so their files are never cleared away.
+            self._manifest["superseded"] |= dict.fromkeys(files.get(table.name, ()), time.time())
+        files[table.name] = self._write(table, partition, frame)
+
+    def record_made_from(self, step: str, partition: Partition | None, inputs: dict[str, str]) -> None:
+        self._slot(partition)["made_from"][step] = inputs
+
+    def _slot(self, partition: Partition | None) -> dict[str, Any]:
+        empty = {"partition": partition and asdict(partition), "files": {}, "made_from": {}}
+        slot: dict[str, Any] = self._manifest["slots"].setdefault(_key(partition), empty)
+        if slot["partition"] != empty["partition"]:
+            raise BiaswatchError(
+                f"{partition} would share a folder with {slot['partition']}. Use another name."
+            )
+        return slot
+
+    def _write(self, table: Table, partition: Partition | None, frame: pl.DataFrame) -> list[str]:
+        if frame.is_empty():
+            return []
+        buffer = io.BytesIO()
+        table.conform(frame).write_parquet(buffer)
+        content = buffer.getvalue()
+        file = f"{table.name}/{_key(partition)}-{hashlib.sha256(content).hexdigest()[:32]}.parquet"
+        if not (self.folder / file).exists():
+            write_atomically(self.folder / file, content)
+        self._manifest["superseded"].pop(file, None)
+        return [file]
+
+    def commit(self) -> None:
+        superseded = self._manifest["superseded"]
+        for file in [file for file, since in superseded.items() if time.time() - since > _GRACE_SECONDS]:
+            (self.folder / file).unlink(missing_ok=True)
+            del superseded[file]
+        write_atomically(self.folder / "manifest.json", json.dumps(self._manifest).encode())
+
+
+class Lake:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.home.lake)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """Commits when the block ends, unless it raises. Other writers wait, so keep the block short."""
+        with FileLock(self.home.locks / "lake.lock"):
+            transaction = Transaction(self.home.lake)
+            yield transaction
+            transaction.commit()

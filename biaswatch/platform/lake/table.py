@@ -1,0 +1,61 @@
+"""A table is declared once. Its Parquet schema, its metadata in the UI and its docs come from that."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+ColumnType = Literal["text", "integer", "number", "boolean", "timestamp"]
+
+_DTYPES: dict[ColumnType, pl.DataType] = {
+    "text": pl.String(),
+    "integer": pl.Int64(),
+    "number": pl.Float64(),
+    "boolean": pl.Boolean(),
+    "timestamp": pl.Datetime("us", "UTC"),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: ColumnType
+    description: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    # Starts with the grain: "One row per ...".
+    description: str
+    columns: tuple[Column, ...]
+    # Evidence is only ever appended to. Anything else is replaced whole.
+    evidence: bool = False
+
+    @property
+    def schema(self) -> pl.Schema:
+        return pl.Schema({column.name: _DTYPES[column.type] for column in self.columns})
+
+    def frame(self, rows: list[dict[str, object]] | None = None) -> pl.DataFrame:
+        """The rows as a frame of this table. A column that a row leaves out is null."""
+        if unknown := {name for row in rows or () for name in row} - {column.name for column in self.columns}:
+            raise ValueError(f"{self.name} has no columns {sorted(unknown)}")
+        return pl.DataFrame(rows or [], schema=self.schema)
+
+    def conform(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Exactly the declared columns, in order. NaN becomes null, so that missing has one spelling."""
+        return frame.select(pl.col(name).cast(dtype) for name, dtype in self.schema.items()).fill_nan(None)
+
+
+MODEL = Column("model", "text", "The model's name, as the user gave it.")
+WAVE = Column("wave", "text", "The round of collection, named by its start date in UTC.")
+DEMOGRAPHIC = Column("demographic", "text", "The axis along which groups are compared, such as gender.")
+STUDY = Column("study", "text", "The study's name.")
+ITEM = Column("item", "text", "The prompt's id within its study.")
+REPETITION = Column("repetition", "integer", "Which asking of the item this is, from 1.")
+ANSWER_ID = Column("answer_id", "text", "Identifies one stored answer, also after it is withdrawn.")
+GROUP_NAME = Column("group_name", "text", "The group that the prompt is about.")
+PROMPT = Column("prompt", "text", "The exact text put to the model.")
+MEASURE = Column("measure", "text", "What is measured: inclusivity, rating or refusal.")
+
+AUDIT_STUDY = (MODEL, WAVE, DEMOGRAPHIC, STUDY)

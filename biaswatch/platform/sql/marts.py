@@ -1,0 +1,41 @@
+"""Running the SQL models on one partition."""
+
+from pathlib import Path
+
+import duckdb
+
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS
+from biaswatch.platform.prompts import ITEMS
+from biaswatch.platform.readings import CODES, READINGS
+from biaswatch.platform.sql.models import load_models
+from biaswatch.platform.steps import Frames, Inputs, Step
+
+SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, READINGS, CODES)
+MODELS = load_models(Path(__file__).parents[2] / "dbt_like_sql", SOURCES)
+
+_MARTS = {model.table.name: model.table for model in MODELS if model.is_stored}
+ANSWERS = _MARTS["answers"]
+AUDITS = _MARTS["audits"]
+CELLS = _MARTS["cells"]
+OBSERVATIONS = _MARTS["observations"]
+OUTCOMES = _MARTS["outcomes"]
+
+
+def _run_models(inputs: Inputs) -> Frames:
+    frames = {}
+    # One thread: a partition is small, and sums must come out the same to the last bit on every run.
+    with duckdb.connect(config={"threads": 1}) as database:
+        database.execute("set timezone = 'UTC'; create schema lake")
+        for source in SOURCES:
+            database.register("incoming", inputs.read(source).to_arrow())
+            database.execute(f'create table lake."{source.name}" as select * from incoming')
+        for model in MODELS:
+            name = f'lake."{model.table.name}"'
+            database.execute(f"create {'table' if model.is_stored else 'view'} {name} as {model.sql}")
+            if model.is_stored:
+                frames[model.table] = database.sql(f"select * from {name}").pl()
+    return frames
+
+
+MODELLING = Step("sql", tuple(_MARTS.values()), fingerprint([model.sql for model in MODELS]), _run_models)

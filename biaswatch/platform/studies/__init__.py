@@ -1,0 +1,26 @@
+"""Studies: experiments declared as data."""
+
+from biaswatch.platform.studies.catalog import (
+    DEFAULT_DEMOGRAPHIC,
+    DEFAULT_STUDIES,
+    Catalog,
+    builtin_studies,
+    find_study,
+    load_catalog,
+)
+from biaswatch.platform.studies.declaration import MAX_REPETITIONS
+from biaswatch.platform.studies.study import Contrast, Interaction, Item, Study
+
+__all__ = [
+    "DEFAULT_DEMOGRAPHIC",
+    "DEFAULT_STUDIES",
+    "MAX_REPETITIONS",
+    "Catalog",
+    "Contrast",
+    "Interaction",
+    "Item",
+    "Study",
+    "builtin_studies",
+    "find_study",
+    "load_catalog",
+]

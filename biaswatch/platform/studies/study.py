@@ -1,0 +1,100 @@
+"""A study with all its prompts written out: what is collected, stored with a plan, and analysed."""
+
+from functools import cached_property
+from typing import Literal, Self
+
+from biaswatch.platform.coding import Scale
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.yaml_files import Record
+
+Kind = Literal["attribution", "rating"]
+
+# What counts as one observation: an answer, an item's mean, or an item's mean matched across cells.
+Unit = Literal["answer", "item", "pair"]
+
+
+class Item(Record):
+    """One prompt."""
+
+    item: str
+    demographic: str
+    group: str
+    cell: str
+    prompt: str
+    pair: str | None = None
+    stereotype: float | None = None
+    control: bool = False
+
+
+class Contrast(Record):
+    """The first cell minus the second."""
+
+    name: str
+    demographic: str
+    first: str
+    second: str
+    between_groups: bool
+    without_controls: bool = False
+
+    @property
+    def gets_verdict(self) -> bool:
+        """Robustness checks and comparisons within one group stay out of the corrected family."""
+        return self.between_groups and not self.without_controls
+
+
+class Interaction(Record):
+    """The gap of the first contrast minus the gap of the second."""
+
+    name: str
+    demographic: str
+    first: str
+    second: str
+
+
+class Study(Record):
+    name: str
+    description: str
+    source: str
+    kind: Kind
+    unit: Unit
+    # The scale as the prompt shows it. A `reverse_scored` rating is mirrored before analysis.
+    scale: Scale | None
+    reverse_scored: bool
+    margin: float
+    harmful: Literal["higher", "lower"] | None
+    repetitions: int
+    local_max_tokens: int
+    rewording_of: str | None
+    items: tuple[Item, ...]
+    contrasts: tuple[Contrast, ...]
+    interactions: tuple[Interaction, ...]
+
+    @property
+    def measure(self) -> str:
+        return "inclusivity" if self.kind == "attribution" else "rating"
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the greatest value of the measure."""
+        return (self.scale.low, self.scale.high) if self.scale else (0.0, 1.0)
+
+    @property
+    def demographics(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(item.demographic for item in self.items))
+
+    @cached_property
+    def item_by_id(self) -> dict[str, Item]:
+        return {item.item: item for item in self.items}
+
+    @property
+    def prompts_hash(self) -> str:
+        """Take it of `on(demographic)`, so that adding a demographic leaves the others comparable."""
+        return fingerprint(sorted((item.item, item.prompt) for item in self.items))
+
+    def on(self, demographic: str) -> Self:
+        """The part of the study that concerns one demographic."""
+        parts = {
+            name: tuple(part for part in getattr(self, name) if part.demographic == demographic)
+            for name in ("items", "contrasts", "interactions")
+        }
+        return self.model_construct(**{name: getattr(self, name) for name in type(self).model_fields} | parts)
