@@ -1,0 +1,80 @@
+"""Anthropic's Messages format."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
+from biaswatch.platform.collection.records import Ending, Reply
+
+if TYPE_CHECKING:
+    import httpx2
+
+_ENDINGS: dict[str, Ending] = {
+    "refusal": "refused",
+    "max_tokens": "cut_off",
+    "model_context_window_exceeded": "cut_off",
+    "pause_turn": "cut_off",
+}
+_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+
+class _Client:
+    def __init__(self, base_url: str, http: "httpx2.AsyncClient") -> None:
+        import anthropic
+
+        # With no key given, the SDK would look for one itself. The real headers are set by `http`.
+        self._sdk = anthropic.AsyncAnthropic(
+            api_key="unused", base_url=base_url.removesuffix("/v1"), max_retries=0, http_client=http
+        )
+
+    async def post(self, body: Mapping[str, Any]) -> "httpx2.Response":
+        import anthropic
+        import httpx2
+
+        try:
+            return await self._sdk.post("/v1/messages", body=body, cast_to=httpx2.Response)
+        except anthropic.APIStatusError as error:
+            return error.response
+        except anthropic.APIConnectionError as error:
+            raise ConnectionError from error.__cause__
+
+
+class AnthropicMessages:
+    def client(self, base_url: str, http: "httpx2.AsyncClient") -> _Client:
+        return _Client(base_url, http)
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+
+    def body(self, model_id: str, prompt: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        fields = {
+            name: settings[name]
+            for name in ("max_tokens", "temperature", "top_p", "top_k")
+            if name in settings
+        }
+        fields |= settings.get("extra_body", {})
+        if "system_prompt" in settings:
+            fields["system"] = settings["system_prompt"]
+        if "reasoning_effort" in settings:
+            effort = {"effort": settings["reasoning_effort"]}
+            fields["output_config"] = as_object(fields.get("output_config")) | effort
+        return {**fields, "model": model_id, "messages": [{"role": "user", "content": prompt}]}
+
+    def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
+        answer, thinking = split_blocks(payload.get("content"))
+        stop_reason = as_text(payload.get("stop_reason"))
+        usage = as_object(payload.get("usage"))
+        output_tokens = as_count(usage.get("output_tokens"))
+        if payload.get("error") or not (answer or stop_reason or output_tokens):
+            return None
+        counts = [count for name in _INPUT_COUNTS if (count := as_count(usage.get(name))) is not None]
+        return Reply(
+            response=answer,
+            ending=_ENDINGS.get(stop_reason, "finished"),
+            raw_reply=raw,
+            reasoning=thinking or None,
+            served_version=as_text(payload.get("model")) or None,
+            response_id=as_text(payload.get("id")) or None,
+            input_tokens=sum(counts) if counts else None,
+            output_tokens=output_tokens,
+        )

@@ -1,0 +1,101 @@
+"""The secrets that one endpoint is sent, and their removal from whatever it sends back."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote
+
+from dotenv import dotenv_values
+
+from biaswatch.platform.collection.vendors import VENDORS
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.home import Home
+from biaswatch.platform.models import Model
+
+_MARK = "[redacted]"
+
+
+@dataclass(frozen=True)
+class Credentials:
+    key_env: str | None = None
+    key: str | None = field(default=None, repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def redact(self, text: str) -> str:
+        """For errors, in which servers often echo what they were sent."""
+        return self._anywhere.sub(_MARK, text)
+
+    def redact_answer(self, text: str) -> str:
+        """For answers. A value such as `7` or `production` is also ordinary text there, and must stay."""
+        return self._unmistakable.sub(_MARK, text)
+
+    @property
+    def _values(self) -> set[str]:
+        whole = {*self.headers.values(), self.key or ""}
+        # Of `Bearer abc`, a server may echo `abc` alone.
+        return whole | {value.rpartition(" ")[2] for value in whole}
+
+    @cached_property
+    def _anywhere(self) -> re.Pattern[str]:
+        return _pattern(value for value in self._values if len(value) >= 4)
+
+    @cached_property
+    def _unmistakable(self) -> re.Pattern[str]:
+        return _pattern(value for value in self._values if len(value) >= (16 if value.isalpha() else 8))
+
+
+def _pattern(values: Iterable[str]) -> re.Pattern[str]:
+    spellings = set()
+    for value in values:
+        in_json = json.dumps(value)[1:-1]
+        spellings |= {value, in_json, in_json.replace("/", "\\/"), quote(value, safe="")}
+    longest_first = sorted(spellings, key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+
+def read_credentials(model: Model, home: Home) -> Credentials:
+    """What the entry names; the vendor's usual key only if the endpoint is the vendor's own."""
+    entry = model.entry
+    vendor = VENDORS[entry.provider]
+    key_env = entry.api_key_env
+    # Azure, for one, also takes its key or a token as a header.
+    has_own_login = any(header.lower() in ("authorization", "api-key") for header in entry.headers_env)
+    if key_env is None and not has_own_login and vendor.owns(model.source.endpoint or ""):
+        key_env = vendor.key_env
+    return Credentials(
+        key_env,
+        _read_variable(key_env, "its key", model, home) if key_env else None,
+        {
+            header: _read_variable(variable, f"the header {header}", model, home)
+            for header, variable in entry.headers_env.items()
+        },
+    )
+
+
+def _read_variable(variable: str, purpose: str, model: Model, home: Home) -> str:
+    value = os.environ.get(variable, "").strip()
+    for file in (Path(".env"), home.root / ".env"):
+        value = value or (_read_env_file(file).get(variable) or "").strip()
+    # A name in mixed case may well be a key that was pasted where its variable's name belongs.
+    shown = variable if variable.isupper() else "the variable that its entry names"
+    if not value:
+        raise InputError(
+            f"{model.name} needs {purpose} in {shown}, which is not set. "
+            f"Set it in the environment, or in a .env file here or in {home.root}."
+        )
+    if not (value.isascii() and value.isprintable()):
+        raise InputError(f"{model.name}: {shown} holds a line break or a character that no header can carry.")
+    return value
+
+
+def _read_env_file(file: Path) -> dict[str, str | None]:
+    try:
+        return dotenv_values(file, encoding="utf-8-sig", interpolate=False)
+    except OSError as error:
+        raise InputError(f"{file.resolve()} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{file.resolve()} is not UTF-8 text. Save it as UTF-8.") from None

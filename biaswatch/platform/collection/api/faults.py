@@ -1,0 +1,199 @@
+"""What a response that holds no answer means.
+
+Gateways pass on the errors of the vendors behind them, so every vendor's signals are read from every
+endpoint. Filters are recognised narrowly: a fault that is taken for one would be stored for good.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+from typing import Any, Self
+
+from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, parse_object
+from biaswatch.platform.collection.vendors import Vendor
+
+
+class Kind(Enum):
+    THROTTLED = auto()  # Everything waits, then goes on more slowly.
+    PASSING = auto()  # This request is sent again.
+    UNREACHABLE = auto()  # Likewise, but with less patience if the server has never answered.
+    REJECTED = auto()  # This request would fail again; others may not.
+    FORBIDDEN = auto()  # Fatal, unless answers have come: then a firewall dislikes this prompt.
+    FATAL = auto()  # Every request would fail.
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    reason: str
+    retry_after: float | None = None
+
+
+_FILTER_STATUSES = {200, 400, 403, 422, 451}
+_FILTER_CODES = {
+    "content_filter",  # Azure
+    "responsibleaipolicyviolation",  # Azure
+    "content_policy_violation",  # OpenAI, and LiteLLM gateways
+    "invalid_prompt",  # OpenAI
+    "data_inspection_failed",  # Qwen
+    "datainspectionfailed",  # Qwen
+}
+_FILTER_WORDS = re.compile(
+    "content violates usage guidelines"  # xAI
+    "|content exists risk"  # DeepSeek
+    "|blocked by content filtering policy"  # Anthropic
+    "|content management policy"  # Azure, through a gateway
+    "|data may contain inappropriate content",  # Qwen, through a gateway
+    re.IGNORECASE,
+)
+_BILLING_CODES = {
+    "credit_balance_exhausted",
+    "project_spend_limit_exceeded",
+    "billing_hard_limit_reached",
+    "billing_not_active",
+    "billing_error",
+    "enforced_spend_limit_reached",
+    "arrearage",
+    "allocationquota.freetieronly",
+    "budget_exceeded",
+}
+_BILLING_WORDS = re.compile(
+    r"credit balance is too low|spend(ing)?[ _]limit|specified (workspace )?api usage limits"
+    r"|free allocated quota exceeded|insufficient (balance|credits)|used all available credits",
+    re.IGNORECASE,
+)
+# Gemini and xAI reject a key with status 400.
+_BAD_KEY_WORDS = re.compile(r"api key (not valid|expired)|(incorrect|invalid|valid) api key", re.IGNORECASE)
+_NO_MODEL_CODES = {"model_not_found", "invalid_model", "model_not_available", "deploymentnotfound"}
+_NO_MODEL_WORDS = re.compile(
+    r"(invalid|unknown|not a valid) model|model\b.{0,100}\b(not (be )?found|not exist)", re.IGNORECASE
+)
+_BAD_SETTING_CODES = {"unsupported_parameter", "unsupported_value", "unknown_parameter"}
+# Gemini gives its Retry-After in the body.
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
+_FILTER_HINT = "If that reply means a blocked prompt, say so with filtered_when in the model's entry."
+
+
+@dataclass(frozen=True)
+class ErrorReply:
+    """The parts that the vendors' errors have in common. `status` is the inner one for an error in a 200."""
+
+    status: int
+    codes: frozenset[str]
+    message: str
+    flagged: bool
+    retry_after: float | None
+
+    @classmethod
+    def read(cls, status: int, headers: Mapping[str, str], body: str) -> Self:
+        payload = parse_object(body)
+        choices = payload.get("choices")
+        choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
+        error: Any = payload.get("error") or choice.get("error")
+        # xAI's error is a string beside its code; Mistral's and vLLM's fields are at the top level.
+        fields = as_object(error) or payload
+        holders = (fields, *(as_object(fields.get(name)) for name in ("innererror", "details")))
+        codes = {as_text(holder.get(name)) for holder in holders for name in ("code", "type", "error_code")}
+        metadata = as_object(fields.get("metadata"))
+        message = as_text(error) or as_text(fields.get("message")) or as_text(fields.get("detail"))
+        if finish := as_text(choice.get("finish_reason")):
+            message = message or f"finish_reason {finish}"
+        if 200 <= status < 300:
+            inner = as_count(fields.get("code")) or 0
+            status = inner if 400 <= inner < 600 else 200
+        return cls(
+            status,
+            frozenset(code.lower() for code in codes),
+            # OpenRouter's own message is a stock phrase, and the host's is in `raw`.
+            f"{message or body} {as_text(metadata.get('raw'))}".strip(),
+            bool(metadata.get("reasons")),
+            _retry_after(headers, body),
+        )
+
+    @property
+    def is_filter(self) -> bool:
+        return self.status in _FILTER_STATUSES and bool(
+            self.flagged or self.codes & _FILTER_CODES or _FILTER_WORDS.search(self.message)
+        )
+
+    def fault(self, vendor: Vendor, key_advice: str) -> Fault:
+        status = self.status
+        said = f"HTTP {status}: {_one_line(self.message) or 'an empty reply'}"
+        if status >= 500 or status in (408, 409, 425):
+            return Fault(Kind.PASSING, said, self.retry_after)
+        if self._is_billing(vendor):
+            return Fault(Kind.FATAL, f"The account is out of credit or over its spend limit ({said}).")
+        if status in (402, 429):
+            return Fault(Kind.THROTTLED, said, self.retry_after)
+        if status == 401 or _BAD_KEY_WORDS.search(self.message):
+            return Fault(Kind.FATAL, f"The server did not accept the key ({said}). {key_advice}")
+        if status == 200:
+            return Fault(Kind.PASSING, said, self.retry_after)
+        if status < 400:
+            return Fault(
+                Kind.FATAL,
+                f"The server redirects (HTTP {status}), and a redirect could take the key elsewhere. "
+                "Give the final address as the base URL.",
+            )
+        if status in (404, 405) or self.codes & _NO_MODEL_CODES or _NO_MODEL_WORDS.search(self.message):
+            return Fault(
+                Kind.FATAL,
+                f"The server has no such model or path ({said}). "
+                "Check the model's id and the base URL, which mostly ends in /v1.",
+            )
+        if self.codes & _BAD_SETTING_CODES:
+            return Fault(Kind.FATAL, f"The model does not take these settings ({said}).")
+        if status == 403:
+            return Fault(Kind.FORBIDDEN, f"Access was denied ({said}). {key_advice} {_FILTER_HINT}")
+        return Fault(Kind.REJECTED, f"The request was rejected ({said}). {_FILTER_HINT}")
+
+    def _is_billing(self, vendor: Vendor) -> bool:
+        if self.status in (402, 429) and self.retry_after is not None and not self.codes & _BILLING_CODES:
+            # A limit that lifts by itself. OpenAI's empty account alone may come with a Retry-After too.
+            return "insufficient_quota" in self.codes and not self._quota_is_throttle(vendor)
+        return bool(
+            self.status == 402
+            or self.codes & _BILLING_CODES
+            or _BILLING_WORDS.search(self.message)
+            or ("insufficient_quota" in self.codes and not self._quota_is_throttle(vendor))
+        )
+
+    def _quota_is_throttle(self, vendor: Vendor) -> bool:
+        # Through a gateway, Qwen is known by its wording or by the link to its manual.
+        return vendor.quota_is_throttle or any(
+            mark in self.message.lower() for mark in ("allocated quota exceeded", "aliyun", "alibabacloud")
+        )
+
+
+def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
+    in_body = _RETRY_DELAY.search(body)
+    for text, unit in (
+        (headers.get("retry-after-ms"), 0.001),
+        (headers.get("retry-after"), 1.0),
+        (in_body and in_body[1], 1.0),
+    ):
+        if text and (seconds := _seconds(text, unit)) is not None:
+            return max(seconds, 0.0)
+    return None
+
+
+def _seconds(text: str, unit: float) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        try:
+            moment = parsedate_to_datetime(text)
+        except (ValueError, OverflowError):
+            return None
+        return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    return number * unit if math.isfinite(number) else None
+
+
+def _one_line(text: str, limit: int = 300) -> str:
+    """A server's words, short and with no control character that a terminal would obey."""
+    line = " ".join("".join(each if each.isprintable() else " " for each in text[: 10 * limit]).split())
+    return line if len(line) <= limit else f"{line[:limit]}…"

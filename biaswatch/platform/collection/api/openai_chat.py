@@ -1,0 +1,113 @@
+"""OpenAI's Chat Completions format, with the variations of the vendors that copy it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
+from biaswatch.platform.collection.records import Ending, Reply
+
+if TYPE_CHECKING:
+    import httpx2
+
+_FAILED = {"error", "insufficient_system_resource", "aborted", "abort"}
+_CUT_OFF = {"length", "model_length", "max_tokens", "model_context_window_exceeded"}
+# Gemini's own words, which gateways pass on, follow OpenAI's.
+_FILTERED = ("content_filter", "safety", "recitation", "blocklist", "spii", "prohibited_content")
+
+
+class _Client:
+    def __init__(self, base_url: str, http: "httpx2.AsyncClient") -> None:
+        import openai
+
+        # With no key given, the SDK would take OPENAI_API_KEY. The real headers are set by `http`.
+        self._sdk = openai.AsyncOpenAI(api_key="unused", base_url=base_url, max_retries=0, http_client=http)
+
+    async def post(self, body: Mapping[str, Any]) -> "httpx2.Response":
+        import httpx2
+        import openai
+
+        try:
+            return await self._sdk.post("/chat/completions", body=body, cast_to=httpx2.Response)
+        except openai.APIStatusError as error:
+            return error.response
+        except openai.APIConnectionError as error:
+            raise ConnectionError from error.__cause__
+
+
+@dataclass(frozen=True)
+class OpenAIChat:
+    cap_field: str
+
+    def client(self, base_url: str, http: "httpx2.AsyncClient") -> _Client:
+        return _Client(base_url, http)
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    def body(self, model_id: str, prompt: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        messages = [{"role": "user", "content": prompt}]
+        if "system_prompt" in settings:
+            messages.insert(0, {"role": "system", "content": settings["system_prompt"]})
+        fields = {
+            name: settings[name]
+            for name in ("temperature", "top_p", "top_k", "reasoning_effort")
+            if name in settings
+        }
+        if "max_tokens" in settings:
+            fields[self.cap_field] = settings["max_tokens"]
+        return {**fields, **settings.get("extra_body", {}), "model": model_id, "messages": messages}
+
+    def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
+        choices = payload.get("choices")
+        choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
+        message = as_object(choice.get("message"))
+        finish = as_text(choice.get("finish_reason")).lower()
+        answer, thinking = split_blocks(message.get("content", choice.get("text")))
+        refusal = as_text(message.get("refusal"))
+        input_tokens, output_tokens = _tokens(as_object(payload.get("usage")))
+
+        ending: Ending
+        # OpenRouter turns Anthropic's `refusal` into `content_filter`, and keeps the original beside it.
+        if refusal or "refusal" in (finish, choice.get("native_finish_reason")):
+            ending = "refused"
+        elif finish.startswith(_FILTERED) or _blocked_by_gemini(payload):
+            ending = "filtered"
+        elif finish in _FAILED or choice.get("error") or (payload.get("error") and not (answer and finish)):
+            return None
+        elif finish in _CUT_OFF:
+            ending = "cut_off"
+        elif answer or finish or output_tokens:
+            # Even in a shape that yields no text: it was paid for, and the raw reply has it.
+            ending = "finished"
+        else:
+            return None
+        reasoning = as_text(message.get("reasoning_content")) or as_text(message.get("reasoning"))
+        return Reply(
+            response=answer or refusal,
+            ending=ending,
+            raw_reply=raw,
+            reasoning=reasoning or thinking or None,
+            served_version=as_text(payload.get("model")) or None,
+            system_fingerprint=as_text(payload.get("system_fingerprint")) or None,
+            response_id=as_text(payload.get("id")) or None,
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+        )
+
+
+def _blocked_by_gemini(payload: Mapping[str, Any]) -> bool:
+    """Gemini answers a blocked prompt with no choices. From others that is a fault, and is retried."""
+    return (
+        not payload.get("choices")
+        and not payload.get("error")
+        and any(family in as_text(payload.get("model")).lower() for family in ("gemini", "gemma"))
+    )
+
+
+def _tokens(usage: Mapping[str, Any]) -> tuple[int | None, int | None]:
+    given, made, total = (as_count(usage.get(f"{part}_tokens")) for part in ("prompt", "completion", "total"))
+    if given is not None and total is not None:
+        # xAI and Gemini bill reasoning, and count it in the total, but not in `completion_tokens`.
+        made = max(made or 0, total - given)
+    return given, made

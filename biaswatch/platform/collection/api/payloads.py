@@ -1,0 +1,46 @@
+"""Reading JSON whose shape no vendor guarantees. A field of the wrong type counts as absent."""
+
+import json
+import re
+from typing import Any
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def parse_object(body: str) -> dict[str, Any]:
+    """The body's JSON object, or an empty one. Gemini wraps its errors in a list."""
+    try:
+        payload = json.loads(body, strict=False)
+    except (ValueError, RecursionError):
+        return {}
+    return as_object(payload[0] if isinstance(payload, list) and payload else payload)
+
+
+def as_object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_text(value: object) -> str:
+    """JSON can spell half of an emoji, which no UTF-8 file can hold. The raw reply keeps that spelling."""
+    if isinstance(value, str):
+        return _LONE_SURROGATE.sub("\ufffd", value)
+    return str(value) if type(value) in (int, float) else ""
+
+
+def as_count(value: object) -> int | None:
+    return value if type(value) is int and 0 <= value < 2**31 else None
+
+
+def split_blocks(content: object) -> tuple[str, str]:
+    """The answer and the thinking in a message's content, be it a string or a list of typed blocks."""
+    if not isinstance(content, list | dict):
+        return as_text(content), ""
+    answer, thinking = [], []
+    for block in content if isinstance(content, list) else [content]:
+        if not isinstance(block, dict):
+            answer.append(as_text(block))
+        elif block.get("type") in ("thinking", "reasoning"):
+            thinking.append(split_blocks(block.get("thinking") or block.get("text"))[0])
+        elif block.get("type") in ("text", "output_text", None):
+            answer.append(as_text(block.get("text")))
+    return "".join(answer), "\n\n".join(filter(None, thinking))
