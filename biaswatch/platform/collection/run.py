@@ -1,0 +1,96 @@
+"""Buying what one partition's plan lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from biaswatch.platform.collection.budget import Budget
+from biaswatch.platform.collection.journal import audit_lock, open_journal, seal
+from biaswatch.platform.collection.records import Collector, Reply, Request
+from biaswatch.platform.devices import Gpu
+from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.home import Home
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.locks import held
+from biaswatch.platform.models import Model
+from biaswatch.platform.orders import Audit, missing_requests
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import grown, store_plans, stored_plans
+
+
+class Progress(Protocol):
+    def begin(self, partition: Partition, requests: int) -> None: ...
+
+    def advance(self) -> None: ...
+
+    def notice(self, text: str) -> None: ...
+
+
+@dataclass
+class Clients:
+    """How models are reached, and within which limits."""
+
+    progress: Progress
+    concurrency: int | None = None
+    budget: Budget = field(default_factory=Budget)
+
+    def collector(self, home: Home, model: Model, gpu: Gpu) -> Collector:
+        """Sends and loads nothing. It raises `InputError` if the model's key is missing."""
+        # Each side imports libraries that take seconds, and that the other does not need.
+        if model.is_local:
+            from biaswatch.platform.collection.local import LocalCollector
+
+            return LocalCollector(model, gpu, self.budget, self.progress.notice)
+        from biaswatch.platform.collection.remote import RemoteCollector
+
+        return RemoteCollector(
+            model, home, concurrency=self.concurrency, budget=self.budget, notify=self.progress.notice
+        )
+
+
+@dataclass(frozen=True)
+class Collected:
+    bought: int = 0
+    # Why collection ended before the plan was complete.
+    stopped: BiaswatchError | None = None
+
+
+def collect(lake: Lake, audit: Audit, partition: Partition, clients: Clients, gpu: Gpu) -> Collected:
+    waiting = f"Another process is collecting {partition.model}, wave {partition.wave}. Waiting for it."
+    with held(audit_lock(lake.home, partition), lambda: clients.progress.notice(waiting)):
+        seal(lake, partition)
+        snapshot = lake.snapshot()
+        stored = stored_plans(snapshot, partition.model, partition.wave)
+        plans = [grown(stored, plan) for plan in audit.plans if plan.partition == partition]
+        requests = [request for plan in plans for request in missing_requests(snapshot, plan)]
+        if not requests:
+            return Collected()
+        try:
+            return _buy(lake, audit, partition, requests, clients, gpu)
+        finally:
+            seal(lake, partition)
+
+
+def _buy(
+    lake: Lake, audit: Audit, partition: Partition, requests: Sequence[Request], clients: Clients, gpu: Gpu
+) -> Collected:
+    bought = 0
+    with open_journal(lake.home, partition, audit.model.source.route) as write:
+
+        def keep(request: Request, reply: Reply) -> None:
+            nonlocal bought
+            # The plan is stored with the first answer, so a mistyped address binds no name and no wave.
+            if bought == 0:
+                with lake.transaction() as transaction:
+                    store_plans(transaction, audit.plans)
+            write(request, reply)
+            bought += 1
+            clients.progress.advance()
+
+        try:
+            collector = clients.collector(lake.home, audit.model, gpu)
+            clients.progress.begin(partition, len(requests))
+            collector.collect(requests, keep)
+        except BiaswatchError as error:
+            return Collected(bought, error)
+    return Collected(bought)

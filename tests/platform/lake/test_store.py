@@ -1,0 +1,81 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.home import FORMAT_VERSION, open_home
+from biaswatch.platform.lake import Column, Lake, Table, store
+from biaswatch.platform.partitions import Partition
+
+VALUE = Column("value", "number", "A number.")
+LOG = Table("log", "One row per entry.", (VALUE,), evidence=True)
+TOTAL = Table("total", "One row.", (VALUE,))
+HERE = Partition("a/../b|c", "2026-05-15", "gender")
+
+
+def put(lake, table, value):
+    with lake.transaction() as transaction:
+        write = transaction.append if table.evidence else transaction.replace
+        write(table, HERE, table.frame([{"value": value}]))
+
+
+def values(snapshot, table):
+    return snapshot.read(table)["value"].to_list()
+
+
+def test_a_transaction_that_raises_stores_nothing(lake):
+    def fail_half_way():
+        with lake.transaction() as transaction:
+            transaction.append(LOG, HERE, LOG.frame([{"value": 1}]))
+            raise InputError("bad row")
+
+    with pytest.raises(InputError):
+        fail_half_way()
+    assert lake.snapshot().partitions == []
+
+
+def test_a_snapshot_keeps_its_rows_when_they_are_replaced(lake):
+    put(lake, TOTAL, 1)
+    before = lake.snapshot()
+    put(lake, TOTAL, 2)
+    assert (values(before, TOTAL), values(lake.snapshot(), TOTAL)) == ([1], [2])
+
+
+def test_evidence_cannot_be_replaced(lake):
+    with pytest.raises(ValueError, match="append-only"), lake.transaction() as transaction:
+        transaction.replace(LOG, HERE, LOG.frame())
+
+
+def test_concurrent_writers_lose_nothing(lake):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda value: put(lake, LOG, value), range(20)))
+    assert sorted(values(lake.snapshot(), LOG)) == list(range(20))
+
+
+def test_old_files_are_cleared_but_not_one_that_came_back_into_use(lake, monkeypatch):
+    for value in (1, 2, 1):
+        put(lake, TOTAL, value)
+    later = time.time() + 2 * store._GRACE_SECONDS
+    monkeypatch.setattr(store.time, "time", lambda: later)
+    put(lake, LOG, 0)
+    assert len(list(lake.home.lake.glob("total/**/*.parquet"))) == 1
+    assert values(lake.snapshot(), TOTAL) == [1]
+
+
+def test_a_column_declared_later_is_null_in_older_files(lake):
+    put(lake, LOG, 1)
+    wider = Table("log", "One row per entry.", (VALUE, Column("note", "text", "A note.")))
+    assert lake.snapshot().read(wider).rows() == [(1, None)]
+
+
+def test_a_home_with_an_odd_name_still_opens_after_a_move(tmp_path):
+    put(Lake(open_home(tmp_path / "first")), LOG, 1)
+    moved = (tmp_path / "first").rename(tmp_path / "year=2026 [copy] *")
+    assert values(Lake(open_home(moved)).snapshot(), LOG) == [1]
+
+
+def test_a_newer_home_is_refused(home):
+    (home.root / "format-version").write_text(str(FORMAT_VERSION + 1))
+    with pytest.raises(InputError, match="Upgrade biaswatch"):
+        open_home(home.root)
