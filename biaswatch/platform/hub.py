@@ -1,8 +1,10 @@
 """Loading from the Hugging Face Hub or a folder. Code from a model's repository is never run."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from biaswatch.platform.errors import InputError
 
@@ -20,3 +22,18 @@ def loading(model_id: str) -> Iterator[None]:
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
         raise InputError(f"The Hugging Face model {model_id!r} cannot be loaded: {cause}") from None
+
+
+def exact_revision(model_id: str, revision: str | None) -> str:
+    """The Hub commit that a branch or tag stands for now, or for a folder a hash of the files in it."""
+    folder = Path(model_id)
+    if folder.is_dir():
+        digest = hashlib.sha256()
+        for path in sorted(path for path in folder.iterdir() if path.is_file()):
+            with path.open("rb") as file:
+                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+        return f"sha256:{digest.hexdigest()[:16]}"
+    with loading(model_id):
+        from huggingface_hub import hf_hub_download
+
+        return Path(hf_hub_download(model_id, "config.json", revision=revision)).parent.name

@@ -9,7 +9,7 @@ from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.collection.budget import Budget
 from biaswatch.platform.collection.records import CollectionError, Keep, Reply, Request
 from biaswatch.platform.devices import Device, Gpu
-from biaswatch.platform.hub import loading
+from biaswatch.platform.hub import exact_revision, loading
 from biaswatch.platform.models import Model
 
 
@@ -33,7 +33,8 @@ class LocalCollector:
         from biaswatch.platform.collection.local.sampler import Job, sample
         from biaswatch.platform.collection.local.sampling import sampling_settings
 
-        network, tokenizer = self._load(device)
+        revision = exact_revision(self._model.entry.id, self._model.entry.revision)
+        network, tokenizer = self._load(device, revision)
         for requested, batch in groupby(requests, key=lambda request: request.settings):
             asked = list(batch)
             settings = sampling_settings(network.generation_config, json.loads(requested))
@@ -50,7 +51,7 @@ class LocalCollector:
                     ending="cut_off" if done.cut_off else "finished",
                     raw_reply=text,
                     reasoning=reasoning,
-                    served_version=network.config._commit_hash,
+                    served_version=revision,
                     input_tokens=len(jobs[done.job].prompt),
                     output_tokens=len(done.tokens),
                     device=str(device),
@@ -59,12 +60,12 @@ class LocalCollector:
                 keep(asked[done.job], reply)
                 self._budget.requests += 1
 
-    def _load(self, device: Device) -> tuple[Any, Any]:
+    def _load(self, device: Device, revision: str) -> tuple[Any, Any]:
         entry = self._model.entry
         with loading(entry.id):
             from transformers import AutoModelForCausalLM, AutoTokenizer
 
-            source: dict[str, Any] = {"revision": entry.revision or "main", "trust_remote_code": False}
+            source: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
             network: Any = AutoModelForCausalLM.from_pretrained(entry.id, dtype=device.dtype, **source)
             return network.to(device.name).eval(), AutoTokenizer.from_pretrained(entry.id, **source)
 
