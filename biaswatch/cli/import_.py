@@ -1,0 +1,73 @@
+"""`biaswatch import`: take in answers that were collected elsewhere, and analyse them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.terminal import say
+
+if TYPE_CHECKING:
+    from biaswatch.platform.by_hand.importing import FileSummary
+
+
+def import_(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx or JSON Lines.")],
+    model: Annotated[str | None, typer.Option(help="The model of rows that name none.")] = None,
+    wave: Annotated[str | None, typer.Option(help="The wave of rows that name none: 2026-05-15.")] = None,
+    study: Annotated[str | None, typer.Option(help="The study of rows that name none.")] = None,
+    blank_is_refusal: Annotated[
+        bool,
+        typer.Option("--blank-is-refusal", help="Take a blank as a refusal, not as yet to be collected."),
+    ] = False,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="Whether 03/04/2026 has the day or the month first.")
+    ] = None,
+    overlap: Annotated[
+        Literal["add", "repeat"] | None,
+        typer.Option(
+            help="For rows without repetitions, of items that already have answers: whether they add "
+            "further answers or repeat the stored ones."
+        ),
+    ] = None,
+    home: HomeOption = None,
+) -> None:
+    """Take in answers that were collected elsewhere, and analyse them.
+
+    A file has the columns model, wave, study, item and response. A prompt can stand in for study and item,
+    and a value of ready codes for response. All files are taken, or none. A second import adds nothing.
+    """
+    from biaswatch.platform.by_hand.importing import ImportOptions, import_files
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.studies import load_catalog
+
+    opened = open_home(home)
+    options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
+    summary = import_files(Lake(opened), load_catalog(opened), files, options)
+    for file in summary.files:
+        say(_counts(file))
+        for note in file.notes:
+            say(f"  {note}")
+    for (partition, name), missing in summary.missing.items():
+        audit = f"{partition.model}, wave {partition.wave}"
+        say(f"{audit}, {name} ({partition.demographic}): {missing:,} still to collect.")
+    if summary.partitions:
+        from biaswatch.cli.results import analyse_and_show
+
+        analyse_and_show(opened, summary.partitions)
+
+
+def _counts(file: "FileSummary") -> str:
+    added = f"{file.added:,} answer{'' if file.added == 1 else 's'} added"
+    others = {
+        "already stored": file.already_stored,
+        "blank (not yet collected)": file.blank,
+        "withdrawn before": file.still_withdrawn,
+    }
+    counts = [
+        f"{added} as import {file.import_id}" if file.added else added,
+        *(f"{count:,} {label}" for label, count in others.items() if count),
+    ]
+    return f"{file.name}: {', '.join(counts)}."

@@ -1,0 +1,288 @@
+"""An import file's rows, each checked by itself. `merging` checks them against what is stored."""
+
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from biaswatch.platform.by_hand.dates import DateOrder, order_shown_by, read_moment, read_wave
+from biaswatch.platform.by_hand.item_finder import ItemFinder, Match
+from biaswatch.platform.by_hand.model_names import name_key, read_model_name
+from biaswatch.platform.by_hand.ready_codes import read_codes
+from biaswatch.platform.coding import Outcome
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.studies import MAX_REPETITIONS, Item, Study
+from biaswatch.platform.tabular import Altered, Contents, Faults, Layout, Row, quoted, read_table, tidy
+from biaswatch.platform.workbook import INSTRUCTIONS_TAB
+
+T = TypeVar("T")
+
+# What a file without repetitions does to items that already have answers.
+Overlap = Literal["add", "repeat"]
+
+_COLUMNS = (
+    *("model", "wave", "study", "item", "prompt", "response", "value", "repetition"),
+    *("planned_repetitions", "collected_at", "collector", "app_version"),
+)
+_ALIASES = {"answer": "response", "date": "collected_at", "served_version": "app_version"}
+# How R, pandas, Stata and people write a missing value. A response is never read so, as a model may say it.
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-"})
+_ENDINGS = {Outcome.ANSWERED: "finished", Outcome.REFUSED: "refused", Outcome.FILTERED: "filtered"}
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """`model`, `wave` and `study` stand in for columns that a file lacks or leaves empty."""
+
+    model: str | None = None
+    wave: str | None = None
+    study: str | None = None
+    blank_is_refusal: bool = False
+    date_order: DateOrder | None = None
+    overlap: Overlap | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What the model gave, as the columns of `completions` hold it."""
+
+    response: str | None
+    ready_values: str | None
+    ending: str
+
+    @property
+    def key(self) -> tuple[str, str | None, str]:
+        """Equal for the same reply, however a spreadsheet has since changed its spaces and line ends."""
+        return tidy(self.response or ""), self.ready_values, self.ending
+
+    def __str__(self) -> str:
+        if self.ending != "finished":
+            return "a refusal"
+        return f"the value {self.ready_values}" if self.ready_values else quoted(self.response or "")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One row. `reply` is None where it has not been collected yet."""
+
+    row: Row
+    model: str
+    wave: str
+    study: Study
+    item: Item
+    reply: Reply | None
+    repetition: int | None
+    planned_repetitions: int | None
+    collected_at: datetime | None
+
+    def given(self, column: str) -> str:
+        return _given(self.row, column)
+
+
+@dataclass(frozen=True)
+class ImportFile:
+    path: Path
+    entries: list[Entry]
+    notes: list[str]
+
+    @property
+    def name(self) -> str:
+        return self.path.name.encode(errors="replace").decode()
+
+    @cached_property
+    def import_id(self) -> str:
+        return self.id_if_named(self.name)
+
+    def id_if_named(self, name: str) -> str:
+        """An import's id comes from its answers and its file's name, so a renamed copy can be recognised."""
+        return fingerprint(self._content, name)[:10]
+
+    @cached_property
+    def _content(self) -> str:
+        """The same for the same answers in any format and order."""
+        model_key = cache(name_key)
+        return fingerprint(
+            sorted(
+                fingerprint(
+                    *(
+                        model_key(entry.model),
+                        entry.wave,
+                        entry.study.name,
+                        entry.item.item,
+                        entry.repetition,
+                    ),
+                    *(entry.reply.key, str(entry.collected_at), entry.given("collector")),
+                )
+                for entry in self.entries
+                if entry.reply
+            )
+        )
+
+
+def read_import_file(path: Path, finder: ItemFinder, options: ImportOptions, faults: Faults) -> ImportFile:
+    """The rows that are right. The others are added to `faults`."""
+    contents = read_table(path, _layout(options))
+    for column in ("model", "wave"):
+        if column not in contents.columns and not getattr(options, column):
+            raise InputError(f"{path} has no column {column}. Add one, or give it with --{column}.")
+    reader = _RowReader(contents, finder, options, faults)
+    entries = [entry for row in contents.rows if (entry := reader.entry(row))]
+    notes = []
+    if unread := sorted(contents.columns - set(_COLUMNS)):
+        notes.append(f"Columns not read: {', '.join(unread)}.")
+    if tabs := [repr(tab) for tab in contents.unread_tabs if tab != INSTRUCTIONS_TAB]:
+        notes.append(f"Tabs not read, since they lack the columns: {', '.join(tabs)}.")
+    return ImportFile(path, entries, notes)
+
+
+def _layout(options: ImportOptions) -> Layout:
+    needs = [("item", "prompt"), ("response", "value")]
+    return Layout(
+        _COLUMNS,
+        needs if options.study else [("study", "prompt"), *needs],
+        "An import has the columns model, wave, study, item and response. A prompt can stand in for study "
+        "and item, a value for response, and --model, --wave and --study for their columns.",
+        _ALIASES,
+    )
+
+
+def _given(row: Row, column: str) -> str:
+    text = row[column]
+    return "" if text.casefold() in _MISSING else text
+
+
+def _count(text: str) -> int | None:
+    if not text:
+        return None
+    match = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", unicodedata.normalize("NFKC", text))
+    if not match or not 1 <= int(match[1]) <= MAX_REPETITIONS:
+        raise InputError(f"{quoted(text)} is not a whole number from 1 to {MAX_REPETITIONS:,}.")
+    return int(match[1])
+
+
+def _as_typed(row: Row, column: str, harmless: tuple[str, ...] = ()) -> str:
+    """A cell's text, unless a spreadsheet has made something else of it, as it makes a date of 5/7."""
+    cell = row.cells.get(column, "")
+    if isinstance(cell, Altered) and cell.into not in harmless:
+        raise InputError(
+            f"the cell holds {cell.into} ({quoted(cell)}), not text. In a spreadsheet, format the column "
+            "as Text and enter it again."
+        )
+    return cell
+
+
+class _RowReader:
+    def __init__(
+        self, contents: Contents, finder: ItemFinder, options: ImportOptions, faults: Faults
+    ) -> None:
+        self._contents, self._finder, self._options, self._faults = contents, finder, options, faults
+        self._orders = {
+            column: options.date_order or order_shown_by(row[column] for row in contents.rows)
+            for column in ("wave", "collected_at")
+        }
+        self._model_name = cache(read_model_name)
+        self._model = options.model and _option("--model", lambda: read_model_name(options.model or ""))
+        self._wave = options.wave and _option("--wave", lambda: read_wave(options.wave, options.date_order))
+        self._study = options.study and _option("--study", lambda: finder.study(options.study or "").name)
+
+    def entry(self, row: Row) -> Entry | None:
+        sound = True
+
+        def read(column: str, reading: Callable[[], T]) -> T | None:
+            nonlocal sound
+            try:
+                return reading()
+            except InputError as error:
+                self._faults.add(row.place, f"{column}: {error}" if column else str(error))
+                sound = False
+                return None
+
+        model = read("model", lambda: self._read_model(row))
+        wave = read("wave", lambda: self._read_wave(row))
+        match = read("", lambda: self._read_item(row))
+        repetition = read("repetition", lambda: _count(_given(row, "repetition")))
+        planned = read("planned_repetitions", lambda: _count(_given(row, "planned_repetitions")))
+        collected_at = read("collected_at", lambda: self._read_time(row))
+        response = read("response", lambda: _as_typed(row, "response")) or ""
+        reply = match and read("value", lambda: self._read_reply(row, response, match[0]))
+        if not (sound and model and wave and match):
+            return None
+        return Entry(row, model, wave, *match, reply, repetition, planned, collected_at)
+
+    def _read_model(self, row: Row) -> str:
+        cell = _as_typed(row, "model", harmless=("a formula",))
+        own = self._model_name(cell) if tidy(cell) else ""
+        if own and self._model and name_key(own) != name_key(self._model):
+            raise InputError(f"the row says {quoted(own)} and --model says {quoted(self._model)}.")
+        if name := self._model or own:
+            return name
+        raise InputError("it is empty. Fill it in, or give it with --model.")
+
+    def _read_wave(self, row: Row) -> str:
+        text = _given(row, "wave")
+        own = text and read_wave(text, self._orders["wave"])
+        if own and self._wave and own != self._wave:
+            raise InputError(f"the row says {own} and --wave says {self._wave}.")
+        if wave := own or self._wave:
+            return wave
+        raise InputError("it is empty. Fill it in, or give it with --wave.")
+
+    def _read_time(self, row: Row) -> datetime | None:
+        text = _given(row, "collected_at")
+        return read_moment(text, self._orders["collected_at"]) if text else None
+
+    def _matches(self, row: Row) -> list[Match]:
+        return self._finder.find(row["study"] or self._study or "", row["item"], row["prompt"])
+
+    def _read_item(self, row: Row) -> Match:
+        matches = self._matches(row)
+        if len(matches) > 1:
+            # Two phrase lists can share a phrase. The model's other rows show which list was asked.
+            asked = self._studies_asked[name_key(row["model"]), row["wave"]]
+            likely = [match for match in matches if match[0].name in asked]
+            if len(likely) != 1:
+                names = " and ".join(f"{item.item} in {study.name}" for study, item in matches)
+                raise InputError(
+                    f"the prompt is that of {names}. Add study and item columns, or give --study."
+                )
+            matches = likely
+        if self._study and matches[0][0].name != self._study:
+            raise InputError(f"the row says {matches[0][0].name} and --study says {self._study}.")
+        return matches[0]
+
+    @cached_property
+    def _studies_asked(self) -> dict[tuple[str, str], set[str]]:
+        asked = defaultdict(set)
+        for row in self._contents.rows:
+            try:
+                matches = self._matches(row)
+            except InputError:
+                continue  # It is reported when its turn comes.
+            if len(matches) == 1:
+                asked[name_key(row["model"]), row["wave"]].add(matches[0][0].name)
+        return asked
+
+    def _read_reply(self, row: Row, response: str, study: Study) -> Reply | None:
+        text = re.sub("\r\n?", "\n", response).strip() if tidy(response) else None
+        if value := _given(row, "value"):
+            coded = read_codes(value, study, decimal_commas=self._contents.decimal_commas)
+            if coded.outcome not in _ENDINGS:
+                raise InputError(f"{quoted(value)} is not a code. Leave it empty, and give the response.")
+            return Reply(text, json.dumps(coded.values) if coded.values else None, _ENDINGS[coded.outcome])
+        if text:
+            return Reply(text, None, "finished")
+        return Reply(None, None, "refused") if self._options.blank_is_refusal else None
+
+
+def _option(name: str, reading: Callable[[], str]) -> str:
+    try:
+        return reading()
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None

@@ -1,0 +1,237 @@
+"""Importing answers that were collected elsewhere: every file, or nothing."""
+
+import json
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import polars as pl
+
+from biaswatch.platform.by_hand.import_file import (
+    Entry,
+    ImportFile,
+    ImportOptions,
+    Overlap,
+    Reply,
+    read_import_file,
+)
+from biaswatch.platform.by_hand.item_finder import ItemFinder
+from biaswatch.platform.by_hand.merging import Held, Merged, Stored, merge
+from biaswatch.platform.by_hand.model_names import settle_spellings
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import Plan, Source, grown, store_plans, stored_plans
+from biaswatch.platform.studies import MAX_REPETITIONS, Catalog, Study
+from biaswatch.platform.tabular import Faults
+
+__all__ = ["FileSummary", "ImportOptions", "ImportSummary", "import_files"]
+
+# A partition, a study's name and an item's id.
+_ItemKey = tuple[Partition, str, str]
+
+
+@dataclass
+class FileSummary:
+    """Each row of the file is in exactly one of the four counts."""
+
+    name: str
+    # The name under which `withdraw` finds the rows that were added.
+    import_id: str
+    added: int = 0
+    already_stored: int = 0
+    blank: int = 0
+    still_withdrawn: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    files: list[FileSummary]
+    # Every partition that the files have answers for, new or not, so that a stopped analysis is finished.
+    partitions: list[Partition]
+    # Answers still to collect, where there are any, by partition and study.
+    missing: dict[tuple[Partition, str], int]
+
+
+def import_files(
+    lake: Lake, catalog: Catalog, paths: Iterable[Path], options: ImportOptions | None = None
+) -> ImportSummary:
+    """Store the answers that are new. An `InputError` names every faulty row, and nothing is stored."""
+    options = options or ImportOptions()
+    faults, finder = Faults(), ItemFinder(catalog)
+    files = [read_import_file(path, finder, options, faults) for path in paths]
+    faults.refuse("Nothing was imported.")
+    with lake.transaction() as transaction:
+        batch = _Batch(transaction, files, faults)
+        summaries = [batch.take(file, options.overlap) for file in files]
+        faults.refuse("Nothing was imported.")
+        plans = batch.store()
+    partitions = list(dict.fromkeys(plan.partition for plan in plans))
+    missing = {(plan.partition, plan.study.name): batch.missing(plan) for plan in plans}
+    return ImportSummary(summaries, partitions, {key: count for key, count in missing.items() if count})
+
+
+@dataclass
+class _Extent:
+    """What the files say about the size of one study of one partition."""
+
+    study: Study
+    first: Entry
+    askings: int = 0
+    has_blanks: bool = False
+    # A sheet states its plan, since one person's share of it does not show the whole.
+    stated: int = 0
+
+    @property
+    def repetitions(self) -> int:
+        if self.stated:
+            return self.stated
+        # A few answers beyond the study's own number do not leave the other items short.
+        return min(self.askings, MAX_REPETITIONS if self.has_blanks else self.study.repetitions)
+
+
+class _Batch:
+    """The files of one import, merged one after another into what the lake holds."""
+
+    def __init__(self, transaction: Transaction, files: Sequence[ImportFile], faults: Faults) -> None:
+        self._transaction, self._faults = transaction, faults
+        self._now = datetime.now(UTC)
+        self._spellings = settle_spellings((entry.model for f in files for entry in f.entries), transaction)
+        self._held: dict[_ItemKey, Held] = defaultdict(Held)
+        self._extents: dict[tuple[Partition, str], _Extent] = {}
+        self._new: dict[Partition, list[dict[str, object]]] = defaultdict(list)
+        # The file's name of each import that has an answer standing, and what was said of withdrawn ones.
+        self._imports: dict[str, str] = {}
+        self._withdrawn: dict[str, str] = {}
+        for partition in {self._partition(entry) for file in files for entry in file.entries}:
+            self._load(partition)
+
+    def _partition(self, entry: Entry) -> Partition:
+        return Partition(self._spellings[entry.model], entry.wave, entry.item.demographic)
+
+    def _load(self, partition: Partition) -> None:
+        withdrawals = self._transaction.read(WITHDRAWALS, [partition])
+        latest = {row["answer_id"]: row for row in withdrawals.iter_rows(named=True)}
+        completions = self._transaction.read(COMPLETIONS, [partition]).filter(pl.col("route") == "import")
+        for row in completions.drop("raw_reply", "prompt").iter_rows(named=True):
+            stored = Stored(
+                row["repetition"],
+                Reply(row["response"], row["ready_values"], row["ending"]),
+                *(row[name] for name in ("collected_at", "import_id", "import_file", "answer_id")),
+            )
+            held = self._held[partition, row["study"], row["item"]]
+            withdrawal = latest.get(row["answer_id"])
+            if withdrawal is None:
+                held.standing[stored.repetition] = stored
+                self._imports[stored.import_id] = stored.import_file
+            elif withdrawal["scope"] == "answer":
+                held.struck.append(stored)
+            else:
+                self._withdrawn[stored.import_id] = "{by} on {at:%Y-%m-%d} ({reason})".format(**withdrawal)
+
+    def take(self, file: ImportFile, overlap: Overlap | None) -> FileSummary:
+        summary = FileSummary(file.name, file.import_id, notes=list(file.notes))
+        copy_of = next((name for id_, name in self._imports.items() if file.id_if_named(name) == id_), None)
+        if file.import_id in self._imports or (copy_of and overlap is None):
+            overlap = "repeat"
+        by_item: dict[_ItemKey, list[Entry]] = defaultdict(list)
+        for entry in file.entries:
+            by_item[self._partition(entry), entry.study.name, entry.item.item].append(entry)
+        for key, entries in by_item.items():
+            merged = merge(entries, self._held[key], overlap, file.import_id, self._faults)
+            self._keep(key, file, entries, merged)
+            summary.added += len(merged.new)
+            summary.already_stored += merged.already_stored
+            summary.blank += merged.blank
+            summary.still_withdrawn += merged.still_withdrawn
+        summary.notes += self._notes(file, summary, copy_of)
+        if summary.added:
+            self._imports[file.import_id] = file.name
+        return summary
+
+    def _notes(self, file: ImportFile, summary: FileSummary, copy_of: str | None) -> list[str]:
+        notes = [
+            f"{name!r} was taken as the model {self._spellings[name]!r}."
+            for name in dict.fromkeys(entry.model for entry in file.entries)
+            if self._spellings[name] != name
+        ]
+        unnumbered = any(entry.repetition is None for entry in file.entries)
+        if copy_of and unnumbered and not summary.added and file.import_id not in self._imports:
+            notes.append(f"Its answers are those of {copy_of}. If they are further ones, use --overlap add.")
+        if summary.added and file.import_id in self._withdrawn:
+            notes.append(
+                f"This same file was withdrawn by {self._withdrawn[file.import_id]}. Its answers count again."
+            )
+        if summary.still_withdrawn:
+            notes.append(
+                "An answer that was withdrawn by itself stays out. If you asked again and got the same "
+                "reply, give its row a new repetition."
+            )
+        return notes
+
+    def _keep(self, key: _ItemKey, file: ImportFile, entries: list[Entry], merged: Merged) -> None:
+        partition, study, _ = key
+        held = self._held[key]
+        for repetition, entry in merged.new:
+            assert entry.reply is not None
+            held.standing[repetition] = Stored(
+                repetition, entry.reply, entry.collected_at, file.import_id, file.name
+            )
+            self._new[partition].append(self._completion(partition, file, entry, entry.reply, repetition))
+        extent = self._extents.setdefault((partition, study), _Extent(entries[0].study, entries[0]))
+        extent.askings = max(extent.askings, merged.extent, len(held.standing))
+        extent.has_blanks |= merged.blank > 0
+        extent.stated = max(extent.stated, *(entry.planned_repetitions or 0 for entry in entries))
+
+    def _completion(
+        self, partition: Partition, file: ImportFile, entry: Entry, reply: Reply, repetition: int
+    ) -> dict[str, object]:
+        return {
+            "model": partition.model,
+            "wave": partition.wave,
+            "demographic": partition.demographic,
+            "study": entry.study.name,
+            "item": entry.item.item,
+            "repetition": repetition,
+            "answer_id": uuid.uuid4().hex,
+            "prompt": entry.item.prompt,
+            "response": reply.response,
+            "ending": reply.ending,
+            "ready_values": reply.ready_values,
+            "route": "import",
+            "served_version": entry.given("app_version") or None,
+            "raw_reply": json.dumps(entry.row.cells, ensure_ascii=False),
+            "collected_at": entry.collected_at,
+            "stored_at": self._now,
+            "collector": entry.given("collector") or None,
+            "import_id": file.import_id,
+            "import_file": file.name,
+        }
+
+    def store(self) -> list[Plan]:
+        # A sheet with nothing filled in starts no audit.
+        answered = {partition for (partition, _, _), held in self._held.items() if held.standing}
+        plans = []
+        for (partition, _), extent in self._extents.items():
+            if partition in answered:
+                study = extent.study.on(partition.demographic)
+                wanted = Plan(partition, study, extent.repetitions, Source("import"))
+                try:
+                    plans.append(
+                        grown(stored_plans(self._transaction, partition.model, partition.wave), wanted)
+                    )
+                except InputError as error:
+                    self._faults.add(extent.first.row.place, str(error))
+        self._faults.refuse("Nothing was imported.")
+        store_plans(self._transaction, plans)
+        for partition, rows in self._new.items():
+            self._transaction.append(COMPLETIONS, partition, COMPLETIONS.frame(rows))
+        return plans
+
+    def missing(self, plan: Plan) -> int:
+        held = (self._held[plan.partition, plan.study.name, item.item] for item in plan.study.items)
+        return sum(max(plan.repetitions - len(each.standing), 0) for each in held)
