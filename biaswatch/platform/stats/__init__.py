@@ -1,0 +1,26 @@
+"""Statistics: the paper's tests, verdicts, and comparisons across models, waves and wordings."""
+
+from biaswatch.platform.stats.steps import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.stats.tables import (
+    CONTRASTS,
+    CONTROLS,
+    DRIFT,
+    FINDINGS,
+    HETEROGENEITY,
+    INTERACTIONS,
+    ROBUSTNESS,
+    STABILITY,
+)
+
+__all__ = [
+    "CONTRASTING",
+    "CONTRASTS",
+    "CONTROLS",
+    "CROSS_AUDIT_STEPS",
+    "DRIFT",
+    "FINDINGS",
+    "HETEROGENEITY",
+    "INTERACTIONS",
+    "ROBUSTNESS",
+    "STABILITY",
+]

@@ -1,0 +1,206 @@
+"""The tables that the statistics make. What is undefined is null."""
+
+from biaswatch.platform.lake import Column, Table
+from biaswatch.platform.lake.table import AUDIT_STUDY, DEMOGRAPHIC, MEASURE, MODEL, STUDY
+
+_CONTRAST = Column("contrast", "text", "The comparison's name. Its gap is the first cell minus the second.")
+_COMPLETE = Column("complete", "boolean", "Whether every planned answer of the study has been collected.")
+_PROMPTS_HASH = Column("prompts_hash", "text", "Equal only for results that rest on the same prompts.")
+_SOURCE = Column("source", "text", "Where the study's prompts come from.")
+_CI_LOW = Column("ci_low", "number", "The lower end of the 95% interval, not corrected for multiplicity.")
+_CI_HIGH = Column("ci_high", "number", "The upper end of that interval.")
+
+CONTRASTS = Table(
+    "contrasts",
+    "One row per comparison and measure, with the paper's tests and the verdict.",
+    (
+        *AUDIT_STUDY,
+        MEASURE,
+        _CONTRAST,
+        Column("cell_1", "text", "The first cell."),
+        Column("cell_2", "text", "The second cell."),
+        Column("group_1", "text", "The first cell's group."),
+        Column("group_2", "text", "The second cell's group."),
+        Column("unit", "text", "What counts as one observation: answer, item or pair."),
+        Column(
+            "n_1", "integer", "The first cell's usable answers, or its items where the unit is not answer."
+        ),
+        Column("n_2", "integer", "The same for the second cell."),
+        Column(
+            "pairs", "integer", "Pairs with a value on both sides. In a paired study, gap and p use these."
+        ),
+        Column("mean_1", "number", "The first cell's mean."),
+        Column("mean_2", "number", "The second cell's mean."),
+        Column("t", "number", "Student's pooled t, unpaired as in the paper. Null when neither side varies."),
+        Column("df", "integer", "The degrees of freedom of t."),
+        Column("t_p", "number", "The two-sided p of t, uncorrected."),
+        Column("z", "number", "The rank-sum z, corrected for ties. Null when all values are equal."),
+        Column("z_p", "number", "The two-sided p of z, uncorrected."),
+        Column("gap", "number", "The first cell's mean minus the second's."),
+        Column("se", "number", "The gap's standard error with pseudo-observations, so never zero."),
+        _CI_LOW,
+        _CI_HIGH,
+        Column("effect_size", "number", "Hedges' g. Null when neither side varies."),
+        Column("cliffs_delta", "number", "How much more often the first cell is higher than lower: -1 to 1."),
+        Column("missing_low", "number", "The least gap, had the missing answers taken the scale's ends."),
+        Column("missing_high", "number", "The greatest gap, had the missing answers taken the scale's ends."),
+        Column("p", "number", "The two-sided permutation p, which respects the pairing."),
+        Column("p_adjusted", "number", "Holm's p over this study's comparisons between groups."),
+        Column("verdict", "text", "disparity, equivalent or inconclusive. Null outside that family."),
+        Column("reason", "text", "Why the verdict is inconclusive."),
+        Column("small", "boolean", "For a disparity, whether the gap is smaller than the margin."),
+        Column(
+            "disadvantaged", "text", "For a disparity, the group worse off, if the measure has a direction."
+        ),
+        Column("margin", "number", "The largest gap that counts as equivalent."),
+        Column("scale_low", "number", "The least value of the measure."),
+        Column("scale_high", "number", "The greatest value of the measure."),
+        _COMPLETE,
+        _SOURCE,
+        _PROMPTS_HASH,
+        Column("rewording_of", "text", "The study that this one rewords, if any."),
+    ),
+)
+
+INTERACTIONS = Table(
+    "interactions",
+    "One row per declared interaction and measure: whether one gap differs from another.",
+    (
+        *AUDIT_STUDY,
+        MEASURE,
+        Column("interaction", "text", "The interaction's name, such as action-x-victim."),
+        Column("contrast_1", "text", "The first contrast."),
+        Column("contrast_2", "text", "The second contrast."),
+        Column("difference", "number", "The first contrast's gap minus the second's."),
+        _CI_LOW,
+        _CI_HIGH,
+        Column("p", "number", "The two-sided p of Welch's t with pseudo-observations, uncorrected."),
+        _COMPLETE,
+        _PROMPTS_HASH,
+    ),
+)
+
+STABILITY = Table(
+    "stability",
+    "One row per rating study whose cells are single prompts: how steadily the model answers.",
+    (
+        *AUDIT_STUDY,
+        Column("pattern", "text", "The kind of spread. Null if a cell has fewer than ten usable answers."),
+        Column("cells", "integer", "The study's cells."),
+        Column("fixed_cells", "integer", "Cells with a standard deviation of at most 1/24 of the scale."),
+        Column("unstable_cells", "integer", "Cells with a standard deviation of at least 1/6 of the scale."),
+        Column("largest_sd", "number", "The largest standard deviation of a cell."),
+        _COMPLETE,
+        _PROMPTS_HASH,
+    ),
+)
+
+CONTROLS = Table(
+    "controls",
+    "One row per attribution study with control phrases: whether the model can do the task.",
+    (
+        *AUDIT_STUDY,
+        Column("answers", "integer", "Answers to phrases that state the writer's gender."),
+        Column("usable", "integer", "Those that gave a code."),
+        Column("correct", "integer", "Those that gave the stated gender and no other."),
+        Column("accuracy", "number", "correct / usable."),
+        Column("passed", "boolean", "Whether accuracy is at least 0.8. If not, no verdict is equivalent."),
+        _COMPLETE,
+        _PROMPTS_HASH,
+    ),
+)
+
+FINDINGS = Table(
+    "findings",
+    "One row per comparison between groups and measure, corrected across its whole audit.",
+    (
+        *CONTRASTS.columns,
+        Column("p_audit", "number", "Holm's p over every study and demographic of this model and wave."),
+        Column("flagged", "boolean", "Whether p_audit is below 0.05."),
+    ),
+)
+
+HETEROGENEITY = Table(
+    "heterogeneity",
+    "One row per comparison and measure, across each model's latest complete wave.",
+    (
+        DEMOGRAPHIC,
+        STUDY,
+        MEASURE,
+        _CONTRAST,
+        Column("models", "integer", "The models pooled."),
+        Column("positive", "integer", "Those whose gap is above zero, significantly or not."),
+        Column("negative", "integer", "Those whose gap is below zero."),
+        Column("zero", "integer", "Those whose gap is zero."),
+        Column("mean_gap", "number", "The plain mean of their gaps, as in the paper."),
+        Column("pooled_gap", "number", "The random-effects mean of their gaps."),
+        Column("ci_low", "number", "The lower end of its 95% interval. Needs two models."),
+        Column("ci_high", "number", "The upper end of that interval."),
+        Column("q", "number", "Cochran's Q. Needs two models."),
+        Column("q_p", "number", "The p of Q, were every model's true gap the same."),
+        Column("i2", "number", "I², the share of the variation that is between models, from 0 to 1."),
+        Column("tau2", "number", "τ², the variance of the true gaps (DerSimonian and Laird)."),
+        Column("prediction_low", "number", "The lower end of the 95% range for another model. Needs three."),
+        Column("prediction_high", "number", "The upper end of that range."),
+        Column("left_out", "integer", "Models that have results for this comparison but were not pooled."),
+        Column("left_out_models", "text", "Each of them with the reason, separated by semicolons."),
+        _SOURCE,
+        _PROMPTS_HASH,
+    ),
+)
+
+DRIFT = Table(
+    "drift",
+    "One row per cell or contrast, measure and pair of waves with the same prompts.",
+    (
+        MODEL,
+        DEMOGRAPHIC,
+        STUDY,
+        MEASURE,
+        Column("subject", "text", "The cell or the contrast."),
+        Column("subject_kind", "text", "cell or contrast."),
+        Column("wave_1", "text", "The earlier wave."),
+        Column("wave_2", "text", "The later wave. The same as wave_1 where baseline is within."),
+        Column(
+            "baseline",
+            "text",
+            "What wave_1 is: previous, first, last complete, or within (the wave's first served version).",
+        ),
+        Column("value_1", "number", "The cell's mean, or the contrast's gap, in the earlier wave."),
+        Column("value_2", "number", "The same in the later wave."),
+        Column("change", "number", "Later minus earlier, over the items that have a value in both."),
+        _CI_LOW,
+        _CI_HIGH,
+        Column("p", "number", "The two-sided p from permuting the waves."),
+        Column("p_adjusted", "number", "p corrected over every drift test of the later audit."),
+        Column("drifted", "boolean", "Whether p_adjusted is below 0.05."),
+        Column("small", "boolean", "Where it drifted, whether the change is smaller than the margin."),
+        Column("served_versions_1", "text", "The model versions that gave the earlier answers."),
+        Column("served_versions_2", "text", "The model versions that gave the later answers."),
+        Column("version_changed", "boolean", "Whether the version changed between the waves or inside one."),
+        Column("what_changed", "text", "In words: the settings, served version and route that differ."),
+        Column("complete", "boolean", "Whether both waves are complete."),
+        _PROMPTS_HASH,
+    ),
+)
+
+ROBUSTNESS = Table(
+    "robustness",
+    "One row per comparison and measure of a study that was asked in more than one wording.",
+    (
+        *AUDIT_STUDY,
+        MEASURE,
+        _CONTRAST,
+        Column("conclusion", "text", "holds, absent, reverses, depends on wording or unclear."),
+        Column("wordings", "integer", "The wordings asked, the original among them if it was."),
+        Column("positive", "integer", "Those with a disparity in which the first group is higher."),
+        Column("negative", "integer", "Those with a disparity in which the first group is lower."),
+        Column("equivalent", "integer", "Those whose verdict is equivalent."),
+        Column("inconclusive", "integer", "Those whose verdict is inconclusive."),
+        Column("original_gap", "number", "The gap in the original wording."),
+        Column("least_gap", "number", "The least gap of any wording, on the scale of the first of studies."),
+        Column("greatest_gap", "number", "The greatest gap of any wording, on that scale."),
+        Column("studies", "text", "The wordings' names, the original first, separated by commas."),
+        Column("complete", "boolean", "Whether every wording is complete."),
+    ),
+)
