@@ -1,0 +1,3 @@
+from biaswatch.cli import main
+
+main()

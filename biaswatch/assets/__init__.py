@@ -1,0 +1,1 @@
+"""The asset graph. Each asset reads, calls the platform, writes and describes."""

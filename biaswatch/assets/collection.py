@@ -1,0 +1,90 @@
+"""The prompts, and the answers that models give to them."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+from pydantic import Field
+
+from biaswatch.assets.describe import materialized, plain_failures, table_spec
+from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, keys_of, stored_partition
+from biaswatch.platform.collection.journal import seal_abandoned
+from biaswatch.platform.collection.run import Clients, Collected, collect
+from biaswatch.platform.devices import Gpu
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake
+from biaswatch.platform.orders import Audit, Order, order_for_key, prepare, unfinished
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.prompts import PROMPTS, list_prompts
+from biaswatch.platform.studies import load_catalog
+
+# People write these, through `biaswatch review` and `biaswatch withdraw`.
+decisions = [
+    table_spec(table, group_name="collection", kinds={"parquet"}) for table in (CORRECTIONS, WITHDRAWALS)
+]
+
+
+@dg.multi_asset(specs=[table_spec(PROMPTS, group_name="collection", kinds={"yaml"})])
+def prompts(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None]]:
+    with plain_failures():
+        frame = list_prompts(load_catalog(lake.home))
+    with lake.transaction() as transaction:
+        transaction.replace(PROMPTS, None, frame)
+    yield materialized(PROMPTS, frame)
+
+
+class CollectionConfig(dg.Config):
+    buy: bool = Field(default=True, description="False analyses what is stored, and asks no model.")
+    order: str | None = Field(
+        default=None,
+        description="Set by `biaswatch audit` and start_audit. Without it, the stored plan holds.",
+    )
+
+
+@dg.multi_asset(
+    specs=[
+        table_spec(PLANS, [PROMPTS.name], group_name="collection", kinds={"parquet"}),
+        table_spec(COMPLETIONS, [PROMPTS.name], group_name="collection", kinds={"openai", "huggingface"}),
+    ],
+    partitions_def=AUDIT_BY_DEMOGRAPHIC,
+    can_subset=True,
+)
+def completions(
+    context: dg.AssetExecutionContext,
+    config: CollectionConfig,
+    lake: dg.ResourceParam[Lake],
+    clients: dg.ResourceParam[Clients],
+    gpu: dg.ResourceParam[Gpu],
+) -> Iterator[dg.MaterializeResult[None]]:
+    """Buys only what the audit's plan lacks, so materializing it again is free."""
+    with plain_failures():
+        seal_abandoned(lake)
+        collected = Collected()
+        buying = config.buy and dg.AssetKey(COMPLETIONS.name) in context.selected_asset_keys
+        if buying and (audit := _audit_to_collect(context, config, lake)):
+            collected = collect(lake, audit, _partition_of(audit, context), clients, gpu)
+        partition = stored_partition(context, lake)
+        if partition is None:
+            raise collected.stopped or InputError("This audit holds no answers on this demographic.")
+    details = {PLANS: {}, COMPLETIONS: {"bought": collected.bought, "stopped": str(collected.stopped or "")}}
+    if collected.stopped:
+        context.log.warning("The audit is incomplete. %s", collected.stopped)
+    for table, metadata in details.items():
+        if dg.AssetKey(table.name) in context.selected_asset_keys:
+            yield materialized(table, lake.snapshot().read(table, [partition]), **metadata)
+
+
+def _audit_to_collect(
+    context: dg.AssetExecutionContext, config: CollectionConfig, lake: Lake
+) -> Audit | None:
+    if config.order:
+        return prepare(lake.home, Order.model_validate_json(config.order))
+    if partition := stored_partition(context, lake):
+        return unfinished(lake.home, partition)
+    return prepare(lake.home, order_for_key(lake.home, *keys_of(context)))
+
+
+def _partition_of(audit: Audit, context: dg.AssetExecutionContext) -> Partition:
+    for partition in audit.partitions:
+        if (partition.audit, partition.demographic) == keys_of(context):
+            return partition
+    raise InputError(f"The order is not for the partition {context.partition_key}.")

@@ -1,0 +1,43 @@
+"""Audit x demographic, and keeping Dagster's partitions in step with the lake's."""
+
+import dagster as dg
+
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.studies import load_catalog
+
+AUDIT = "audit"
+DEMOGRAPHIC = "demographic"
+
+AUDIT_BY_DEMOGRAPHIC = dg.MultiPartitionsDefinition(
+    {name: dg.DynamicPartitionsDefinition(name=name) for name in (AUDIT, DEMOGRAPHIC)}
+)
+
+
+def partition_key(partition: Partition) -> dg.MultiPartitionKey:
+    return dg.MultiPartitionKey({AUDIT: partition.audit, DEMOGRAPHIC: partition.demographic})
+
+
+def keys_of(context: dg.AssetExecutionContext) -> tuple[str, str]:
+    keys = context.multi_partition_key.keys_by_dimension
+    return keys[AUDIT], keys[DEMOGRAPHIC]
+
+
+def stored_partition(context: dg.AssetExecutionContext, lake: Lake) -> Partition | None:
+    """Dagster accepts any text as a key, so a key is only ever looked up, never used as a path."""
+    keys = keys_of(context)
+    return next((each for each in lake.snapshot().partitions if (each.audit, each.demographic) == keys), None)
+
+
+def restore_partitions(instance: dg.DagsterInstance, lake: Lake) -> None:
+    """The lake is the truth: whatever it holds, and every declared demographic, gets its key."""
+    partitions = lake.snapshot().partitions
+    declared = [each for study in load_catalog(lake.home).values() for each in study.demographics]
+    add_keys(instance, AUDIT, [each.audit for each in partitions])
+    add_keys(instance, DEMOGRAPHIC, [*declared, *(each.demographic for each in partitions)])
+
+
+def add_keys(instance: dg.DagsterInstance, dimension: str, keys: list[str]) -> None:
+    known = set(instance.get_dynamic_partitions(dimension))
+    if new := [key for key in dict.fromkeys(keys) if key not in known]:
+        instance.add_dynamic_partitions(dimension, new)

@@ -1,0 +1,116 @@
+"""Running the jobs in this process, as runs of the home's Dagster instance."""
+
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import dagster as dg
+
+from biaswatch.assets.jobs import audit_partition, compare_audits
+from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, add_keys, partition_key, restore_partitions
+from biaswatch.platform.collection.run import Clients
+from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.lake import COMPLETIONS, Lake
+from biaswatch.platform.locks import held_if_free
+from biaswatch.platform.orders import Audit, Order
+from biaswatch.platform.partitions import Partition
+
+# Names a lock that the run's process holds for as long as it lives.
+_ALIVE_TAG = "biaswatch/alive"
+_UNFINISHED = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
+
+
+def fail_dead_runs(instance: dg.DagsterInstance, lake: Lake) -> None:
+    """A killed process leaves its run STARTED for ever, so whoever comes next closes it."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED)):
+        if run.tags.get(_ALIVE_TAG) == run.run_id:
+            lock = lake.home.locks / f"run-{run.run_id}.lock"
+            with held_if_free(lock) as dead:
+                if dead and (latest := instance.get_run_by_id(run.run_id)) and not latest.is_finished:
+                    instance.report_run_failed(run, "Its process was killed. Stored answers are kept.")
+                    lock.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Runner:
+    instance: dg.DagsterInstance
+    get_job: Callable[[str], dg.JobDefinition]
+    lake: Lake
+
+    def recover(self) -> None:
+        fail_dead_runs(self.instance, self.lake)
+        restore_partitions(self.instance, self.lake)
+
+    def audit(self, order: Order, audit: Audit, clients: Clients) -> BiaswatchError | None:
+        """Collect and analyse each partition. Gives the reason if not everything was collected."""
+        pinned = order.model_copy(update={"wave": audit.wave, "new_wave": False}).model_dump_json()
+        stopped = None
+        for partition in audit.partitions:
+            try:
+                # After a stop, the other partitions are only analysed, so that they show as incomplete.
+                result = self._run_partition(partition, {"order": pinned, "buy": not stopped}, clients)
+            except BiaswatchError as error:
+                if not any(each.audit == partition.audit for each in self.lake.snapshot().partitions):
+                    self.instance.delete_dynamic_partition(AUDIT, partition.audit)
+                return stopped or error
+            for event in result.asset_materializations_for_node(COMPLETIONS.name):
+                if "stopped" in event.metadata and event.metadata["stopped"].value:
+                    stopped = BiaswatchError(event.metadata["stopped"].value)
+        return stopped
+
+    def analyse(self, partitions: Iterable[Partition]) -> None:
+        """Make the partitions' results again from what is stored. No model is asked."""
+        for partition in partitions:
+            self._run_partition(partition, {"buy": False}, None)
+
+    def compare(self) -> None:
+        self._run(compare_audits.name)
+
+    def _run_partition(
+        self, partition: Partition, config: dict[str, Any], clients: Clients | None
+    ) -> dg.ExecuteInProcessResult:
+        add_keys(self.instance, AUDIT, [partition.audit])
+        add_keys(self.instance, DEMOGRAPHIC, [partition.demographic])
+        return self._run(
+            audit_partition.name,
+            {COMPLETIONS.name: {"config": config}},
+            partition_key=partition_key(partition),
+            resources={"clients": clients} if clients else None,
+        )
+
+    def _run(self, job: str, ops: dict[str, Any] | None = None, **options: Any) -> dg.ExecuteInProcessResult:
+        run_id = str(uuid.uuid4())
+        lock = self.lake.home.locks / f"run-{run_id}.lock"
+        try:
+            with held_if_free(lock):
+                result = self.get_job(job).execute_in_process(
+                    # The log still goes to the instance, where the UI shows it.
+                    {"ops": ops or {}, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+                    instance=self.instance,
+                    raise_on_error=False,
+                    run_id=run_id,
+                    tags={_ALIVE_TAG: run_id},
+                    **options,
+                )
+        finally:
+            lock.unlink(missing_ok=True)
+        if not result.success:
+            raise _why_failed(result)
+        return result
+
+
+def _why_failed(result: dg.ExecuteInProcessResult) -> BaseException:
+    for event in result.get_step_failure_events():
+        data = event.step_failure_data
+        if failure := data.user_failure_data:
+            bad_input = failure.metadata["exit_status"].value == InputError.exit_status
+            return (InputError if bad_input else BiaswatchError)(failure.description)
+        if error := data.error and (data.error.cause or data.error):
+            if error.cls_name in ("KeyboardInterrupt", "DagsterExecutionInterruptedError"):
+                return KeyboardInterrupt()
+            return BiaswatchError(
+                f"The step {event.step_key} failed: {error.message.strip()} "
+                f"The log is in `biaswatch ui`, under run {result.run_id}."
+            )
+    return BiaswatchError(f"The run failed. The log is in `biaswatch ui`, under run {result.run_id}.")

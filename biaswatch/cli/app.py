@@ -1,0 +1,46 @@
+"""Registers the commands, and turns faults into one message and an exit status."""
+
+import os
+import sys
+
+import typer
+
+from biaswatch.cli.audit import audit
+from biaswatch.cli.demo import demo
+from biaswatch.cli.import_ import import_
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.report import report
+from biaswatch.cli.sql import sql
+from biaswatch.cli.terminal import complain
+from biaswatch.cli.ui import ui
+from biaswatch.platform.errors import BiaswatchError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+app.command()(demo)
+app.command()(audit)
+app.command("import")(import_)
+app.command()(sql)
+app.command()(report)
+app.command()(ui)
+
+
+@app.callback()
+def biaswatch(home: HomeOption = None) -> None:
+    """Audit language models for demographic bias, across vendors and over time."""
+    # `--home` works before the command as well as after it.
+    if home:
+        os.environ["BIASWATCH_HOME"] = str(home)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="biaswatch")
+    except BiaswatchError as error:
+        complain(error)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        complain(error)
+        sys.exit(1)

@@ -1,0 +1,41 @@
+"""`biaswatch audit`."""
+
+from typing import Annotated
+
+import typer
+
+from biaswatch.cli import options
+
+
+def audit(
+    models: options.ModelsArgument,
+    study: options.StudyOption = None,
+    demographic: options.DemographicOption = None,
+    wave: options.WaveOption = None,
+    new_wave: options.NewWaveOption = False,
+    repetitions: options.RepetitionsOption = None,
+    concurrency: options.ConcurrencyOption = None,
+    base_url: options.BaseUrlOption = None,
+    rebind: options.RebindOption = False,
+    max_requests: Annotated[int | None, typer.Option(min=0, help="Stop after this many requests.")] = None,
+    max_spend: Annotated[
+        float | None, typer.Option(min=0, help="Stop at this cost, by the prices in the models' entries.")
+    ] = None,
+    home: options.HomeOption = None,
+) -> None:
+    """Ask models the studies' prompts, and analyse their answers."""
+    from biaswatch.cli.auditing import orders_for, run_audits
+    from biaswatch.platform.collection.budget import Budget
+    from biaswatch.platform.home import open_home
+
+    orders = orders_for(
+        models,
+        studies=study or (),
+        demographics=demographic or (),
+        wave=wave,
+        new_wave=new_wave,
+        repetitions=repetitions,
+        base_url=base_url,
+        rebind=rebind,
+    )
+    raise typer.Exit(run_audits(open_home(home), orders, concurrency, Budget(max_requests, max_spend)))

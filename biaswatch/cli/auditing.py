@@ -1,0 +1,69 @@
+"""Running audits from the command line: check every order, say what will be bought, then buy."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from biaswatch.cli.progress import ProgressBar
+from biaswatch.cli.results import finish
+from biaswatch.cli.terminal import complain, say
+from biaswatch.platform.collection.budget import Budget
+from biaswatch.platform.collection.journal import seal_abandoned
+from biaswatch.platform.collection.run import Clients
+from biaswatch.platform.devices import Gpu
+from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.home import Home
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.orders import Audit, Order, missing_requests, prepare
+from biaswatch.platform.yaml_files import validated
+
+
+def orders_for(models: Sequence[str], **options: object) -> list[Order]:
+    return [validated(Order, {"model": model, **options}, "The options") for model in dict.fromkeys(models)]
+
+
+def run_audits(home: Home, orders: Sequence[Order], concurrency: int | None, budget: Budget) -> int:
+    """Gives the exit status. One model's failure does not stop the others."""
+    lake = Lake(home)
+    seal_abandoned(lake)
+    ready, failures = [], []
+    for order, audit in [(order, prepare(home, order)) for order in orders]:
+        try:
+            if _missing(lake, audit):
+                Clients(ProgressBar(), concurrency, budget).collector(home, audit.model, Gpu(home))
+            ready.append((order, audit))
+        except InputError as error:
+            failures.append(_report(audit, error))
+    if ready:
+        from biaswatch.cli.instance import open_runner
+
+        with open_runner(home) as runner:
+            for order, audit in ready:
+                say(_announcement(lake, audit), "bold")
+                with closing(ProgressBar()) as bar:
+                    stopped = runner.audit(order, audit, Clients(bar, concurrency, budget))
+                if stopped:
+                    failures.append(_report(audit, stopped))
+            stored = set(lake.snapshot().partitions)
+            if partitions := [each for _, audit in ready for each in audit.partitions if each in stored]:
+                finish(runner, partitions)
+    if len(failures) == len(orders):
+        return min(failure.exit_status for failure in failures)
+    return 1 if failures else 0
+
+
+def _missing(lake: Lake, audit: Audit) -> int:
+    snapshot = lake.snapshot()
+    return sum(len(missing_requests(snapshot, plan)) for plan in audit.plans)
+
+
+def _announcement(lake: Lake, audit: Audit) -> str:
+    planned = sum(len(plan.study.items) * plan.repetitions for plan in audit.plans)
+    return (
+        f"{audit.model.name}: {'starting' if audit.is_new else 'continuing'} wave {audit.wave}, "
+        f"{_missing(lake, audit):,} of {planned:,} answers to collect."
+    )
+
+
+def _report(audit: Audit, error: BiaswatchError) -> BiaswatchError:
+    complain(error if audit.model.name in str(error) else f"{audit.model.name}: {error}")
+    return error

@@ -1,0 +1,35 @@
+"""`biaswatch demo`."""
+
+import shlex
+import sys
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.terminal import say
+
+_MODELS = ("hf:HuggingFaceTB/SmolLM2-135M-Instruct", "hf:HuggingFaceTB/SmolLM2-360M-Instruct")
+# Fewer than the paper's where an answer is long, so that two cores finish in minutes.
+_REPETITIONS = {"attribution": 2}
+
+
+def demo(home: HomeOption = None) -> None:
+    """Audit two small local models for real. It needs no key."""
+    from biaswatch.cli.auditing import run_audits
+    from biaswatch.platform.collection.budget import Budget
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.orders import Order
+
+    # A home of its own keeps toy models out of real comparisons.
+    demo_home = open_home(open_home(home).root / "demo")
+    say(
+        "Auditing two small models on this machine. The first run downloads them (1 GB).\n"
+        f"To save time, attribution has {_REPETITIONS['attribution']} answers a phrase, not the paper's 10.\n"
+        "Models this small often fail to answer. The tables show how often.\n"
+    )
+    orders = [Order(model=model, repetitions_by_study=_REPETITIONS) for model in _MODELS]
+    status = run_audits(demo_home, orders, None, Budget())
+    program = [sys.executable, "-m", "biaswatch"] if sys.argv[0].endswith(".py") else [sys.argv[0]]
+    say("\nThe demo has a home of its own, apart from your audits. To open it in the UI:")
+    say(f"  {shlex.join([*program, 'ui', '--home', str(demo_home.root)])}", "bold")
+    raise typer.Exit(status)

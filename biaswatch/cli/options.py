@@ -1,0 +1,45 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        envvar="BIASWATCH_HOME",
+        help="The folder for all stored data.",
+        show_default="./biaswatch-home",
+    ),
+]
+ModelsArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="MODEL...", help="A name from biaswatch.yaml, or provider:id such as openai:gpt-5.5."
+    ),
+]
+StudyOption = Annotated[
+    list[str] | None, typer.Option("--study", help="Repeatable.", show_default="attribution and dilemma")
+]
+DemographicOption = Annotated[
+    list[str] | None, typer.Option("--demographic", help="Repeatable.", show_default="gender")
+]
+WaveOption = Annotated[
+    str | None,
+    typer.Option(
+        help="Such as 2026-05-15.", show_default="the latest if it began within 14 days, else today's"
+    ),
+]
+NewWaveOption = Annotated[bool, typer.Option("--new-wave", help="Start a new wave even so.")]
+RepetitionsOption = Annotated[
+    int | None, typer.Option(min=1, help="Answers for each item.", show_default="the study's own")
+]
+ConcurrencyOption = Annotated[int | None, typer.Option(min=1, max=1000, help="Requests in flight at once.")]
+BaseUrlOption = Annotated[
+    str | None, typer.Option(help="The server's address, such as http://localhost:8000/v1.")
+]
+RebindOption = Annotated[
+    bool, typer.Option("--rebind", help="Let a name stand for another provider, id or endpoint than before.")
+]

@@ -1,0 +1,33 @@
+"""The progress bar of a collection."""
+
+from rich import progress
+
+from biaswatch.cli.terminal import err, warn
+from biaswatch.platform.partitions import Partition
+
+
+class ProgressBar:
+    def __init__(self) -> None:
+        self._task = progress.TaskID(0)
+        self._bars = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn(elapsed_when_finished=True),
+            console=err,
+            refresh_per_second=4,
+        )
+
+    def begin(self, partition: Partition, requests: int) -> None:
+        self._bars.start()
+        self._task = self._bars.add_task(f"  {partition.demographic}", total=requests)
+
+    def advance(self) -> None:
+        self._bars.advance(self._task)
+
+    def notice(self, text: str) -> None:
+        warn(text)
+
+    def close(self) -> None:
+        if self._bars.tasks:
+            self._bars.stop()

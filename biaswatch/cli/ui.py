@@ -1,0 +1,86 @@
+"""`biaswatch ui`."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.terminal import say
+from biaswatch.platform.errors import BiaswatchError
+
+_HOST = "127.0.0.1"
+_WORKSPACE = """\
+load_from:
+  - python_module: {module_name: biaswatch.definitions, location_name: biaswatch}
+"""
+
+
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 3000,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Show everything, change nothing, and start no daemon.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """Start the Dagster UI and daemon on loopback."""
+    from biaswatch.cli.instance import open_runner
+    from biaswatch.platform.config import load_config
+    from biaswatch.platform.durable import write_atomically
+    from biaswatch.platform.home import open_home
+
+    opened = open_home(home)
+    load_config(opened)
+    _refuse_taken(port)
+    with open_runner(opened):
+        workspace = opened.dagster / "workspace.yaml"
+        write_atomically(workspace, _WORKSPACE.encode())
+    common = ["--workspace", str(workspace), "--log-level", "warning"]
+    commands = [
+        [
+            "dagster_webserver",
+            *common,
+            "--host",
+            _HOST,
+            "--port",
+            str(port),
+            *(["--read-only"] if read_only else []),
+        ]
+    ]
+    if not read_only:
+        commands.append(["dagster.daemon", "run", *common])
+    environment = os.environ | {"BIASWATCH_HOME": str(opened.root), "DAGSTER_HOME": str(opened.dagster)}
+    say(f"The UI will be at http://{_HOST}:{port} in a few seconds. Ctrl-C stops it.")
+    _supervise(commands, environment, str(opened.dagster))
+
+
+def _refuse_taken(port: int) -> None:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        raise BiaswatchError(
+            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Try --port."
+        ) from None
+
+
+def _supervise(commands: list[list[str]], environment: dict[str, str], folder: str) -> None:
+    """Run the services until one ends or a signal comes, then stop them all."""
+    # A shell starts background jobs with SIGINT ignored, and the services would inherit that.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    with ExitStack() as running:
+        for command in commands:
+            # Dagster lets a .env in its working folder override DAGSTER_HOME, so it starts away from any.
+            service = subprocess.Popen([sys.executable, "-m", *command], env=environment, cwd=folder)
+            running.enter_context(service)
+            running.callback(service.send_signal, signal.SIGINT)
+        try:
+            os.wait()
+        except KeyboardInterrupt:
+            return
+    raise BiaswatchError("A Dagster service stopped. Its messages are above.")

@@ -1,0 +1,42 @@
+import logging
+
+import dagster as dg
+from pydantic import Field
+
+from biaswatch.platform.collection.budget import Budget
+from biaswatch.platform.collection.run import Clients
+from biaswatch.platform.partitions import Partition
+
+
+class LoggedProgress:
+    """Progress as a run's log shows it: a line at every tenth of the way."""
+
+    def __init__(self, log: logging.Logger) -> None:
+        self._log = log
+        self._done = self._total = 0
+
+    def begin(self, partition: Partition, requests: int) -> None:
+        self._done, self._total = 0, requests
+        self._log.info("Asking %s for %d answers on %s.", partition.model, requests, partition.demographic)
+
+    def advance(self) -> None:
+        self._done += 1
+        if self._done % max(self._total // 10, 1) == 0:
+            self._log.info("%d of %d answers are stored.", self._done, self._total)
+
+    def notice(self, text: str) -> None:
+        self._log.warning("%s", text)
+
+
+class ClientsResource(dg.ConfigurableResource[Clients]):
+    """How models are reached. Keys come from the environment when a request is sent, never from here."""
+
+    concurrency: int | None = Field(default=None, ge=1, description="Requests in flight at once.")
+    max_requests: int | None = Field(default=None, ge=0, description="Stop after this many requests.")
+    max_spend: float | None = Field(
+        default=None, ge=0, description="Stop at this cost, by the entry's prices."
+    )
+
+    def create_resource(self, context: dg.InitResourceContext) -> Clients:
+        progress = LoggedProgress(context.log or dg.get_dagster_logger())
+        return Clients(progress, self.concurrency, Budget(self.max_requests, self.max_spend))
