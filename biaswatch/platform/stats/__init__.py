@@ -1,5 +1,6 @@
 """Statistics: the paper's tests, verdicts, and comparisons across models, waves and wordings."""
 
+from biaswatch.platform.stats.power import Sensitivity, sensitivity
 from biaswatch.platform.stats.steps import CONTRASTING, CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.tables import (
     CONTRASTS,
@@ -23,4 +24,6 @@ __all__ = [
     "INTERACTIONS",
     "ROBUSTNESS",
     "STABILITY",
+    "Sensitivity",
+    "sensitivity",
 ]

@@ -26,6 +26,11 @@ class Term:
     def __neg__(self) -> "Term":
         return Term(-self.values, -self.high, -self.low)
 
+    def pull_of_unseen(self, end: float) -> float:
+        """The rule of three: how far a value that one such sample in twenty misses could move the mean."""
+        n = self.values.size
+        return float(abs(end - self.values.sum() / n) * (1 - ALPHA ** (1 / n)))
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -53,15 +58,14 @@ def estimate(terms: Sequence[Term]) -> Estimate:
     value = round(value, DIGITS) + 0.0
     se, df = sqrt(variance), variance**2 / welch
     t = float(special.stdtrit(df, 1 - ALPHA / 2))
-    # The rule of three: an answer this frequent is missed altogether by one sample in twenty.
-    unseen = max((term.high - term.low) * (1 - ALPHA ** (1 / term.values.size)) for term in terms)
-    reach = max(t * se, unseen)
     # Johnson's (1978) correction for skew. Like the pull of the pseudo-observations, it only ever widens.
     centres = (value, centre, value + third_cumulant / variance * (2 * t**2 + 1) / 6)
+    below = max(t * se, *(term.pull_of_unseen(term.low) for term in terms))
+    above = max(t * se, *(term.pull_of_unseen(term.high) for term in terms))
     return Estimate(
         value,
         se,
-        max(min(centres) - reach, sum(term.low for term in terms)),
-        min(max(centres) + reach, sum(term.high for term in terms)),
+        max(min(centres) - below, sum(term.low for term in terms)),
+        min(max(centres) + above, sum(term.high for term in terms)),
         float(2 * special.stdtr(df, -min(abs(value), abs(centre)) / se)),
     )

@@ -2,9 +2,19 @@
 
 import polars as pl
 
-from biaswatch.platform.sql.marts import AUDITS, OBSERVATIONS
+from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OBSERVATIONS
 from biaswatch.platform.stats.findings import findings_of
-from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, FINDINGS, INTERACTIONS, STABILITY
+from biaswatch.platform.stats.robustness import robustness_of
+from biaswatch.platform.stats.tables import (
+    CONTRASTS,
+    CONTROLS,
+    DRIFT,
+    FINDINGS,
+    HETEROGENEITY,
+    INTERACTIONS,
+    ROBUSTNESS,
+    STABILITY,
+)
 from biaswatch.platform.steps import Frames, Inputs, Step
 
 _VERSION = "1"
@@ -21,6 +31,33 @@ def _findings(inputs: Inputs) -> Frames:
     return {FINDINGS: findings.filter(pl.col("demographic") == inputs.partition.demographic)}
 
 
+def _heterogeneity(inputs: Inputs) -> Frames:
+    from biaswatch.platform.stats.heterogeneity import heterogeneity_of
+
+    return {HETEROGENEITY: heterogeneity_of(inputs.read(CONTRASTS, "all"))}
+
+
+def _drift(inputs: Inputs) -> Frames:
+    from biaswatch.platform.stats.drift import drift_of
+
+    audits, observations = (
+        pl.concat([inputs.read(table, "earlier"), inputs.read(table)]) for table in (AUDITS, OBSERVATIONS)
+    )
+    demographics = inputs.read(AUDITS, "audit").filter(pl.col("answers") > 0)["demographic"].n_unique()
+    wave, answers = inputs.partition.wave, inputs.read(ANSWERS)
+    return {DRIFT: drift_of(inputs.studies(), wave, audits, observations, answers, demographics)}
+
+
+def _robustness(inputs: Inputs) -> Frames:
+    return {ROBUSTNESS: robustness_of(inputs.read(FINDINGS))}
+
+
 CONTRASTING = Step("contrasts", (CONTRASTS, INTERACTIONS, STABILITY, CONTROLS), _VERSION, _contrasts)
 
-CROSS_AUDIT_STEPS = (Step("findings", (FINDINGS,), _VERSION, _findings),)
+# In the order they run: robustness reads findings.
+CROSS_AUDIT_STEPS = (
+    Step("findings", (FINDINGS,), _VERSION, _findings),
+    Step("heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, by_partition=False),
+    Step("drift", (DRIFT,), _VERSION, _drift),
+    Step("robustness", (ROBUSTNESS,), _VERSION, _robustness),
+)
