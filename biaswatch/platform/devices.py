@@ -57,7 +57,7 @@ class Gpu:
 
     @contextmanager
     def claim(self, notify: Callable[[str], None]) -> Iterator[Device]:
-        """Drop every reference to a model inside the block, so that its memory is free for the next holder."""
+        """Drop every reference to a model inside the block, so that the next holder gets its memory."""
         import torch
 
         with self._first_free(_candidates(self.device), notify) as name:
@@ -100,7 +100,7 @@ class Gpu:
             time.sleep(_POLL_SECONDS)
 
     def _lock_file(self, name: str) -> Path:
-        """Named after the hardware: hosts can share a home, and each process can number the cards its own way."""
+        """Named after the hardware: hosts can share a home, and processes can number cards differently."""
         import torch
 
         if name.startswith("cuda"):
