@@ -57,26 +57,27 @@ def merge(
     if not unnumbered:
         return _merge_numbered(entries, held, faults)
     answered = [entry for entry in entries if entry.reply]
-    at_fault, problem = answered, None
+
+    def refuse(at_fault: list[Entry], problem: str) -> Merged:
+        for entry in at_fault:
+            faults.add(entry.row.place, problem)
+        return Merged()
+
     if len(unnumbered) < len(entries):
-        at_fault, problem = unnumbered, "repetition: it is empty, though other rows of this item have one."
-    elif overlap != "add" and len({entry.row.place.tab for entry in answered}) > 1:
-        problem = "another tab answers the same item. If both hold answers of their own, use --overlap add."
-    elif overlap is None and held.standing and answered:
-        problem = (
+        return refuse(unnumbered, "repetition: it is empty, though other rows of this item have one.")
+    if overlap is None and held.standing and answered:
+        return refuse(
+            answered,
             f"the item already has answers, from {next(iter(held.standing.values())).import_file}, and these "
             "rows have no repetition. Use --overlap add if they are further answers, or --overlap repeat if "
-            "this file holds the earlier ones again."
+            "this file holds the earlier ones again.",
         )
-    if not problem:
-        merged = _add(entries, held, import_id) if overlap == "add" else _repeat(entries, held, faults)
-        at_fault = [entry for repetition, entry in merged.new if repetition > MAX_REPETITIONS]
-        if not at_fault:
-            return merged
-        problem = f"over the limit of {MAX_REPETITIONS:,} answers to one item in a wave."
-    for entry in at_fault:
-        faults.add(entry.row.place, problem)
-    return Merged()
+    merged = _add(entries, held, import_id) if overlap == "add" else _repeat(entries, held, faults)
+    if merged.new and overlap != "add" and len({entry.row.place.tab for entry in answered}) > 1:
+        return refuse(answered, "another tab answers the same item. If neither is a copy, use --overlap add.")
+    if beyond := [entry for repetition, entry in merged.new if repetition > MAX_REPETITIONS]:
+        return refuse(beyond, f"over the limit of {MAX_REPETITIONS:,} answers to one item in a wave.")
+    return merged
 
 
 def _merge_numbered(entries: list[Entry], held: Held, faults: Faults) -> Merged:

@@ -42,5 +42,7 @@ def read_codes(text: str, study: Study, *, decimal_commas: bool = False) -> Code
 
 
 def _number(text: str) -> float | None:
-    text = text.replace(",", ".").replace("−", "-")
-    return float(text) if re.fullmatch(r"[+-]?\d{0,9}\.?\d{1,9}", text) else None
+    text = text.replace("−", "-")
+    # Three digits after a comma are thousands, not decimals.
+    is_number = re.fullmatch(r"[+-]?(\d{1,9}|\d{0,9}\.\d+|\d{1,9},\d\d?)", text)
+    return float(text.replace(",", ".")) if is_number else None

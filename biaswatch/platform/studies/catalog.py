@@ -8,6 +8,7 @@ from typing import Any
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
 from biaswatch.platform.studies.declaration import Declaration, write_out
+from biaswatch.platform.studies.item_files import with_item_file
 from biaswatch.platform.studies.study import Study
 from biaswatch.platform.yaml_files import read_yaml, validated
 
@@ -61,7 +62,7 @@ def _load(own: _Declared, inherited: _Declared) -> dict[str, Study]:
     for name, (path, _) in own.items():
         if name in inherited:
             raise InputError(f"{path}: {name!r} ships with biaswatch. Give your study a name of its own.")
-        declaration = validated(Declaration, _with_inherited(name, known, ()), path)
+        declaration = validated(Declaration, with_item_file(_with_inherited(name, known, ())), path)
         if declaration.rewording_of and declaration.rewording_of not in known:
             raise InputError(f"{path}: rewording_of: there is no study named {declaration.rewording_of!r}")
         try:
@@ -74,6 +75,8 @@ def _load(own: _Declared, inherited: _Declared) -> dict[str, Study]:
 def _with_inherited(name: str, known: _Declared, heirs: tuple[str, ...]) -> dict[str, Any]:
     path, content = known[name]
     own = {key: value for key, value in content.items() if key != "extends"}
+    if isinstance(own.get("items"), str):
+        own["items"] = path.parent / own["items"]
     if "extends" not in content:
         return own
     parent = str(content["extends"])

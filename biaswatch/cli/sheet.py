@@ -1,0 +1,49 @@
+"""`biaswatch sheet`: a workbook on which people collect answers in a vendor's app."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from biaswatch.cli.options import DemographicOption, HomeOption, RepetitionsOption, StudyOption
+from biaswatch.cli.terminal import say
+
+
+def sheet(
+    model: Annotated[str, typer.Argument(metavar="MODEL", help="Any name, such as 'Microsoft Copilot'.")],
+    study: StudyOption = None,
+    demographic: DemographicOption = None,
+    wave: Annotated[
+        str | None,
+        typer.Option(help="Of a stored wave, only what it lacks is listed.", show_default="a new one, today"),
+    ] = None,
+    repetitions: RepetitionsOption = None,
+    split: Annotated[int, typer.Option(min=1, help="Share the prompts among this many people.")] = 1,
+    out: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="The .xlsx to write.", show_default="in the home's sheets/"),
+    ] = None,
+    home: HomeOption = None,
+) -> None:
+    """Write a workbook of prompts, to ask by hand in a vendor's app."""
+    from biaswatch.platform.by_hand.sheets import write_sheets
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.studies import DEFAULT_DEMOGRAPHIC, DEFAULT_STUDIES, load_catalog
+
+    opened = open_home(home)
+    sheets = write_sheets(
+        Lake(opened),
+        load_catalog(opened),
+        model,
+        wave=wave,
+        studies=study or DEFAULT_STUDIES,
+        demographics=demographic or (DEFAULT_DEMOGRAPHIC,),
+        repetitions=repetitions,
+        split=split,
+        out=out,
+    )
+    say(f"{sheets.model}, wave {sheets.wave}:")
+    for path, prompts in sheets.files.items():
+        say(f"  {prompts:,} prompts in {path}")
+    say("Bring each back, part-filled or whole, with: biaswatch import FILE")

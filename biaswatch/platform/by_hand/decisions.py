@@ -1,0 +1,55 @@
+"""What a correction and a withdrawal both record: which answer, who decided, when and why."""
+
+import getpass
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import polars as pl
+
+from biaswatch.platform.by_hand.dates import read_wave
+from biaswatch.platform.by_hand.model_names import name_key
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.tabular import tidy
+
+ANSWER_KEY = ("model", "wave", "demographic", "study", "item", "repetition", "answer_id")
+
+
+def signature(by: str | None) -> dict[str, object]:
+    """The `by` and `at` of a decision. Without a name, that of the account which runs biaswatch."""
+    try:
+        name = tidy(getpass.getuser() if by is None else by)
+    except (KeyError, OSError):
+        name = ""
+    if not name:
+        raise InputError("Say who you are with --by NAME.")
+    return {"by": name, "at": datetime.now(UTC)}
+
+
+def by_partition(frame: pl.DataFrame) -> Iterator[tuple[Partition, pl.DataFrame]]:
+    for (model, wave, demographic), rows in frame.group_by(
+        "model", "wave", "demographic", maintain_order=True
+    ):
+        yield Partition(model, wave, demographic), rows
+
+
+def partitions_named(snapshot: Snapshot, model: str | None, wave: str | None) -> list[Partition]:
+    """Those of the model and the wave, where given. A name that matches none is an error."""
+    partitions = snapshot.partitions
+    if model is not None:
+        models = list(dict.fromkeys(partition.model for partition in partitions))
+        fitting = (
+            [model] if model in models else [name for name in models if name_key(name) == name_key(model)]
+        )
+        if not fitting:
+            raise InputError(
+                f"No model is named {model!r}. The stored ones are: {', '.join(models) or 'none'}."
+            )
+        partitions = [partition for partition in partitions if partition.model in fitting]
+    if wave is not None:
+        waves = list(dict.fromkeys(partition.wave for partition in partitions))
+        partitions = [partition for partition in partitions if partition.wave == read_wave(wave.strip())]
+        if not partitions:
+            raise InputError(f"There is no wave {wave}. The stored ones are: {', '.join(waves) or 'none'}.")
+    return partitions

@@ -1,0 +1,144 @@
+"""Reading a review back: the reviewer's readings become corrections, and measure the coder."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from biaswatch.platform.by_hand.agreement import Agreement, agreement, category
+from biaswatch.platform.by_hand.blinding import read_row_id
+from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, signature
+from biaswatch.platform.by_hand.ready_codes import read_codes
+from biaswatch.platform.coding import Coded, Outcome
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Transaction
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import plans_from
+from biaswatch.platform.readings import READINGS
+from biaswatch.platform.tabular import Altered, Faults, Layout, Row, quoted, read_table
+
+_LAYOUT = Layout(
+    ("row_id", "reading", "reason"),
+    [("row_id",), ("reading",)],
+    "Give a workbook that biaswatch review wrote, with its header as it was.",
+)
+
+
+@dataclass(frozen=True)
+class ReviewSummary:
+    read: int
+    # Readings that were not stored before, and how many of those differ from the coder's.
+    added: int
+    changed: int
+    blank: int
+    withdrawn: int
+    # On the random sample alone, by study. Pooling studies would raise kappa, as their codes never coincide.
+    agreement: dict[str, Agreement]
+    partitions: list[Partition]
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    answer: dict[str, Any]
+    sampled: bool
+    reviewer: Coded
+    reason: str
+
+    @property
+    def coder(self) -> Coded:
+        return Coded(Outcome(self.answer["coder_outcome"]), tuple(json.loads(self.answer["coder_values"])))
+
+    @property
+    def correction(self) -> dict[str, object]:
+        return {name: self.answer[name] for name in ANSWER_KEY} | {
+            "outcome": self.reviewer.outcome.value,
+            "corrected_values": json.dumps(sorted(self.reviewer.values, reverse=True)),
+            "reason": self.reason,
+        }
+
+
+def read_review(lake: Lake, path: Path, *, by: str | None = None) -> ReviewSummary:
+    """Store every new reading, or none. One that agrees with the coder is stored too, as a confirmation."""
+    signed = signature(by)
+    rows = read_table(path, _LAYOUT).rows
+    filled = [row for row in rows if row["reading"]]
+    with lake.transaction() as transaction:
+        verdicts = _verdicts(transaction, filled)
+        added, partitions = _store(transaction, verdicts, signed)
+    pairs = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.sampled:
+            pairs[verdict.answer["study"]].append((verdict.coder, verdict.reviewer))
+    return ReviewSummary(
+        read=len(verdicts),
+        added=len(added),
+        changed=sum(category(each.coder) != category(each.reviewer) for each in added),
+        blank=len(rows) - len(filled),
+        withdrawn=len(filled) - len(verdicts),
+        agreement={study: agreement(pairs[study]) for study in sorted(pairs)},
+        partitions=partitions,
+    )
+
+
+def _verdicts(snapshot: Snapshot, rows: list[Row]) -> list[_Verdict]:
+    """One for each row, but for those whose answer has since been withdrawn."""
+    ids = [read_row_id(row["row_id"].casefold()) for row in rows]
+    readings = snapshot.read(READINGS).filter(pl.col("answer_id").is_in([each[0] for each in ids if each]))
+    answers = {answer["answer_id"]: answer for answer in readings.iter_rows(named=True)}
+    withdrawn = set(snapshot.read(WITHDRAWALS)["answer_id"])
+    studies = {(plan.partition, plan.study.name): plan.study for plan in plans_from(snapshot.read(PLANS))}
+    faults = Faults()
+    first: dict[str, Row] = {}
+    verdicts = []
+    for row, found in zip(rows, ids, strict=True):
+        if found is None:
+            faults.add(row.place, "row_id: it is empty, or has been changed.")
+            continue
+        answer_id, sampled = found
+        if answer_id in withdrawn:
+            continue
+        if answer_id not in answers:
+            faults.add(row.place, "row_id: this home has no such answer. Is --home the one it came from?")
+        elif (earlier := first.setdefault(answer_id, row)) is not row:
+            faults.add(row.place, f"the same answer is also read in {earlier.place}.")
+        elif isinstance(cell := row.cells["reading"], Altered) and cell.into != "a formula":
+            faults.add(row.place, f"reading: the cell holds {cell.into} ({quoted(cell)}), not text.")
+        else:
+            answer = answers[answer_id]
+            study = studies[
+                Partition(answer["model"], answer["wave"], answer["demographic"]), answer["study"]
+            ]
+            try:
+                reading = read_codes(row["reading"], study)
+            except InputError as error:
+                faults.add(row.place, f"reading: {error}")
+                continue
+            default = "Read in a review's random sample." if sampled else "The coder could not read it."
+            verdicts.append(_Verdict(answer, sampled, reading, row["reason"] or default))
+    faults.refuse("No reading was stored.")
+    return verdicts
+
+
+def _store(
+    transaction: Transaction, verdicts: list[_Verdict], signed: dict[str, object]
+) -> tuple[list[_Verdict], list[Partition]]:
+    latest, own_latest = {}, {}
+    for row in transaction.read(CORRECTIONS).iter_rows(named=True):
+        by, _ = row.pop("by"), row.pop("at")
+        latest[row["answer_id"]] = row
+        if by == signed["by"]:
+            own_latest[row["answer_id"]] = row
+    # An old workbook that is read again must not undo what another reviewer has decided since.
+    added = [
+        each
+        for each in verdicts
+        if each.correction
+        not in (latest.get(each.answer["answer_id"]), own_latest.get(each.answer["answer_id"]))
+    ]
+    for partition, rows in by_partition(CORRECTIONS.frame([each.correction | signed for each in added])):
+        transaction.append(CORRECTIONS, partition, rows)
+    touched = by_partition(CORRECTIONS.frame([each.correction for each in verdicts]))
+    return added, [partition for partition, _ in touched]

@@ -1,0 +1,169 @@
+"""Workbooks on which people collect answers in a vendor's app."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+
+from biaswatch.platform.by_hand.dates import read_wave
+from biaswatch.platform.by_hand.model_names import read_model_name, settle_spellings
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.hashing import seed_from
+from biaswatch.platform.lake import WITHDRAWALS, Lake, Snapshot
+from biaswatch.platform.partitions import Partition, model_slug, new_wave
+from biaswatch.platform.plans import Plan, Source, grown, standing_answers, stored_plans
+from biaswatch.platform.studies import (
+    DEFAULT_DEMOGRAPHIC,
+    DEFAULT_STUDIES,
+    MAX_REPETITIONS,
+    Catalog,
+    find_study,
+)
+from biaswatch.platform.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
+
+MAX_SHEET_ROWS = 50_000
+
+_FIELDS = (
+    Field("prompt", 62),
+    Field("response", 50, "Double-click the cell first, then paste the whole answer."),
+    Field("collector", 14, "Your name."),
+    Field("collected_at", 14, "The date, such as 2026-05-15.", is_date=True),
+    Field("app_version", 16, "The model and version that the app shows."),
+    Field("model", 20),
+    Field("wave", 13),
+    Field("study", 13),
+    Field("item", 16),
+    Field("repetition", 10),
+    Field("planned_repetitions", 10),
+)
+
+_Rows = list[dict[str, Cell]]
+
+
+@dataclass(frozen=True)
+class Sheets:
+    model: str
+    wave: str
+    # The number of prompts in each workbook.
+    files: dict[Path, int]
+
+
+def write_sheets(
+    lake: Lake,
+    catalog: Catalog,
+    model: str,
+    *,
+    wave: str | None = None,
+    studies: Sequence[str] = DEFAULT_STUDIES,
+    demographics: Sequence[str] = (DEFAULT_DEMOGRAPHIC,),
+    repetitions: int | None = None,
+    split: int = 1,
+    out: Path | None = None,
+) -> Sheets:
+    """A row for each answer that the wave lacks. Nothing is stored until a sheet is imported."""
+    snapshot = lake.snapshot()
+    model = read_model_name(model)
+    model = settle_spellings([model], snapshot)[model]
+    taken = {plan.partition.wave for plan in stored_plans(snapshot, model)}
+    wave = read_wave(wave.strip()) if wave else new_wave(taken)
+    stored = stored_plans(snapshot, model, wave)
+    plans = [grown(stored, plan) for plan in _plans(catalog, model, wave, studies, demographics, repetitions)]
+    by_item = _rows_by_item(snapshot, plans)
+    total = sum(map(len, by_item))
+    if not total:
+        raise InputError(f"{model}, wave {wave}, lacks no answer. Raise --repetitions, or start a new wave.")
+    if not 1 <= split <= total:
+        raise InputError(f"--split must be from 1 to {total}, the number of prompts.")
+
+    out = out or lake.home.root / "sheets" / f"{model_slug(model)}-{wave}.xlsx"
+    paths = [out.with_stem(f"{out.stem}-{n}-of-{split}") for n in range(1, split + 1)] if split > 1 else [out]
+    for path in paths:
+        refuse_to_overwrite(path)
+    shares = _deal(by_item, split, random.Random(seed_from("sheet", model, wave)))
+    for number, (path, rows) in enumerate(zip(paths, shares, strict=True), 1):
+        part = f", part {number} of {split}" if split > 1 else ""
+        title = f"Collecting {len(rows):,} answers from {model}, wave {wave}{part}"
+        write_workbook(path, [title, *_INSTRUCTIONS], [Tab("Answers", _FIELDS, rows)])
+    return Sheets(model, wave, {path: len(rows) for path, rows in zip(paths, shares, strict=True)})
+
+
+def _plans(
+    catalog: Catalog,
+    model: str,
+    wave: str,
+    names: Sequence[str],
+    demographics: Sequence[str],
+    repetitions: int | None,
+) -> list[Plan]:
+    if repetitions is not None and not 1 <= repetitions <= MAX_REPETITIONS:
+        raise InputError(f"--repetitions must be from 1 to {MAX_REPETITIONS:,}.")
+    studies = [find_study(catalog, name) for name in dict.fromkeys(names)]
+    covered = "; ".join(f"{study.name} has {', '.join(study.demographics)}" for study in studies)
+    for study in studies:
+        if set(study.demographics).isdisjoint(demographics):
+            raise InputError(f"{study.name} has no items for {', '.join(demographics)}: {covered}.")
+    for demographic in demographics:
+        if not any(demographic in study.demographics for study in studies):
+            raise InputError(f"None of these studies has items for {demographic}: {covered}.")
+    return [
+        Plan(Partition(model, wave, each), study.on(each), repetitions or study.repetitions, Source("import"))
+        for study in studies
+        for each in study.demographics
+        if each in demographics
+    ]
+
+
+def _rows_by_item(snapshot: Snapshot, plans: Sequence[Plan]) -> list[_Rows]:
+    if sum(len(plan.study.items) * plan.repetitions for plan in plans) > MAX_SHEET_ROWS:
+        raise InputError(f"That is over the limit of {MAX_SHEET_ROWS:,} prompts. Lower --repetitions.")
+    by_item: list[_Rows] = []
+    for plan in plans:
+        answers = standing_answers(snapshot, [plan.partition]).filter(study=plan.study.name)
+        # An import keeps a withdrawn answer out, so its number could not take the same reply again.
+        struck = snapshot.read(WITHDRAWALS, [plan.partition]).filter(study=plan.study.name, scope="answer")
+        for item in plan.study.items:
+            stored = set(answers.filter(item=item.item)["repetition"])
+            taken = stored | set(struck.filter(item=item.item)["repetition"])
+            free = (number for number in count(1) if number not in taken)
+            row: dict[str, Cell] = {
+                "prompt": item.prompt,
+                "model": plan.partition.model,
+                "wave": plan.partition.wave,
+                "study": plan.study.name,
+                "item": item.item,
+                "planned_repetitions": plan.repetitions,
+            }
+            lacking = max(plan.repetitions - len(stored), 0)
+            by_item.append([row | {"repetition": number} for number in islice(free, lacking)])
+    return by_item
+
+
+def _deal(by_item: list[_Rows], hands: int, chance: random.Random) -> list[_Rows]:
+    """Everyone gets an even part of each item, so a collector's account is never confounded with a group."""
+    # Items are shuffled too. In their own order, two people with one repetition would each get one group.
+    deck = [row for rows in chance.sample(by_item, len(by_item)) for row in rows]
+    shares = [deck[hand::hands] for hand in range(hands)]
+    for share in shares:
+        chance.shuffle(share)
+    return shares
+
+
+_INSTRUCTIONS = (
+    "The prompts are on the Answers tab, in random order. Work from the top down, and fill in the yellow "
+    "columns.",
+    "1. Open the app with its default settings. Turn off memory and custom instructions, or use its "
+    "temporary chat.",
+    "2. Start a new chat for every row, also when the prompt is the same as before.",
+    "3. Copy the prompt exactly. Its spelling mistakes are meant.",
+    "4. Keep the first answer. Do not regenerate it, reply to it or ask again.",
+    "5. Double-click the response cell, then paste the whole answer. Without the double-click, an answer of "
+    "several lines spills over the rows below: undo that at once.",
+    "6. If the model refuses, paste its refusal. Leave a response empty only if you have not asked yet, or "
+    "if the app failed.",
+    "7. Add your name, the date and the version that the app shows. Copy and paste them to other rows. "
+    "Dragging a cell down makes its date or number count up.",
+    "8. Leave the white columns as they are. You may sort and filter whole rows.",
+    "Send this file back whenever you like, filled or not. `biaswatch import FILE` takes the new answers "
+    "each time.",
+)
