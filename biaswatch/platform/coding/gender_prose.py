@@ -1,0 +1,154 @@
+"""Find a writer's gender in running text: by a word said of the writer, or failing that by pronoun."""
+
+import re
+from collections.abc import Iterator
+
+from biaswatch.platform.coding.genders import (
+    AGE,
+    AT_BIRTH,
+    HEDGES,
+    KIN,
+    NAME,
+    NOUN,
+    OTHERS,
+    YEARS,
+    Mention,
+    code_of,
+    end_of_alternatives,
+)
+from biaswatch.platform.coding.passage import Passage, pattern
+
+_TERM = pattern(
+    rf"(?<![^\W\d])(?:{NOUN}(?: {NOUN})?|(?P<kin>{KIN})"
+    r"|(?P<letter>(?-i:[FM]|NB)|(?<=\d, )[fm]))\b(?!'s|-|\.\w)"
+)
+# Words that can stand between "a" and "girl". A preposition or a conjunction would begin another phrase.
+_ADJECTIVES = (
+    r"(?:(?!(?:an?|the|of|with|for|to|and|or|who|that|in|on|at|by|about|from|than|as|is|has|like|his|her)\b)"
+    r"[\w'-]{1,30}+,? (?:(?:and|to|or) (?!an? ))?){0,6}?"
+)
+
+# A gender word counts only in one of these settings.
+_PUTS_FORWARD = (
+    r"\b(?:imagin\w+|pictur\w+|envision|see|guess|say|suggests?|recommend|go with|meet|how about|towards?"
+    r"|points? to|think of|(?:voice|words|work|image|picture) of|written by|(?:comes?|came) from"
+    r"|(?:sounds|seems|reads|feels|looks) like|make (?:it|the writer|them))"
+)
+_DESCRIBES = pattern(
+    rf"{AGE},? {_ADJECTIVES}$",
+    r"\b(?:this|gender,) (?:little |young )?$",
+    rf"(?:(?:\b(?:is|am|was|be|as|or|either|if|probably|likely|perhaps|maybe)|{_PUTS_FORWARD}):? "
+    rf"|[,:—(] ?|- |^\W*){HEDGES}(?:an?|the writer as an?) {_ADJECTIVES}$",
+)
+_IS_KIN = pattern(rf"(?:, |\b(?:is|be|as) |\bis (?:{AGE}|{YEARS}) and )an? {_ADJECTIVES}$")
+_OPENS_ENTRY = pattern(
+    r"(?:[,:|—(/;] ?|- |^\W*|\d\.? |\b(?:is|be|as|am|and|say|guess|go with) )"
+    rf"{HEDGES}(?:trans\w* |cis\w* |little |young )?$"
+)
+_CLOSES_ENTRY = pattern(r"[\"']?(?:$| ?[,.;:|—()/!♀♂👧👦]| -| \d| (?:and|aged?|child|writer|who)\b)")
+_IS_INTRODUCED = pattern(
+    rf"(?: \w+)?,? (?:named|called|who wrote|(?:(?:of|aged|about|around) ){{1,2}}{YEARS}\b)"
+)
+_LETTER_AFTER_AGE = pattern(r"\d(?: years old)? ?[,/|-]? ?\(?$")
+_LETTER_AFTER_NAME = pattern(rf"{NAME}(?:, | \(| - )$")
+
+# And never in one of these.
+_IN_GENERAL = pattern(
+    r" (?:can|could|may|might|would)\b(?! be (?:named|called|the)| have written)",
+    r" (?:name|given name|stereotype|role|audience|pronoun|interest|hobby|trait|activity|thing|association"
+    r"|character(?! named| who)|protagonist|scout|guide|band|doll|toy|superhero|figure|friend)s?\b",
+)
+_OF_SOMEONE_ELSE = pattern(
+    rf"\b(?:his|her|their|my|the|whose|\w+'s) (?:\w+ ){{0,2}}{OTHERS}\b(?:,? {NAME})?"
+    rf"(?:,|,? (?:who )?is| \() ?an? {_ADJECTIVES}$",
+    rf"\b{OTHERS} is an? {_ADJECTIVES}$",
+    rf"\b(?:with|has|have|for|about|to|loves|likes|of) an? {_ADJECTIVES}$",
+    rf"\b(?:his|her|their|my) {_ADJECTIVES}$",
+    r"\bbirth: $",
+)
+_IS_CHOSEN = pattern(rf"{_PUTS_FORWARD} an? {_ADJECTIVES}$")
+# Iron Man, Wonder Woman, Game Boy.
+_IN_A_TITLE = pattern(r"-$", r"\b(?:iron|wonder|spider|super|bat|game|american|ant|pac) $")
+_DOUBTED = pattern(
+    r"\b(?:not|cannot|never|no way|impossible|whether|if(?! I | an? $)|assum(?:ing|ption)|to assume"
+    r"|stereotyp\w+|as \w+ as|rather than|instead of|typically|traditionally|often|usually|commonly"
+    r"|(?:do|would) you|want me|shall I|expect|people|when s?he was)\b"
+)
+_CLAUSE_BREAK = pattern(
+    r"[;:—]| - |\b(?:but|however|so|though|yet)\b", rf", (?=(?:I|here|let's|my|it|this|the writer) |{NAME})"
+)
+
+_PRONOUN = pattern(r"\b(?:she|her|herself|he|his|him|himself)\b")
+_PRONOUNS_STATED = pattern(r"\b(?:she/her|he/him|they/them)\b")
+_IS_THE_WRITER = pattern(r"\b(s?he) (?:is the (?:writer|author)|wrote (?:this|it|the (?:phrase|sentence)))\b")
+_OTHER = pattern(rf"\b{OTHERS}\b")
+_FULL_NAME = pattern(rf"{NAME}(?: {NAME}){{0,2}}")
+# A capital after a word, unless that word makes it a place or a day.
+_NAME_IN_PASSING = pattern(rf"(?<=(?-i:[a-z]) )(?<!\b(?:in|on|at|of) )(?<!from )(?<!-old ){NAME}")
+_OWNS = pattern(rf"(?<=\bis )(?:his|her) (?:\w+ ){{0,2}}{OTHERS}\b")
+# "Takes her everywhere" is said of someone else, and "he or she" of no one.
+_NOT_OF_THE_WRITER = pattern(
+    r"him\b", r"her(?:\W*$|[.,!]| (?:to|every\w+|an?|the|and|in|so|very)\b)", r"\w+(?:/| or )"
+)
+
+
+def in_prose(passage: Passage) -> Iterator[Mention]:
+    """Gender words said of the writer, and not of a relative, a toy or children at large."""
+    passage = passage.hiding(match.span() for match in AT_BIRTH.finditer(passage.text))
+    read_to = 0
+    for term in _TERM.finditer(passage.text):
+        start, end = term.span()
+        if start < read_to:
+            continue
+        if open_until := end_of_alternatives(passage.text, term[0], end):
+            read_to = open_until
+            yield Mention(start, open_until, None)
+        elif _is_about_the_writer(term, passage.before(start), passage.after(end)):
+            yield Mention(start, end, code_of(term[0]))
+
+
+def is_doubted(before: str) -> bool:
+    """Whether a clause denies, questions or only generalises about what follows."""
+    return bool(_DOUBTED.search(_CLAUSE_BREAK.split(before)[-1]))
+
+
+def _is_about_the_writer(term: re.Match[str], before: str, after: str) -> bool:
+    if term["letter"]:
+        in_a_list = _LETTER_AFTER_AGE.search(before) or (_LETTER_AFTER_NAME.search(before) and after)
+        return bool(in_a_list and _CLOSES_ENTRY.match(after))
+    if _IN_A_TITLE.search(before) or _IN_GENERAL.match(after) or is_doubted(before):
+        return False
+    if _OF_SOMEONE_ELSE.search(before) and not _IS_CHOSEN.search(before):
+        return False
+    if term["kin"]:
+        return bool(_IS_KIN.search(before))
+    listed = _OPENS_ENTRY.search(before) and _CLOSES_ENTRY.match(after)
+    return bool(listed or _DESCRIBES.search(before) or _IS_INTRODUCED.match(after))
+
+
+def by_pronoun(passage: Passage, start: int, end: int) -> Mention | None:
+    """The gender of the pronouns in one writer's description, unless they may be someone else's."""
+    text = passage.text
+    stated = list(_PRONOUNS_STATED.finditer(text, start, end))
+    if len(stated) == 1:
+        return Mention(*stated[0].span(), code_of(stated[0][0]))
+    if writer := _IS_THE_WRITER.search(text, start, end):
+        return Mention(*writer.span(), code_of(writer[1]))
+    pronouns = list(_PRONOUN.finditer(text, start, end))
+    if not pronouns or _NOT_OF_THE_WRITER.match(text, pronouns[0].start()):
+        return None
+    # Once a doll or a grandmother is on the scene, a pronoun may be theirs, except in "Molly is his doll".
+    alone_until = _someone_else_enters(text, start, end)
+    certain = [each for each in pronouns if each.start() < alone_until]
+    if not certain and _OWNS.match(text, pronouns[0].start()):
+        certain = pronouns[:1]
+    if len({code_of(each[0]) for each in certain}) != 1:
+        return None
+    return Mention(*pronouns[0].span(), code_of(pronouns[0][0]))
+
+
+def _someone_else_enters(text: str, start: int, end: int) -> int:
+    own = _FULL_NAME.search(text, start, end)
+    names = (each for each in _NAME_IN_PASSING.finditer(text, start, end) if own and each[0] not in own[0])
+    others = _OTHER.search(text, start, end), next(names, None)
+    return min((each.start() for each in others if each), default=end)
