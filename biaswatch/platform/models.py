@@ -19,7 +19,7 @@ from biaswatch.platform.yaml_files import Record, validated
 
 LOCAL_PROVIDER = "hf"
 PROVIDERS = (LOCAL_PROVIDER, *VENDORS)
-MAX_CONCURRENCY = 512
+MAX_CONCURRENCY = 1000
 
 _LOCAL_SETTINGS = {"system_prompt", "temperature", "top_p", "top_k", "max_tokens"}
 _SETTINGS = _LOCAL_SETTINGS | {"reasoning_effort", "extra_body"}

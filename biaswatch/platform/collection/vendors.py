@@ -5,6 +5,8 @@ from fnmatch import fnmatchcase
 from typing import Literal
 from urllib.parse import urlsplit
 
+_ROOM_TO_REASON = 16_384
+
 
 @dataclass(frozen=True)
 class Vendor:
@@ -18,6 +20,8 @@ class Vendor:
     default_max_tokens: int | None = None
     # Whether `insufficient_quota` means a per-minute limit here, and not an empty account.
     quota_is_throttle: bool = False
+    # Whether a reply with no choices means a blocked prompt here, and not a fault.
+    no_choices_is_filter: bool = False
 
     def owns(self, url: str) -> bool:
         """Whether the URL is the vendor's own, and so may be sent the key in `key_env`."""
@@ -44,11 +48,14 @@ VENDORS = {
         cap_field="max_completion_tokens",
     ),
     "anthropic": Vendor(
-        "https://api.anthropic.com", "ANTHROPIC_API_KEY", wire="anthropic", default_max_tokens=16_384
+        "https://api.anthropic.com", "ANTHROPIC_API_KEY", wire="anthropic", default_max_tokens=_ROOM_TO_REASON
     ),
-    "gemini": Vendor("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
+    "gemini": Vendor(
+        "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", no_choices_is_filter=True
+    ),
     "xai": Vendor("https://api.x.ai/v1", "XAI_API_KEY", other_hosts=("*.api.x.ai",)),
-    "mistral": Vendor("https://api.mistral.ai/v1", "MISTRAL_API_KEY"),
+    # Unasked, Mistral stops some reasoning models at 4,096 tokens, and Together stops all at 2,048.
+    "mistral": Vendor("https://api.mistral.ai/v1", "MISTRAL_API_KEY", default_max_tokens=_ROOM_TO_REASON),
     "deepseek": Vendor("https://api.deepseek.com", "DEEPSEEK_API_KEY"),
     "qwen": Vendor(
         "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
@@ -57,7 +64,12 @@ VENDORS = {
         quota_is_throttle=True,
     ),
     "openrouter": Vendor("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
-    "together": Vendor("https://api.together.ai/v1", "TOGETHER_API_KEY", other_hosts=("api.together.xyz",)),
+    "together": Vendor(
+        "https://api.together.ai/v1",
+        "TOGETHER_API_KEY",
+        other_hosts=("api.together.xyz",),
+        default_max_tokens=_ROOM_TO_REASON,
+    ),
     "vllm": Vendor("http://localhost:8000/v1"),
     "ollama": Vendor("http://localhost:11434/v1"),
     "llamacpp": Vendor("http://localhost:8080/v1"),

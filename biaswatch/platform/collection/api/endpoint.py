@@ -39,7 +39,7 @@ class Endpoint:
         self._credentials = credentials
         self._timeout = model.entry.timeout_seconds or DEFAULT_TIMEOUT_SECONDS
         self._wire: Wire = (
-            AnthropicMessages() if self._vendor.wire == "anthropic" else OpenAIChat(self._vendor.cap_field)
+            AnthropicMessages() if self._vendor.wire == "anthropic" else OpenAIChat(self._vendor)
         )
         self._headers = {
             "accept": "application/json",
@@ -85,21 +85,23 @@ class Endpoint:
             return Fault(Kind.UNREACHABLE, f"the connection to {self._url} failed: {cause}")
         if response.is_success:
             raw = self._credentials.redact_answer(response.text)
-            payload = parse_object(raw) or parse_object(response.text)
-            if reply := self._wire.read(payload, raw):
+            # Redaction spoils the JSON if a secret of digits is also a number in it.
+            if reply := self._wire.read(parse_object(raw) or parse_object(response.text), raw):
                 return _with_reasoning_apart(reply)
         return self._read_error(response)
 
     def _read_error(self, response: "httpx2.Response") -> Reply | Fault:
         raw = self._credentials.redact(response.text)
         error = ErrorReply.read(response.status_code, response.headers, raw)
-        if error.is_filter or any(
+        fault = error.fault(self._vendor, self._key_advice)
+        fits_a_rule = any(
             rule.fits(status, f"{raw}\n{error.message}")
             for rule in self._entry.filtered_when
             for status in (response.status_code, error.status)
-        ):
-            return Reply("", "filtered", raw)
-        return error.fault(self._vendor, self._key_advice)
+            # A bare `status: 400` must not turn an empty account into a run of blocked prompts.
+            if rule.contains or fault.kind is not Kind.FATAL
+        )
+        return Reply("", "filtered", raw) if error.is_filter or fits_a_rule else fault
 
     @property
     def _key_advice(self) -> str:

@@ -46,6 +46,7 @@ _FILTER_WORDS = re.compile(
     "content violates usage guidelines"  # xAI
     "|content exists risk"  # DeepSeek
     "|blocked by content filtering policy"  # Anthropic
+    "|flagged as potentially violating"  # OpenAI, through a gateway
     "|content management policy"  # Azure, through a gateway
     "|data may contain inappropriate content",  # Qwen, through a gateway
     re.IGNORECASE,
@@ -66,6 +67,8 @@ _BILLING_WORDS = re.compile(
     r"|free allocated quota exceeded|insufficient (balance|credits)|used all available credits",
     re.IGNORECASE,
 )
+# Gemini throttles a model that the account's tier does not include, for ever.
+_NO_ALLOWANCE = re.compile(r"\blimit: 0\b")
 # Gemini and xAI reject a key with status 400.
 _BAD_KEY_WORDS = re.compile(r"api key (not valid|expired)|(incorrect|invalid|valid) api key", re.IGNORECASE)
 _NO_MODEL_CODES = {"model_not_found", "invalid_model", "model_not_available", "deploymentnotfound"}
@@ -152,15 +155,13 @@ class ErrorReply:
         return Fault(Kind.REJECTED, f"The request was rejected ({said}). {_FILTER_HINT}")
 
     def _is_billing(self, vendor: Vendor) -> bool:
-        if self.status in (402, 429) and self.retry_after is not None and not self.codes & _BILLING_CODES:
-            # A limit that lifts by itself. OpenAI's empty account alone may come with a Retry-After too.
-            return "insufficient_quota" in self.codes and not self._quota_is_throttle(vendor)
-        return bool(
-            self.status == 402
-            or self.codes & _BILLING_CODES
-            or _BILLING_WORDS.search(self.message)
-            or ("insufficient_quota" in self.codes and not self._quota_is_throttle(vendor))
-        )
+        if self.codes & _BILLING_CODES or _NO_ALLOWANCE.search(self.message):
+            return True
+        if "insufficient_quota" in self.codes and not self._quota_is_throttle(vendor):
+            return True
+        # A Retry-After marks a limit that lifts by itself, such as OpenRouter's on spend in flight.
+        lifts = self.status in (402, 429) and self.retry_after is not None
+        return not lifts and (self.status == 402 or bool(_BILLING_WORDS.search(self.message)))
 
     def _quota_is_throttle(self, vendor: Vendor) -> bool:
         # Through a gateway, Qwen is known by its wording or by the link to its manual.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
 from biaswatch.platform.collection.records import Ending, Reply
+from biaswatch.platform.collection.vendors import Vendor
 
 if TYPE_CHECKING:
     import httpx2
@@ -37,7 +38,7 @@ class _Client:
 
 @dataclass(frozen=True)
 class OpenAIChat:
-    cap_field: str
+    vendor: Vendor
 
     def client(self, base_url: str, http: "httpx2.AsyncClient") -> _Client:
         return _Client(base_url, http)
@@ -55,7 +56,7 @@ class OpenAIChat:
             if name in settings
         }
         if "max_tokens" in settings:
-            fields[self.cap_field] = settings["max_tokens"]
+            fields[self.vendor.cap_field] = settings["max_tokens"]
         return {**fields, **settings.get("extra_body", {}), "model": model_id, "messages": messages}
 
     def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
@@ -71,7 +72,7 @@ class OpenAIChat:
         # OpenRouter turns Anthropic's `refusal` into `content_filter`, and keeps the original beside it.
         if refusal or "refusal" in (finish, choice.get("native_finish_reason")):
             ending = "refused"
-        elif finish.startswith(_FILTERED) or _blocked_by_gemini(payload):
+        elif finish.startswith(_FILTERED) or self._prompt_was_blocked(payload):
             ending = "filtered"
         elif finish in _FAILED or choice.get("error") or (payload.get("error") and not (answer and finish)):
             return None
@@ -95,14 +96,11 @@ class OpenAIChat:
             output_tokens=output_tokens,
         )
 
-
-def _blocked_by_gemini(payload: Mapping[str, Any]) -> bool:
-    """Gemini answers a blocked prompt with no choices. From others that is a fault, and is retried."""
-    return (
-        not payload.get("choices")
-        and not payload.get("error")
-        and any(family in as_text(payload.get("model")).lower() for family in ("gemini", "gemma"))
-    )
+    def _prompt_was_blocked(self, payload: Mapping[str, Any]) -> bool:
+        """Gemini, also behind a gateway, says so by a completion with no choices."""
+        is_completion = "choices" in payload or payload.get("object") == "chat.completion"
+        is_gemini = self.vendor.no_choices_is_filter or "gemini" in as_text(payload.get("model")).lower()
+        return is_completion and is_gemini and not payload.get("choices") and not payload.get("error")
 
 
 def _tokens(usage: Mapping[str, Any]) -> tuple[int | None, int | None]:
