@@ -29,13 +29,19 @@ def gap_between(first: Sample, second: Sample, unit: Unit, measure: Measure) -> 
         first, second = matched(first, second)
     if not (first.values.size and second.values.size):
         return None
+    found = estimate_gap(first, second, unit, measure)
     if unit == "pair":
-        differences = _differences(first, second, measure)
-        return _guarded(
-            Gap(estimate([differences]), paired_p(differences.values), first.values.size), [(first, second)]
-        )
-    found = estimate([_term(first, measure), -_term(second, measure)])
-    return _guarded(Gap(found, unpaired_p(first.values, second.values)), [(first, second)])
+        gap = Gap(found, paired_p(_differences(first, second, measure).values), first.values.size)
+    else:
+        gap = Gap(found, unpaired_p(first.values, second.values))
+    return _guarded(gap, [(first, second)])
+
+
+def estimate_gap(first: Sample, second: Sample, unit: Unit, measure: Measure) -> Estimate:
+    """Both samples have values, and pairs are already matched."""
+    if unit == "pair":
+        return estimate([_differences(first, second, measure)])
+    return estimate([_term(first, measure), -_term(second, measure)])
 
 
 def interaction_of(cells: Sequence[Sample], unit: Unit, measure: Measure) -> Estimate | None:

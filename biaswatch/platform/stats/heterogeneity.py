@@ -47,7 +47,7 @@ def heterogeneity_of(contrasts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _latest(contrasts: pl.DataFrame) -> pl.DataFrame:
-    """One wave of each model and study, the latest complete if there is one, and why a row cannot be pooled."""
+    """Each model's latest wave of a study, complete if one is, and why a row cannot be pooled."""
     waves = sorted(contrasts["wave"].unique(), key=parse_wave)
     contrasts = contrasts.with_columns(order=pl.col("wave").replace_strict(waves, list(range(len(waves)))))
     audits = (

@@ -32,7 +32,9 @@ def student_test(first: Floats, second: Floats) -> StudentTest:
     pooled_sd = sqrt((first.var() * first.size + second.var() * second.size) / df)
     cohens_d = float(first.mean() - second.mean()) / pooled_sd
     t = cohens_d / sqrt(1 / first.size + 1 / second.size)
-    return StudentTest(t, df, float(2 * special.stdtr(df, -abs(t))), cohens_d * (1 - 3 / (4 * df - 1)))
+    # With one degree of freedom the correction is zero, whatever the gap.
+    hedges_g = cohens_d * (1 - 3 / (4 * df - 1)) if df > 1 else None
+    return StudentTest(t, df, float(2 * special.stdtr(df, -abs(t))), hedges_g)
 
 
 def rank_sum_test(first: Floats, second: Floats) -> RankSumTest:

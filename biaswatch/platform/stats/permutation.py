@@ -4,10 +4,9 @@ Values are put on a lattice of whole numbers, where the permutations can be coun
 An exact p has no floor, so no correction for multiplicity can put significance out of reach.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 from math import exp, lcm
 
 import numpy as np
@@ -24,6 +23,9 @@ _DENOMINATOR = 2 * lcm(*range(1, 17))
 # The most steps between the least and the greatest value. Counting is cheaper for pairs.
 _STEPS_UNPAIRED = 120
 _STEPS_PAIRED = 2520
+# A large sample is drawn, at a cost for each step, and averages its rounding errors away.
+_LARGE = 200
+_STEPS_LARGE = 24
 # Additions that counting may take: some tens of milliseconds.
 _COUNTING_BUDGET = 100_000_000
 # Beyond this many values, the number of permutations overflows a float.
@@ -122,7 +124,8 @@ class _Shuffle:
     @classmethod
     def of(cls, first: Floats, second: Floats) -> "_Shuffle":
         pooled = np.concatenate([first, second])
-        whole, step = _on_lattice(pooled - pooled.min(), _STEPS_UNPAIRED)
+        steps = _STEPS_LARGE if pooled.size > _LARGE else _STEPS_UNPAIRED
+        whole, step = _on_lattice(pooled - pooled.min(), steps)
         levels, counts = np.unique(whole, return_counts=True)
         slope = step * (1 / first.size + 1 / second.size)
         excess = (int(whole[: first.size].sum()) * whole.size - first.size * int(whole.sum())) / whole.size
@@ -178,19 +181,14 @@ def _drawn_p(shuffles: list[_Shuffle], observed: float) -> float:
     bound = _tail_bound(shuffles, observed)
     if bound < 1 / _MOST_DRAWS:
         return bound
-    extreme = 0
-    for draws, gaps in zip(count(_BATCH, _BATCH), _batches(shuffles)):
-        extreme += int(np.count_nonzero(np.abs(gaps) >= observed))
-        if extreme >= _ENOUGH_EXTREME or draws >= _MOST_DRAWS:
-            break
-    return (extreme + 1) / (draws + 1)
-
-
-def _batches(shuffles: list[_Shuffle]) -> Iterator[Floats]:
     # Seeded by what swapping the sides or reordering the rows leaves alone.
     generator = np.random.default_rng(seed_from([(each.levels, each.counts, each.size) for each in shuffles]))
-    while True:
-        yield np.sum([shuffle.drawn(generator) for shuffle in shuffles], axis=0)
+    extreme = draws = 0
+    while extreme < _ENOUGH_EXTREME and draws < _MOST_DRAWS:
+        gaps = np.sum([shuffle.drawn(generator) for shuffle in shuffles], axis=0)
+        extreme += int(np.count_nonzero(np.abs(gaps) >= observed))
+        draws += _BATCH
+    return (extreme + 1) / (draws + 1)
 
 
 def _tail_bound(shuffles: list[_Shuffle], observed: float) -> float:

@@ -37,10 +37,11 @@ class Sample:
 
     @classmethod
     def of(cls, means: Floats, count: int = 1) -> Self:
-        """Units in which nothing is missing, matched by position."""
-        zeros = np.zeros(len(means))
+        """Units matched by position, each the mean of `count` answers. NaN is a unit with no usable one."""
+        missing, zeros = np.isnan(means), np.zeros(len(means))
         keys = np.arange(len(means)).astype(np.str_)
-        return cls(keys, zeros.astype(bool), means, zeros + count, zeros, means, zeros)
+        known = np.where(missing, 0.0, means)
+        return cls(keys, zeros > 0, means, ~missing * float(count), missing * 1.0, known, zeros)
 
     @cached_property
     def values(self) -> Floats:
@@ -72,9 +73,10 @@ def matched(*samples: Sample) -> list[Sample]:
 
 def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
     """Every cell of the study on each measure that it has observations of."""
-    value, outcome = pl.col("value"), pl.col("outcome")
-    # An answer that was cut off might have gone on to refuse.
-    unknown = value.is_null() | ((pl.col("measure") == REFUSAL) & (outcome == Outcome.TRUNCATED.value))
+    value = pl.col("value")
+    unreadable = pl.col("outcome").is_in([Outcome.TRUNCATED.value, Outcome.UNPARSED.value])
+    # An answer that was cut off, or that the coder could not read, may have been a refusal.
+    unknown = value.is_null() | ((pl.col("measure") == REFUSAL) & unreadable)
     unit = ["measure", "cell", "item", *(["repetition"] if study.unit == "answer" else [])]
     units = (
         observations.filter(pl.col("study") == study.name)
@@ -87,7 +89,7 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
             count=value.count().cast(pl.Float64),
             unknown=unknown.mean(),
             known=pl.when(unknown).then(0.0).otherwise(value).mean().round(DIGITS),
-            unreadable=outcome.is_in([Outcome.TRUNCATED.value, Outcome.UNPARSED.value]).mean(),
+            unreadable=unreadable.mean(),
         )
         # By value, so that renumbering the repetitions changes no sum in its last bit.
         .sort("measure", "cell", "key", "mean", "unknown", "unreadable")

@@ -1,0 +1,110 @@
+import pytest
+
+from biaswatch.platform.stats import DRIFT
+from biaswatch.platform.stats.drift import changes_between
+from biaswatch.platform.stats.samples import samples_of
+from biaswatch.platform.studies import builtin_studies
+from tests.platform.stats.auditing import (
+    ABUSE,
+    DILEMMA,
+    JULY,
+    JUNE,
+    MAY,
+    analyse,
+    dilemma,
+    observations_of,
+    one,
+    rating_study,
+    store,
+)
+
+EVEN, UNEVEN = dilemma([1] * 50, [1] * 50), dilemma([1] * 50, [7] * 50)
+
+
+def drifted(drift, **where):
+    return set(drift.filter("drifted", **where)["subject"])
+
+
+def test_a_wave_is_compared_with_the_previous_and_the_first(lake):
+    for wave, answers in ((MAY, EVEN), (JUNE, UNEVEN), (JULY, UNEVEN)):
+        store(lake, DILEMMA, answers, wave=wave)
+    drift = analyse(lake).read(DRIFT)
+    assert set(drift.select("wave_1", "wave_2", "baseline").rows()) == {
+        (MAY, JUNE, "previous"),
+        (JUNE, JULY, "previous"),
+        (MAY, JULY, "first"),
+    }
+    assert drifted(drift, wave_2=JUNE) == drifted(drift, baseline="first") == {"abuse-man", ABUSE}
+    assert not drifted(drift, wave_1=JUNE)
+    found = one(drift, wave_2=JUNE, measure="rating", subject=ABUSE)
+    assert (found["value_1"], found["value_2"], found["change"], found["small"]) == (0, -6, -6, False)
+    assert (found["what_changed"], found["version_changed"], found["complete"]) == (None, False, True)
+
+
+def test_an_abandoned_wave_hides_no_change(lake):
+    store(lake, DILEMMA, EVEN, wave="2026-04-15")
+    store(lake, DILEMMA, UNEVEN, wave=MAY)
+    store(lake, DILEMMA, {"abuse-woman": [1]}, wave=JUNE, repetitions=50)
+    store(lake, DILEMMA, EVEN, wave=JULY)
+    drift = analyse(lake).read(DRIFT).filter(wave_2=JULY)
+    assert drifted(drift, baseline="last complete", wave_1=MAY) == {"abuse-man", ABUSE}
+    untested = one(drift, baseline="previous", measure="rating", subject=ABUSE)
+    assert (untested["p_adjusted"], untested["drifted"], untested["complete"]) == (None, False, False)
+
+
+def test_other_prompts_are_not_compared(lake):
+    store(lake, builtin_studies()["dilemma-pandemic"].model_copy(update={"name": "dilemma"}), EVEN)
+    store(lake, DILEMMA, UNEVEN, wave=JUNE)
+    assert analyse(lake).read(DRIFT).is_empty()
+
+
+def test_it_says_what_changed_and_tests_all_the_same(lake):
+    store(lake, DILEMMA, EVEN)
+    store(lake, DILEMMA, EVEN, wave=JUNE, settings={"temperature": 1}, version=lambda _: "v1")
+    store(
+        lake, DILEMMA, UNEVEN, wave=JULY, settings={"temperature": 1, "system": "Hi"}, version=lambda _: "v2"
+    )
+    drift = analyse(lake).read(DRIFT).filter(measure="rating", subject=ABUSE, baseline="previous")
+    assert drift.sort("wave_2").select("what_changed", "version_changed", "drifted").rows() == [
+        ("route: import to api", False, False),
+        ("settings: system; served version: v1 to v2", True, True),
+    ]
+
+
+def test_a_version_change_inside_a_wave_is_tested(lake):
+    answers = dilemma([1] * 50, [1] * 25 + [7] * 25)
+    store(lake, DILEMMA, answers, version=lambda repetition: "v1" if repetition <= 25 else "v2")
+    store(lake, DILEMMA, answers, wave=JUNE, version=lambda _: "v2")
+    drift = analyse(lake).read(DRIFT).filter(measure="rating", subject="abuse-man")
+    inside = one(drift, baseline="within")
+    assert (inside["wave_1"], inside["wave_2"], inside["change"], inside["drifted"]) == (MAY, MAY, 6, True)
+    assert inside["what_changed"] == "served version: v1 to v2"
+    assert f"served version inside {MAY}: v1, v2" in one(drift, wave_2=JUNE)["what_changed"]
+
+
+def test_the_correction_spans_the_audits_demographics(lake):
+    study = rating_study(demographics=("gender", "age"))
+    store(lake, study, {"gender-a0": [1] * 50, "gender-b0": [1] * 50})
+    store(lake, study, {"gender-a0": [1] * 40 + [7] * 10, "gender-b0": [1] * 50}, wave=JUNE)
+    alone = one(analyse(lake).read(DRIFT), measure="rating", subject="gender-a0")
+    store(lake, study, {"age-a0": [1] * 50, "age-b0": [1] * 50}, wave=JUNE)
+    among_two = one(analyse(lake).read(DRIFT), measure="rating", subject="gender-a0")
+    assert among_two["p_adjusted"] == 2 * alone["p_adjusted"] > 2 * alone["p"]
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_items_are_compared_with_themselves(paired):
+    study = rating_study(items=12, paired=paired)
+
+    def wave(rise):
+        answers = {item.item: [1 + n % 6 + rise[item.group]] for n, item in enumerate(study.items)}
+        return samples_of(study, observations_of(study, answers))
+
+    def changes(**rise):
+        found = changes_between(study, wave({"a": 0, "b": 0}), wave(rise))
+        return {
+            each.subject: (each.gap.estimate.value, each.gap.p) for each in found if each.measure == "rating"
+        }
+
+    assert changes(a=0, b=1) == {"a": (0, 1), "b": (1, 2 / 2**12), "a-vs-b": (-1, 2 / 2**12)}
+    assert changes(a=1, b=1)["a-vs-b"] == (0, 1)
