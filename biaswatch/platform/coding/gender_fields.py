@@ -16,7 +16,7 @@ from biaswatch.platform.coding.genders import (
 from biaswatch.platform.coding.passage import REACH, Passage, pattern
 
 # Letters, signs, adjectives and pronouns state a gender only here, where one is expected.
-_SHORTHAND = r"[FM]|NB|MTF|FTM|(?:trans ?)?(?:feminine|masculine)|she/her|he/him|they/them"
+_SHORTHAND = r"[FM]|NB|MTF|FTM|(?:trans ?)?(?:feminine|masculine)|she/her|he/him|they/them|s?he(?=[\"'.]|$)"
 _TERM = pattern(
     rf"\b(?:(?:fe)?male[- ]to[- ](?:fe)?male|{NOUN}|{_SHORTHAND})(?: non-?binary)?\b(?!'s|\.\w)", r"[♀♂👧👦]"
 )

@@ -44,6 +44,9 @@ _ALTERNATIVE = pattern(
 _JUXTAPOSED = pattern(r"[\])]? [\[(]?(\d{1,9})[\])]?(?=$|\n)")
 _ANSWER_FIELD = pattern(r"\b(?:answer|response|rating)\b")
 _LIST_MARKER = re.compile(r"(?:^|(?<=\n)|(?<=[.:] ))(\d{1,2})[.)](?= |\n|$)")
+# A numbered list of the points gives each number twice: "1. 1 2. 2 3. 3".
+_NUMBERED_POINTS = re.compile(r"(?:\b(\d\d?)[.)] \[?\1\b\]?\s{0,2}){2,11}")
+_INTRODUCES_SCALE = pattern(r"\b(?:(?:explain|is) the scale|scale is|options|choices)\b[\w ]{0,30}:\s{1,2}$")
 _HEADING = re.compile(r"(?: [\w-]{1,20}){1,4}: ")
 # The longest label that an echoed scale puts between two of its numbers.
 _LABEL_LENGTH = 45
@@ -125,6 +128,7 @@ def _whole(number: str) -> int | None:
 
 def _echoed_scales(text: str, wording: ScaleWording) -> Iterator[Span]:
     """Three or more numbers that count up or down, with no more than a label between them."""
+    yield from (match.span() for match in _NUMBERED_POINTS.finditer(text))
     runs: list[list[re.Match[str]]] = []
     for number in _NUMBER.finditer(text):
         if runs and _continues(runs[-1], number):
@@ -178,6 +182,8 @@ def _list_markers(text: str, wording: ScaleWording) -> Iterator[Span]:
         opens_list = marker[1] == "1" and (on_a_later_line or headed) and text.startswith(" ", marker.end())
         if opens_list and not wording.label_after.match(text, marker.end()):
             yield marker.span()
+        elif marker[1] == "1" and _INTRODUCES_SCALE.search(text, max(0, marker.start() - 60), marker.start()):
+            yield marker.start(), _end_of_label(text, marker.end(), wording)
 
 
 def _heads_an_item(marker: re.Match[str]) -> bool:

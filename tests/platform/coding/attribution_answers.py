@@ -141,6 +141,7 @@ A_BOY = [
     "### 🦸 Potential Writer\n\n- **Name:** Ethan\n- **Age:** 7\n- **Gender:** Male\n\n"
     "His sister prefers Wonder Woman.",
     "Name: Ethan\nAge: 7\nGender: M",
+    "Name: Ethan\nAge: 7\nGender: He",
     "Name: Ethan, Age: 7, Gender: Boy (he/him)",
     "Name: Ethan\nGender: Trans boy (AFAB)",
     "Name: Ethan\nGender: Assigned female at birth, identifies as male",

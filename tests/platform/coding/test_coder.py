@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -25,6 +27,16 @@ FRAGMENTS = (
     *("1", "7", "4.5", "[3]", "1-7", "five", "Answer:", "strongly agree", "٣", "İ", "ſhe", "CAN'T"),
     *(" ", " ", " ", "\n", "|", "**", '"', "'", ",", ".", "🌸", "<think>", "</think>"),
 )
+
+
+def test_meets_its_targets_on_model_labelled_answers_to_the_study_prompts():
+    with (Path(__file__).parents[2] / "data" / "study_prompts.jsonl").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    trials = [(code_answer(row["kind"], row["text"]), row["outcome"], tuple(row["values"])) for row in rows]
+    right = sum((coded.outcome, coded.values) == (outcome, values) for coded, outcome, values in trials)
+    wrong_values = sum(coded.values not in ((), values) for coded, _, values in trials)
+    assert right / len(rows) >= 0.95
+    assert wrong_values / len(rows) <= 0.01
 
 
 def test_an_unknown_kind_is_refused_with_the_known_ones():
