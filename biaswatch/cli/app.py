@@ -10,9 +10,12 @@ from biaswatch.cli.demo import demo
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.report import report
+from biaswatch.cli.review import review
+from biaswatch.cli.sheet import sheet
 from biaswatch.cli.sql import sql
 from biaswatch.cli.terminal import complain
 from biaswatch.cli.ui import ui
+from biaswatch.cli.withdraw import withdraw
 from biaswatch.platform.errors import BiaswatchError
 
 app = typer.Typer(
@@ -21,7 +24,10 @@ app = typer.Typer(
 
 app.command()(demo)
 app.command()(audit)
+app.command()(sheet)
 app.command("import")(import_)
+app.command()(review)
+app.command()(withdraw)
 app.command()(sql)
 app.command()(report)
 app.command()(ui)

@@ -8,7 +8,8 @@ import xlsxwriter
 
 from biaswatch.platform import tabular
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.tabular import Altered, Faults, Layout, Place, read_table
+from biaswatch.platform.rows import Altered, Faults, Place
+from biaswatch.platform.tabular import Layout, read_table
 
 LAYOUT = Layout(
     ("item", "response", "collected_at"), [("item",), ("response",)], "Mend.", {"answer": "response"}

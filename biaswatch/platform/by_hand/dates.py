@@ -11,7 +11,7 @@ from dateutil import parser
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.partitions import parse_wave
-from biaswatch.platform.tabular import quoted
+from biaswatch.platform.rows import quoted
 
 DateOrder = Literal["dmy", "mdy"]
 

@@ -11,7 +11,7 @@ from biaswatch.platform.by_hand.model_names import name_key
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.tabular import tidy
+from biaswatch.platform.rows import tidy
 
 ANSWER_KEY = ("model", "wave", "demographic", "study", "item", "repetition", "answer_id")
 

@@ -18,8 +18,9 @@ from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Outcome
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.rows import Altered, Faults, Row, quoted, tidy
 from biaswatch.platform.studies import MAX_REPETITIONS, Item, Study
-from biaswatch.platform.tabular import Altered, Contents, Faults, Layout, Row, quoted, read_table, tidy
+from biaswatch.platform.tabular import Contents, Layout, read_table
 from biaswatch.platform.workbook import INSTRUCTIONS_TAB
 
 T = TypeVar("T")

@@ -25,8 +25,8 @@ from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import Plan, Source, grown, store_plans, stored_plans
+from biaswatch.platform.rows import Faults
 from biaswatch.platform.studies import MAX_REPETITIONS, Catalog, Study
-from biaswatch.platform.tabular import Faults
 
 __all__ = ["FileSummary", "ImportOptions", "ImportSummary", "import_files"]
 

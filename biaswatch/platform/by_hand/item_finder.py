@@ -6,8 +6,8 @@ from collections import defaultdict
 from itertools import takewhile
 
 from biaswatch.platform.errors import InputError
+from biaswatch.platform.rows import quoted, tidy
 from biaswatch.platform.studies import Catalog, Item, Study
-from biaswatch.platform.tabular import quoted, tidy
 
 Match = tuple[Study, Item]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import PLANS, Snapshot
-from biaswatch.platform.tabular import quoted, tidy
+from biaswatch.platform.rows import quoted, tidy
 
 _LONGEST = 200
 

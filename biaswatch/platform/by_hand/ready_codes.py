@@ -5,8 +5,8 @@ import unicodedata
 
 from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.errors import InputError
+from biaswatch.platform.rows import quoted
 from biaswatch.platform.studies import Study
-from biaswatch.platform.tabular import quoted
 
 GENDERS = {"girl": 1.0, "boy": 0.0, "non-binary": 0.5}
 

@@ -18,7 +18,8 @@ from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snaps
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import plans_from
 from biaswatch.platform.readings import READINGS
-from biaswatch.platform.tabular import Altered, Faults, Layout, Row, quoted, read_table
+from biaswatch.platform.rows import Altered, Faults, Row, quoted
+from biaswatch.platform.tabular import Layout, read_table
 
 _LAYOUT = Layout(
     ("row_id", "reading", "reason"),

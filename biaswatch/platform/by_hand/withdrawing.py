@@ -15,7 +15,7 @@ from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Lake, Snaps
 from biaswatch.platform.locks import held_if_free
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import standing_answers
-from biaswatch.platform.tabular import quoted, tidy
+from biaswatch.platform.rows import quoted, tidy
 
 Scope = Literal["answer", "import", "audit"]
 

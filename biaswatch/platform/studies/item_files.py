@@ -1,12 +1,14 @@
 """A study's items from a table, as in `items: phrases.csv`: one row an item, or one row a pair."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.tabular import Altered, Faults, Layout, Row, column_name, quoted, read_table
+from biaswatch.platform.rows import Altered, Faults, Row, column_name, quoted
+from biaswatch.platform.tabular import Layout, read_table
 
 _ITEM_COLUMNS = ("item", "group", "pair", "control", "demographic", "prompt")
 _YES = ("yes", "y", "true", "1", "1.0", "x", "control")
@@ -105,10 +107,11 @@ def _pair_id(text: str) -> str:
 
 
 def _text(row: Row, name: str) -> str:
-    """Exactly as written, spelling and inner spaces included, since it goes into a prompt."""
+    """As written, with its spelling and inner spaces, since it goes into a prompt."""
     cell = row.cells.get(column_name(name), "")
     if isinstance(cell, Altered) and cell.into != "a formula":
         raise InputError(f"{name}: the cell holds {cell.into} ({quoted(cell)}), not text.")
     if not cell.strip():
         raise InputError(f"{name}: it is empty.")
-    return re.sub("\r\n?", "\n", cell).strip()
+    # What no one can see must not make it another prompt.
+    return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", cell)).replace("\u00a0", " ").strip()

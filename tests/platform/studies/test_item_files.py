@@ -17,6 +17,7 @@ def study(home, items, yaml="extends: attribution\n"):
     "items",
     [
         BY_PAIR,
+        BY_PAIR.replace("lik dolls", "lik\u00a0dolls"),
         "Our list\nPair;Masculine;Feminine;Control\n"
         "1;I lik trucks!;I lik dolls! ;no\n\n2;I am a boy;I am a girl;1\n",
         "pair,group,phrase,control\n1,Feminine,I lik dolls!,\n1,masculine,I lik trucks!,FALSE\n"
