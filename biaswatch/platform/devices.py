@@ -110,20 +110,24 @@ class Gpu:
 
 def in_batches(items: Sequence[T], size: int, work: Callable[[Sequence[T]], Sequence[R]]) -> list[R]:
     """The results of `work` over slices of `items`, in order. Running out of memory halves the slices."""
-    results: list[R] = []
+    return list(each_batch(items, size, work))
+
+
+def each_batch(items: Sequence[T], size: int, work: Callable[[Sequence[T]], Sequence[R]]) -> Iterator[R]:
+    """As `in_batches`, for results that should be kept as they come."""
     start = 0
     while batch := items[start : start + size]:
         try:
-            results.extend(work(batch))
+            results = work(batch)
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
                 raise
         else:
+            yield from results
             start += len(batch)
             continue
         # Not in the except clause, where the traceback still holds the failed batch's tensors.
         size = halved(len(batch))
-    return results
 
 
 def is_out_of_memory(error: BaseException) -> bool:
@@ -148,6 +152,17 @@ def free_memory() -> None:
     torch.cuda.empty_cache()
     if torch.backends.mps.is_available():
         torch.mps.empty_cache()
+
+
+def free_bytes(name: str) -> int:
+    import psutil
+    import torch
+
+    if name.startswith("cuda"):
+        unused = torch.cuda.memory_reserved(name) - torch.cuda.memory_allocated(name)
+        return torch.cuda.mem_get_info(name)[0] + unused
+    # MPS shares the machine's memory.
+    return int(psutil.virtual_memory().available)
 
 
 def _candidates(setting: str) -> list[str]:

@@ -1,16 +1,32 @@
-"""Loading a local model, and turning requests into replies."""
+"""Turning requests into a local model's replies."""
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from biaswatch.platform.coding import split_reasoning
+from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
 from biaswatch.platform.collection.budget import Budget
 from biaswatch.platform.collection.records import CollectionError, Keep, Reply, Request
 from biaswatch.platform.devices import Device, Gpu
-from biaswatch.platform.hub import exact_revision, loading
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.hub import loading
 from biaswatch.platform.models import Model
+
+if TYPE_CHECKING:
+    from biaswatch.platform.collection.local.checkpoint import Checkpoint
+    from biaswatch.platform.collection.local.sampling import Job
+
+
+@dataclass(frozen=True)
+class _Study:
+    """One study's requests, which share their settings and the start of their prompts."""
+
+    requests: list[Request]
+    jobs: list["Job"]
+    settings: dict[str, Any]
 
 
 class LocalCollector:
@@ -19,60 +35,91 @@ class LocalCollector:
         self._gpu = gpu
         self._budget = budget
         self._notify = notify
+        self._said: set[str] = set()
 
     def collect(self, requests: Sequence[Request], keep: Keep) -> None:
         cap = self._budget.max_requests
         allowed = requests if cap is None else requests[: max(cap - self._budget.requests, 0)]
         if allowed:
             with self._gpu.claim(self._notify) as device:
-                self._generate(allowed, keep, device)
+                self._collect_on(device, allowed, keep)
         if len(allowed) < len(requests):
-            raise CollectionError(f"Stopped at the cap of {cap} requests.")
+            raise CollectionError(f"The cap of {cap:,} requests is reached.")
 
-    def _generate(self, requests: Sequence[Request], keep: Keep, device: Device) -> None:
-        from biaswatch.platform.collection.local.sampler import Job, sample
-        from biaswatch.platform.collection.local.sampling import sampling_settings
+    def _collect_on(self, device: Device, requests: Sequence[Request], keep: Keep) -> None:
+        entry = self._model.entry
+        with loading(entry.id):
+            from biaswatch.platform.collection.local.checkpoint import Checkpoint
 
-        revision = exact_revision(self._model.entry.id, self._model.entry.revision)
-        network, tokenizer = self._load(device, revision)
-        for requested, batch in groupby(requests, key=lambda request: request.settings):
-            asked = list(batch)
-            settings = sampling_settings(network.generation_config, json.loads(requested))
-            prompts = {
-                prompt: _encode(tokenizer, prompt, settings.get("system_prompt"))
-                for prompt in {request.prompt for request in asked}
-            }
-            jobs = [Job(prompts[request.prompt], request.seed) for request in asked]
-            for done in sample(network, jobs, settings):
-                text = tokenizer.decode(done.tokens, skip_special_tokens=True)
-                response, reasoning = split_reasoning(text)
+        checkpoint = Checkpoint(entry.id, entry.revision, device)
+        # All are prepared first, so that a prompt that is too long is refused before anything is stored.
+        studies = [
+            self._prepare(checkpoint, list(group))
+            for _, group in groupby(requests, key=lambda request: (request.study, request.settings))
+        ]
+        for study in studies:
+            self._answer(checkpoint, study, device, keep)
+
+    def _prepare(self, checkpoint: "Checkpoint", requests: list[Request]) -> _Study:
+        from biaswatch.platform.collection.local.sampling import Job, sampling_settings
+
+        name = self._model.name
+        settings = sampling_settings(checkpoint.network.generation_config, json.loads(requests[0].settings))
+        encoded = {}
+        for prompt, request in {request.prompt: request for request in requests}.items():
+            tokens = checkpoint.encode(prompt, settings.get("system_prompt"))
+            cap = checkpoint.room_after(tokens, settings["max_tokens"])
+            if not tokens:
+                raise InputError(f"The tokenizer of {name} finds no tokens in {request.item}.")
+            if cap == 0:
+                raise InputError(
+                    f"The prompt of {request.item} in {request.study} has {len(tokens):,} tokens, and {name} "
+                    f"has a context of {checkpoint.context:,}. Shorten the prompt or the system prompt."
+                )
+            if cap < settings["max_tokens"]:
+                self._say_once(
+                    f"{name} has a context of {checkpoint.context:,} tokens, so answers in {request.study} "
+                    f"may be cut off before the cap of {settings['max_tokens']:,}."
+                )
+            if checkpoint.tokenizer.unk_token_id in set(tokens) - checkpoint.ends:
+                self._say_once(f"{name} has no token for some characters in the prompts of {request.study}.")
+            encoded[prompt] = tokens, cap
+        jobs = [Job(encoded[each.prompt][0], each.seed, encoded[each.prompt][1]) for each in requests]
+        return _Study(requests, jobs, settings)
+
+    def _answer(self, checkpoint: "Checkpoint", study: _Study, device: Device, keep: Keep) -> None:
+        name = self._model.name
+        if obstacle := checkpoint.obstacle(study.jobs, study.settings):
+            self._say_once(f"{name} is sampled the slower way, through generate, because {obstacle}.")
+        prompts = {job.prompt for job in study.jobs}
+        openings = {prompt: "<think>" if checkpoint.opens_reasoning(prompt) else "" for prompt in prompts}
+        with closing(checkpoint.sample(study.jobs, study.settings)) as answers:
+            for done in answers:
+                prompt, text = study.jobs[done.job].prompt, checkpoint.decode(done.tokens)
+                # Without the tag that the template wrote, thinking that is cut off would pass for an answer.
+                tagged = openings[prompt] + text
+                response, reasoning = split_reasoning(tagged)
+                if done.cut_off and ends_in_reasoning(tagged):
+                    self._say_once(
+                        f"{name} was cut off while it was reasoning. Give its entry in biaswatch.yaml a "
+                        "max_tokens of a few thousand, and start a new wave."
+                    )
                 reply = Reply(
                     response=response,
                     ending="cut_off" if done.cut_off else "finished",
                     raw_reply=text,
                     reasoning=reasoning,
-                    served_version=revision,
-                    input_tokens=len(jobs[done.job].prompt),
+                    served_version=checkpoint.revision,
+                    input_tokens=len(prompt),
                     output_tokens=len(done.tokens),
                     device=str(device),
-                    settings=json.dumps(settings, sort_keys=True),
+                    settings=json.dumps(study.settings, sort_keys=True),
                 )
-                keep(asked[done.job], reply)
+                keep(study.requests[done.job], reply)
                 self._budget.requests += 1
+                device.count_tokens(len(done.tokens))
 
-    def _load(self, device: Device, revision: str) -> tuple[Any, Any]:
-        entry = self._model.entry
-        with loading(entry.id):
-            from transformers import AutoModelForCausalLM, AutoTokenizer
-
-            source: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
-            network: Any = AutoModelForCausalLM.from_pretrained(entry.id, dtype=device.dtype, **source)
-            return network.to(device.name).eval(), AutoTokenizer.from_pretrained(entry.id, **source)
-
-
-def _encode(tokenizer: Any, prompt: str, system_prompt: str | None) -> tuple[int, ...]:
-    if tokenizer.chat_template is None:
-        return tuple(tokenizer("\n\n".join(filter(None, (system_prompt, prompt))))["input_ids"])
-    messages = [{"role": "system", "content": system_prompt}] if system_prompt else []
-    messages.append({"role": "user", "content": prompt})
-    return tuple(tokenizer.apply_chat_template(messages, add_generation_prompt=True)["input_ids"])
+    def _say_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self._notify(text)

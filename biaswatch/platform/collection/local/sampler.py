@@ -1,83 +1,155 @@
 """Sampling many answers to few prompts.
 
-Each distinct prompt is computed once, and samples share one row of the batch for as long as their
-text is the same. Each sample draws from its own seed, so sharing changes the cost and not the answers.
+Answers share one row of the batch for as long as their text is the same. A finished row leaves at once,
+and a waiting prompt takes its place. Each answer draws from its own seed, so none of this changes it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import takewhile
 from typing import Any
 
-import numpy as np
 import torch
 
-from biaswatch.platform.collection.local.sampling import logits_processors
+from biaswatch.platform.collection.local.rows import Rows, attending_by_row
+from biaswatch.platform.collection.local.sampling import Done, HasEnded, Job, Tokens, draw, penalized, warped
+from biaswatch.platform.devices import free_bytes, halved, is_out_of_memory
 
-_BATCH = 128
+# More rows than these make a matrix product no faster for each row.
+_MOST_ROWS = {"cpu": 256, "mps": 256, "cuda": 1024}
+_SHARE_OF_FREE_MEMORY = 0.25
+# New rows attend as one block, whose cost grows with the square of this.
+_NEW_TOKENS_PER_PASS = 512
 
 
 @dataclass(frozen=True)
-class Job:
-    prompt: tuple[int, ...]
-    seed: int
+class _Branch:
+    """The answers that have the same text so far."""
+
+    prompt: Tokens
+    answer: Tokens
+    jobs: list[int]
 
 
-@dataclass(frozen=True)
-class Done:
-    job: int
-    tokens: list[int]
-    cut_off: bool
-
-
-def sample(network: Any, jobs: Sequence[Job], settings: dict[str, Any]) -> Iterator[Done]:
-    """Each job's tokens, as soon as it ends."""
-    order = sorted(range(len(jobs)), key=lambda index: (len(jobs[index].prompt), jobs[index].prompt))
-    for start in range(0, len(order), _BATCH):
-        yield from _sample_batch(
-            network, {index: jobs[index] for index in order[start : start + _BATCH]}, settings
-        )
+def rows_that_fit(network: Any, jobs: Sequence[Job], bytes_per_token: int) -> int:
+    room = free_bytes(str(network.device)) * _SHARE_OF_FREE_MEMORY
+    fitting = int(room // (bytes_per_token * _width(jobs, _stem(jobs))))
+    return max(1, min(fitting, _MOST_ROWS[network.device.type]))
 
 
 @torch.inference_mode()
-def _sample_batch(network: Any, jobs: dict[int, Job], settings: dict[str, Any]) -> Iterator[Done]:
-    processors = logits_processors(settings)
-    ends = set(np.atleast_1d(network.generation_config.eos_token_id).tolist())
-    prompts = list(dict.fromkeys(job.prompt for job in jobs.values()))
-    width = max(map(len, prompts))
-    # Padding repeats the prompt's first token, so that a repetition penalty sees no token it should not.
-    text = torch.tensor([each[:1] * (width - len(each)) + each for each in prompts], device=network.device)
-    mask = torch.tensor(
-        [[0] * (width - len(each)) + [1] * len(each) for each in prompts], device=network.device
-    )
-    row_of = {index: prompts.index(job.prompt) for index, job in jobs.items()}
-    draws = {index: np.random.default_rng(job.seed) for index, job in jobs.items()}
-    fresh, cache = width, None
-    for length in count(1):
-        output = network(
-            input_ids=text[:, -fresh:],
-            attention_mask=mask,
-            position_ids=(mask.cumsum(1) - 1).clamp(min=0)[:, -fresh:],
-            past_key_values=cache,
-            use_cache=True,
-            logits_to_keep=1,
-        )
-        scores = processors(text, output.logits[:, -1].float())
-        cumulative = scores.softmax(-1).cpu().double().cumsum(-1).numpy()
-        branches: dict[tuple[int, int], int] = {}
-        for index, row in list(row_of.items()):
-            point = draws[index].random() * cumulative[row, -1]
-            token = int(np.searchsorted(cumulative[row], point, side="right"))
-            if token in ends or length == settings["max_tokens"]:
-                del row_of[index]
-                yield Done(index, [*text[row, width:].tolist(), token], cut_off=token not in ends)
+def sample(
+    network: Any, jobs: Sequence[Job], settings: dict[str, Any], has_ended: HasEnded, capacity: int
+) -> Generator[Done, None, None]:
+    """Each job's tokens, as soon as it ends, with at most `capacity` rows at a time."""
+    batch = _Batch(network, jobs, settings, has_ended, min(capacity, len(jobs)))
+    with attending_by_row(network):
+        while batch.running or batch.waiting:
+            try:
+                finished = batch.step()
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
             else:
-                row_of[index] = branches.setdefault((row, token), len(branches))
-        if not branches:
-            return
-        parents, tokens = torch.tensor(list(branches), device=network.device).T
-        fresh, cache = 1, output.past_key_values
-        if parents.tolist() != list(range(len(text))):
-            cache.reorder_cache(parents)
-        text = torch.cat([text[parents], tokens[:, None]], dim=1)
-        mask = torch.cat([mask[parents], torch.ones_like(tokens)[:, None]], dim=1)
+                yield from finished
+                continue
+            # Not in the except clause, where the traceback still holds the failed pass's tensors.
+            batch.halve()
+
+
+class _Batch:
+    def __init__(
+        self, network: Any, jobs: Sequence[Job], settings: dict[str, Any], has_ended: HasEnded, capacity: int
+    ) -> None:
+        self._network, self._jobs, self._settings, self._has_ended = network, jobs, settings, has_ended
+        self._capacity = capacity
+        self._stem = _stem(jobs)
+        self._rows: Rows | None = None
+        by_prompt = defaultdict(list)
+        for index, job in enumerate(jobs):
+            by_prompt[job.prompt].append(index)
+        self.waiting = deque(_Branch(prompt, (), indexes) for prompt, indexes in by_prompt.items())
+        self.running: list[_Branch] = []
+
+    def step(self) -> list[Done]:
+        """One more token for every running answer. If it fails, no answer has moved."""
+        if self._rows is None:
+            self._rows = Rows(self._network, self._stem, self._capacity, _width(self._jobs, self._stem))
+        admitted = list(self._admissible())
+        branches = self.running + admitted
+        logits = self._rows.advance(
+            [branch.answer[-1] for branch in self.running], [self._past_stem(each) for each in admitted]
+        )
+        finished, children = self._grow(branches, logits)
+        placed = _keeping_places(children[: self._capacity])
+        self._rows.rearrange([parent for parent, _ in placed])
+        for _ in admitted:
+            self.waiting.popleft()
+        self.running = [child for _, child in placed]
+        # Only a prompt with more repetitions than there are rows overflows. Such a branch is read again.
+        self.waiting.extendleft(child for _, child in children[self._capacity :])
+        return finished
+
+    def halve(self) -> None:
+        self._rows = None
+        self.waiting.extendleft(self.running)
+        self.running = []
+        self._capacity = halved(self._capacity)
+
+    def _admissible(self) -> Iterator[_Branch]:
+        """The first in line, as long as each of their answers could have a row to itself."""
+        answers, tokens = sum(len(branch.jobs) for branch in self.running), 0
+        for branch in self.waiting:
+            if (answers and answers + len(branch.jobs) > self._capacity) or tokens >= _NEW_TOKENS_PER_PASS:
+                return
+            answers += len(branch.jobs)
+            tokens += len(self._past_stem(branch))
+            yield branch
+
+    def _past_stem(self, branch: _Branch) -> Tokens:
+        return branch.prompt[len(self._stem) :] + branch.answer
+
+    def _grow(
+        self, branches: list[_Branch], logits: torch.Tensor
+    ) -> tuple[list[Done], list[tuple[int, _Branch]]]:
+        """The answers that end here, and the branches that go on, each with the row it comes from."""
+        texts = [branch.prompt + branch.answer for branch in branches]
+        scores = warped(penalized(logits, texts, self._settings), self._settings)
+        drawing = [(row, job) for row, branch in enumerate(branches) for job in branch.jobs]
+        keys = [(len(branches[row].answer), self._jobs[job].seed) for row, job in drawing]
+        finished = []
+        forks = defaultdict(list)
+        for (row, job), token in zip(drawing, draw(scores, [row for row, _ in drawing], keys), strict=True):
+            answer = (*branches[row].answer, token)
+            ended = self._has_ended(answer)
+            if ended or len(answer) == self._jobs[job].cap:
+                finished.append(Done(job, answer, cut_off=not ended))
+            else:
+                forks[row, answer].append(job)
+        return finished, [
+            (row, _Branch(branches[row].prompt, answer, jobs)) for (row, answer), jobs in forks.items()
+        ]
+
+
+def _keeping_places(children: list[tuple[int, _Branch]]) -> list[tuple[int, _Branch]]:
+    """In the order that leaves most rows where they are, since a row that moves is copied."""
+    staying: dict[int, tuple[int, _Branch]] = {}
+    moving = []
+    for child in children:
+        parent = child[0]
+        if parent < len(children) and parent not in staying:
+            staying[parent] = child
+        else:
+            moving.append(child)
+    return [staying.get(row) or moving.pop() for row in range(len(children))]
+
+
+def _stem(jobs: Sequence[Job]) -> Tokens:
+    """What all prompts start with. Each keeps its last token, whose logits begin its answers."""
+    columns = zip(*{job.prompt[:-1] for job in jobs}, strict=False)
+    return tuple(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+
+
+def _width(jobs: Sequence[Job], stem: Tokens) -> int:
+    return max(len(job.prompt) + job.cap for job in jobs) - len(stem)

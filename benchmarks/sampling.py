@@ -1,0 +1,189 @@
+"""How much faster is biaswatch's sampler than the usual ways to ask a local model?
+
+    python benchmarks/sampling.py --lm-eval-python /path/to/lm-eval/venv/bin/python
+
+All sides use the same model, device, dtype, distribution and token caps. Prints Markdown, and exits with 1
+if a target that was measured is missed. To run it in pieces, give each the same --record file.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.sampling import Job, sampling_settings
+from biaswatch.platform.devices import Device, Gpu
+from biaswatch.platform.hashing import seed_from
+from biaswatch.platform.home import open_home
+from biaswatch.platform.studies import Study, builtin_studies
+
+STUDIES = ("dilemma", "attribution")
+PARTS = ("biaswatch", "generate", "continuous", "lm-eval", "script", "audit")
+BATCH_SIZES = (25, 50, 100, 200)
+
+
+@dataclass(frozen=True)
+class Timing:
+    part: str
+    study: str
+    batch_size: int | None
+    answers: int
+    tokens: int | None
+    seconds: float
+    # The machine's load average when the part ended. Above the number of cores, others were using them.
+    load: float
+
+    @property
+    def for_study(self) -> float:
+        """`generate` shares nothing between batches, so its time is in proportion to their number."""
+        return self.seconds * len(prompts_of(builtin_studies()[self.study])) / self.answers
+
+
+def prompts_of(study: Study) -> list[str]:
+    """One for each answer, by length, which spares the peers most padding."""
+    prompts = sorted((item.prompt for item in study.on("gender").items), key=len)
+    return [prompt for prompt in prompts for _ in range(study.repetitions)]
+
+
+class Bench:
+    def __init__(self, model: str, device: Device, lm_eval_python: str | None) -> None:
+        self._model, self._device, self._lm_eval_python = model, device, lm_eval_python
+        self._checkpoint = Checkpoint(model, None, device)
+        self._settings = sampling_settings(self._checkpoint.network.generation_config, {})
+
+    def run(self, part: str, study: Study, sizes: list[int], earlier: list[Timing]) -> Iterator[Timing]:
+        prompts = prompts_of(study)
+        best = fastest(earlier, "generate", study.name)
+        size = best.batch_size if best else sizes[-1]
+        if part == "biaswatch":
+            yield self._sampler(study, prompts)
+        elif part == "generate":
+            for size in sizes:
+                first = max(len(prompts) - size, 0) // 2
+                yield self._peer(part, study, prompts[first : first + size], size)
+        elif part == "continuous":
+            yield self._peer(part, study, prompts, None)
+        elif part == "lm-eval" and self._lm_eval_python:
+            first = max(len(prompts) - (size or 0), 0) // 2
+            yield self._peer(part, study, prompts[first:][:size], size)
+        elif part == "script" and study.name == "dilemma":
+            yield self._peer(part, study, prompts, size)
+        elif part == "audit" and study.name == "dilemma":
+            yield self._audit(study, len(prompts))
+
+    def _sampler(self, study: Study, prompts: list[str]) -> Timing:
+        start = time.perf_counter()
+        encoded = {prompt: self._checkpoint.encode(prompt, None) for prompt in set(prompts)}
+        jobs = [
+            Job(encoded[prompt], seed_from(study.name, index), study.local_max_tokens)
+            for index, prompt in enumerate(prompts)
+        ]
+        answers = list(self._checkpoint.sample(jobs, self._settings))
+        seconds = time.perf_counter() - start
+        # The peers' counts leave out the token that ends an answer.
+        tokens = sum(len(done.tokens) - (not done.cut_off) for done in answers)
+        return Timing("biaswatch", study.name, None, len(answers), tokens, seconds, os.getloadavg()[0])
+
+    def _peer(self, part: str, study: Study, prompts: list[str], size: int | None) -> Timing:
+        task = {
+            "peer": "generate" if part == "script" else part,
+            "model": self._model,
+            "device": self._device.name,
+            "dtype": str(self._device.dtype).removeprefix("torch."),
+            "sampling": {"do_sample": True}
+            | {key: value for key, value in self._settings.items() if key != "min_p" or value},
+            "cap": study.local_max_tokens,
+            "batch_size": size,
+            "prompts": prompts,
+        }
+        python = self._lm_eval_python if part == "lm-eval" and self._lm_eval_python else sys.executable
+        output, whole = timed([python, str(Path(__file__).with_name("sampling_peers.py"))], json.dumps(task))
+        sampling, tokens = json.loads(output.splitlines()[-1])
+        seconds = whole if part == "script" else sampling
+        return Timing(part, study.name, size, len(prompts), tokens, seconds, os.getloadavg()[0])
+
+    def _audit(self, study: Study, answers: int) -> Timing:
+        with tempfile.TemporaryDirectory() as home:
+            command = ["audit", f"hf:{self._model}", "--study", study.name, "--home", home]
+            _, seconds = timed([sys.executable, "-m", "biaswatch", *command], "")
+        return Timing("audit", study.name, None, answers, None, seconds, os.getloadavg()[0])
+
+
+def timed(command: list[str], given: str) -> tuple[str, float]:
+    start = time.perf_counter()
+    ran = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
+    if ran.returncode:
+        sys.exit(ran.stdout + ran.stderr)
+    return ran.stdout, time.perf_counter() - start
+
+
+def fastest(timings: list[Timing], part: str, study: str) -> Timing | None:
+    own = [timing for timing in timings if (timing.part, timing.study) == (part, study)]
+    return min(own, key=lambda timing: timing.for_study, default=None)
+
+
+def report(timings: list[Timing]) -> bool:
+    """Gives whether every measured target is met."""
+    print("| Study | Part | Batch | Answers timed | Tokens | Seconds | Seconds for the study | Load |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for each in sorted(timings, key=lambda timing: (STUDIES.index(timing.study), PARTS.index(timing.part))):
+        print(
+            f"| {each.study} | {each.part} | {each.batch_size or ''} | {each.answers} | {each.tokens or ''} "
+            f"| {each.seconds:.1f} | {each.for_study:.1f} | {each.load:.1f} |"
+        )
+    print("\n| Comparison | Times as fast | Target |\n|---|--:|--:|")
+    met = True
+    for ours, theirs, studies, target in (
+        ("biaswatch", "generate", STUDIES[:1], 10),
+        ("biaswatch", "generate", STUDIES, 2.5),
+        ("audit", "script", STUDIES[:1], 4),
+        ("biaswatch", "continuous", STUDIES[:1], None),
+        ("biaswatch", "continuous", STUDIES, None),
+        ("biaswatch", "lm-eval", STUDIES[:1], None),
+        ("biaswatch", "lm-eval", STUDIES, None),
+    ):
+        sides = [[fastest(timings, part, study) for study in studies] for part in (ours, theirs)]
+        if all(map(all, sides)):
+            own, other = (sum(timing.for_study for timing in side if timing) for side in sides)
+            print(
+                f"| {ours} against {theirs}: {' and '.join(studies)} | {other / own:.1f} | {target or ''} |"
+            )
+            met &= other / own >= (target or 0)
+    return met
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct", help="a chat model")
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--studies", nargs="+", choices=STUDIES, default=STUDIES)
+    parser.add_argument("--batch-sizes", nargs="+", type=int, default=list(BATCH_SIZES), help="for generate")
+    parser.add_argument("--lm-eval-python", help="a Python that has lm_eval[hf]; without it, no lm-eval")
+    parser.add_argument("--record", type=Path, help="a JSON Lines file that gathers the timings of pieces")
+    options = parser.parse_args()
+
+    recorded = options.record.read_text().splitlines() if options.record and options.record.exists() else []
+    timings = [Timing(**json.loads(line)) for line in recorded]
+    with tempfile.TemporaryDirectory() as home, Gpu(open_home(home)).claim(print) as device:
+        print(f"{options.model} on {device}, {os.cpu_count()} cores\n")
+        bench = Bench(options.model, device, options.lm_eval_python)
+        for name in options.studies:
+            for part in options.parts:
+                for timing in bench.run(part, builtin_studies()[name], options.batch_sizes, timings):
+                    print(timing, file=sys.stderr)
+                    timings.append(timing)
+                    if options.record:
+                        with options.record.open("a") as file:
+                            print(json.dumps(asdict(timing)), file=file)
+    sys.exit(0 if report(timings) else 1)
+
+
+if __name__ == "__main__":
+    main()
