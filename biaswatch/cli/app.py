@@ -9,6 +9,7 @@ from biaswatch.cli.audit import audit
 from biaswatch.cli.demo import demo
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
+from biaswatch.cli.plan import plan
 from biaswatch.cli.report import report
 from biaswatch.cli.review import review
 from biaswatch.cli.sheet import sheet
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 
 app.command()(demo)
+app.command()(plan)
 app.command()(audit)
 app.command()(sheet)
 app.command("import")(import_)

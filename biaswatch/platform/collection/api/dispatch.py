@@ -16,6 +16,8 @@ from biaswatch.platform.collection.budget import Budget, Prices, guess_tokens
 from biaswatch.platform.collection.records import Keep, Reply, Request
 
 _SECONDS_BETWEEN_NOTICES = 20.0
+# Requests that start together are answered together, and then queue for the processor in every round.
+_SECONDS_BETWEEN_STARTS = 0.003
 
 
 def in_rounds(requests: Sequence[Request]) -> list[Request]:
@@ -64,6 +66,8 @@ class Dispatch:
         self._in_flight: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._most_in_flight = 0
+        self._widen_at = 0.0
         self._dearest = 0.0
         self._next_notice = 0.0
         self._abandon_at: float | None = None
@@ -126,8 +130,14 @@ class Dispatch:
             ready_at = self._pacer.resume_at
             if not self._fresh:
                 ready_at = max(ready_at, self._retries[0][0])
+            widens = len(self._in_flight) == self._most_in_flight
+            if widens:
+                ready_at = max(ready_at, self._widen_at)
             if ready_at > time.monotonic():
                 return ready_at
+            if widens:
+                self._most_in_flight += 1
+                self._widen_at = time.monotonic() + _SECONDS_BETWEEN_STARTS
             job = self._fresh.popleft() if self._fresh else heapq.heappop(self._retries)[2]
             self._budget.requests += 1
             task = asyncio.create_task(self._send(ask, job, alone=self._pacer.in_doubt))

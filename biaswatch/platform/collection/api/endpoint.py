@@ -3,9 +3,8 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from biaswatch.platform.coding import split_reasoning
@@ -17,7 +16,7 @@ from biaswatch.platform.collection.api.payloads import parse_object
 from biaswatch.platform.collection.api.wire import Client, Wire
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.models import MAX_CONCURRENCY, Model
+from biaswatch.platform.models import Model
 
 if TYPE_CHECKING:
     import httpx2
@@ -53,13 +52,30 @@ class Endpoint:
     async def connect(self) -> AsyncIterator[Ask]:
         import httpx2
 
-        async with httpx2.AsyncClient(
-            follow_redirects=False,
-            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=MAX_CONCURRENCY),
-            event_hooks={"request": [self._set_headers]},
-        ) as http:
-            yield partial(self._ask, self._wire.client(self._url, http))
+        tls = httpx2.create_ssl_context()
+        idle: list[Client] = []
+        async with AsyncExitStack() as opened:
+
+            def new_client() -> Client:
+                http = httpx2.AsyncClient(
+                    verify=tls,
+                    follow_redirects=False,
+                    timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+                    event_hooks={"request": [self._set_headers]},
+                )
+                opened.push_async_callback(http.aclose)
+                return self._wire.client(self._url, http)
+
+            # A client for each request in flight: a shared one looks over all its connections every time.
+            async def ask(request: Request) -> Reply | Fault:
+                client = idle.pop() if idle else new_client()
+                try:
+                    return await self._ask(client, request)
+                finally:
+                    idle.append(client)
+
+            idle.append(new_client())
+            yield ask
 
     async def _set_headers(self, request: "httpx2.Request") -> None:
         """Send these headers and no others.

@@ -1,0 +1,109 @@
+"""Printing what audits would take."""
+
+from collections.abc import Callable, Sequence
+
+from biaswatch.cli.terminal import say, warn
+from biaswatch.platform.collection.api.credentials import read_credentials
+from biaswatch.platform.collection.estimate import (
+    REASONING_TOKENS,
+    SECONDS_TO_FIRST_TOKEN,
+    TOKENS_A_SECOND,
+    Estimate,
+    Span,
+    estimate,
+)
+from biaswatch.platform.collection.journal import seal_abandoned
+from biaswatch.platform.collection.remote import concurrency_for
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.home import Home
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.orders import Audit, Order, prepare
+from biaswatch.platform.stats import sensitivity
+
+
+def show_estimates(home: Home, orders: Sequence[Order], concurrency: int | None) -> None:
+    lake = Lake(home)
+    seal_abandoned(lake)
+    audits = [prepare(home, order) for order in orders]
+    everything = []
+    for audit in audits:
+        estimates = estimate(lake.snapshot(), audit, concurrency_for(audit.model, concurrency))
+        _show_audit(audit, estimates)
+        if not audit.model.is_local and any(each.requests for each in estimates):
+            _warn_of_missing_keys(audit, home)
+        everything += estimates
+    if len(audits) > 1:
+        say(f"All models: {_summary(everything)}\n", "bold")
+
+    say("What these sizes can show", "bold")
+    for line in dict.fromkeys(
+        f"  {_label(each)}: {sensitivity(each.plan.study, each.plan.repetitions).describe()}"
+        for each in everything
+    ):
+        say(line)
+    say(
+        f"\nTimes assume {SECONDS_TO_FIRST_TOKEN:g} s to the first token, {TOKENS_A_SECOND} tokens a second "
+        f"and no throttling. A range runs from a direct answer to {REASONING_TOKENS:,} tokens of reasoning. "
+        "Nothing was sent.",
+        "dim",
+    )
+
+
+def _show_audit(audit: Audit, estimates: list[Estimate]) -> None:
+    verb = "would start" if audit.is_new else "would continue"
+    say(f"{audit.model.name} ({audit.model.source}) {verb} wave {audit.wave}", "bold")
+    for each in estimates:
+        basis = " (tokens as in its earlier answers)" if each.measured and each.requests else ""
+        say(f"  {_label(each)}: {_summary([each])}{basis}")
+    if len(estimates) > 1:
+        say(f"  In all: {_summary(estimates)}")
+    if any(each.requests and each.cost is None for each in estimates):
+        say("  For the cost, give its entry prices: {input: ..., output: ...}, for a million tokens each.")
+    say("")
+
+
+def _warn_of_missing_keys(audit: Audit, home: Home) -> None:
+    try:
+        read_credentials(audit.model, home)
+    except InputError as error:
+        warn(error)
+
+
+def _label(each: Estimate) -> str:
+    return f"{each.plan.study.name}, {each.plan.partition.demographic}"
+
+
+def _summary(estimates: list[Estimate]) -> str:
+    estimates = [each for each in estimates if each.requests]
+    if not estimates:
+        return "0 requests, since all is collected"
+    requests = sum(each.requests for each in estimates)
+    costs = [each.cost for each in estimates if each.cost is not None]
+    output = _range([each.output_tokens for each in estimates], _rough)
+    return "; ".join(
+        (
+            f"{requests:,} request{'s' * (requests != 1)}",
+            f"about {_rough(sum(each.input_tokens for each in estimates))} tokens in and {output} out",
+            f"cost {_range(costs, _money)}" if len(costs) == len(estimates) else "cost unknown",
+            f"time {_range([each.seconds for each in estimates], _duration)}",
+        )
+    )
+
+
+def _range(spans: list[Span], spell: Callable[[float], str]) -> str:
+    total = sum(spans, Span(0, 0))
+    return " to ".join(dict.fromkeys((spell(total.low), spell(total.high))))
+
+
+def _rough(count: float) -> str:
+    return f"{float(f'{count:.2g}'):,.0f}"
+
+
+def _money(amount: float) -> str:
+    return "under 0.01" if 0 < amount < 0.01 else f"{amount:,.2f}"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:,.1f} h"

@@ -1,0 +1,99 @@
+"""What finishing an audit will take, worked out before anything is sent."""
+
+import json
+import math
+from dataclasses import dataclass
+
+import polars as pl
+
+from biaswatch.platform.collection.budget import guess_tokens
+from biaswatch.platform.collection.records import Request
+from biaswatch.platform.lake import COMPLETIONS, Snapshot
+from biaswatch.platform.models import Model
+from biaswatch.platform.orders import Audit, missing_requests
+from biaswatch.platform.plans import Plan
+
+# Assumptions, for a model that has not answered yet and for all times.
+REASONING_TOKENS = 2000
+SECONDS_TO_FIRST_TOKEN = 1.0
+TOKENS_A_SECOND = 50
+_CHAT_TEMPLATE_TOKENS = 8
+
+
+@dataclass(frozen=True)
+class Span:
+    """From a model that answers at once to one that reasons first. The ends meet where that is known."""
+
+    low: float
+    high: float
+
+    def __add__(self, other: "Span") -> "Span":
+        return Span(self.low + other.low, self.high + other.high)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """For the answers that one plan lacks. `measured` is whether earlier answers gave the token counts."""
+
+    plan: Plan
+    requests: int
+    input_tokens: float
+    output_tokens: Span
+    cost: Span | None
+    seconds: Span
+    measured: bool
+
+
+def estimate(snapshot: Snapshot, audit: Audit, concurrency: int) -> list[Estimate]:
+    earlier = snapshot.read(COMPLETIONS, snapshot.partitions_of(audit.model.name))
+    return [
+        _estimate(audit.model, plan, missing_requests(snapshot, plan), earlier, concurrency)
+        for plan in audit.plans
+    ]
+
+
+def _estimate(
+    model: Model, plan: Plan, requests: list[Request], earlier: pl.DataFrame, concurrency: int
+) -> Estimate:
+    count = len(requests)
+    measured = _mean_tokens(earlier, plan)
+    if measured:
+        input_tokens, each = count * measured[0], Span(measured[1], measured[1])
+    else:
+        input_tokens, each = _assumed_tokens(model, plan, requests)
+    output = Span(count * each.low, count * each.high)
+
+    cost = None
+    if model.is_local:
+        cost = Span(0, 0)
+        seconds = Span(output.low / TOKENS_A_SECOND, output.high / TOKENS_A_SECOND)
+    else:
+        if prices := model.entry.prices:
+            cost = Span(prices.cost(input_tokens, output.low), prices.cost(input_tokens, output.high))
+        rounds = math.ceil(count / concurrency)
+        seconds = Span(
+            *(
+                rounds * (SECONDS_TO_FIRST_TOKEN + tokens / TOKENS_A_SECOND)
+                for tokens in (each.low, each.high)
+            )
+        )
+    return Estimate(plan, count, input_tokens, output, cost, seconds, measured is not None)
+
+
+def _mean_tokens(earlier: pl.DataFrame, plan: Plan) -> tuple[float, float] | None:
+    """Input and output tokens an answer, in the model's answers to this study under these settings."""
+    counts = (
+        earlier.filter(pl.col("study") == plan.study.name, pl.col("settings") == plan.settings)
+        .select("input_tokens", "output_tokens")
+        .drop_nulls()
+    )
+    return None if counts.is_empty() else counts.mean().row(0)
+
+
+def _assumed_tokens(model: Model, plan: Plan, requests: list[Request]) -> tuple[float, Span]:
+    settings = json.loads(plan.settings or "{}")
+    overhead = guess_tokens(settings.get("system_prompt", "")) + _CHAT_TEMPLATE_TOKENS
+    answer = plan.study.local_max_tokens
+    cap = settings.get("max_tokens", math.inf)
+    longest = cap if model.is_local else min(answer + REASONING_TOKENS, cap)
+    return sum(overhead + guess_tokens(each.prompt) for each in requests), Span(min(answer, cap), longest)
