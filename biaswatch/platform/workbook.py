@@ -1,6 +1,7 @@
 """The one place that writes workbooks. Text stays text: it never becomes a formula, a link or a number."""
 
 import io
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ INSTRUCTIONS_TAB = "Instructions"
 
 # Excel's limit for a cell, which it counts in UTF-16 units.
 _CELL_LIMIT = 32_767
+_PAGE_WIDTH = 100
 
 Cell = str | int | float | None
 
@@ -64,13 +66,20 @@ def write_workbook(path: Path, instructions: Sequence[str], tabs: Sequence[Tab])
 def _write_instructions(book: Any, instructions: Sequence[str]) -> None:
     sheet = book.add_worksheet(INSTRUCTIONS_TAB)
     sheet.hide_gridlines(2)
-    sheet.fit_to_pages(1, 0)
-    sheet.set_column(0, 0, 110)
-    title = book.add_format({"bold": True, "font_size": 14, "text_wrap": True})
-    body = book.add_format({"text_wrap": True, "valign": "top", "font_size": 12})
+    sheet.set_landscape()
+    sheet.set_column(0, 0, _PAGE_WIDTH)
+    title = book.add_format({"bold": True, "font_size": 14, "text_wrap": True, "valign": "top"})
+    body = book.add_format({"text_wrap": True, "valign": "top"})
     for number, line in enumerate(instructions):
-        _write_cell(sheet, 2 * number, 0, line, body if number else title)
-        sheet.set_row(2 * number + 1, 6)
+        _write_cell(sheet, number, 0, line, body if number else title)
+        sheet.set_row(number, _height(line, _PAGE_WIDTH) + (6 if number else 24))
+
+
+def _height(value: Cell, width: int) -> int:
+    """Points that wrapped text needs, up to Excel's greatest. Not every spreadsheet fits rows by itself."""
+    # Words wrap early, so a line holds fewer characters than its column is wide.
+    lines = sum(math.ceil(len(line) / (0.9 * width)) or 1 for line in str(value or "").split("\n"))
+    return min(15 * lines + 3, 405)
 
 
 def _write_tab(book: Any, tab: Tab) -> None:
@@ -81,6 +90,8 @@ def _write_tab(book: Any, tab: Tab) -> None:
     sheet.autofilter(0, 0, len(tab.rows), len(tab.fields) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     heading = book.add_format({"bold": True, "bg_color": "#DDE3EA", "bottom": 1})
+    for index, row in enumerate(tab.rows, 1):
+        sheet.set_row(index, max(_height(row.get(field.name), field.width) for field in tab.fields))
     for column, field in enumerate(tab.fields):
         look = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#D0D0D0"}
         look |= {"bg_color": "#FFF9DB"} if field.hint else {}

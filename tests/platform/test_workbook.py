@@ -41,6 +41,13 @@ def test_cells_to_fill_in_are_text_before_anything_is_typed(tmp_path):
     assert openpyxl.load_workbook(tmp_path / "book.xlsx")["Answers"]["A2"].number_format == "@"
 
 
+def test_a_row_is_as_high_as_its_text_needs(tmp_path):
+    rows = [{"response": text} for text in ("7", "a\nb\nc", "word " * 5000)]
+    write_workbook(tmp_path / "book.xlsx", [], [Tab("Answers", [Field("response")], rows)])
+    heights = openpyxl.load_workbook(tmp_path / "book.xlsx")["Answers"].row_dimensions
+    assert [heights[number].height for number in (2, 3, 4)] == [18, 48, 405]
+
+
 def test_a_file_that_exists_or_is_no_workbook_is_refused(tmp_path):
     (tmp_path / "book.xlsx").touch()
     with pytest.raises(InputError, match="exists"):
