@@ -147,7 +147,7 @@ def _attend_running(layer: _Layer, query: torch.Tensor, scale: float, past_end: 
     on_stem = torch.einsum("rhgd,htd->rhgt", grouped, layer.stem_keys.float())
     weights = torch.cat([on_stem, grouped @ keys.mT + past_end], dim=-1).softmax(-1)
     on_stem, on_own = weights.split([on_stem.shape[-1], longest], dim=-1)
-    mixed = torch.einsum("rhgt,htd->rhgd", on_stem, layer.stem_values.float()) + on_own @ values
+    mixed: torch.Tensor = torch.einsum("rhgt,htd->rhgd", on_stem, layer.stem_values.float()) + on_own @ values
     return mixed.flatten(1, 2).to(query.dtype)
 
 

@@ -4,7 +4,8 @@ Answers share one row of the batch for as long as their text is the same. A fini
 and a waiting prompt takes its place. Each answer draws from its own seed, so none of this changes it.
 """
 
-from collections import defaultdict, deque
+import math
+from collections import Counter, defaultdict, deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -42,8 +43,9 @@ def rows_that_fit(network: Any, jobs: Sequence[Job], bytes_per_token: int) -> in
 def sample(
     network: Any, jobs: Sequence[Job], settings: dict[str, Any], has_ended: HasEnded, capacity: int
 ) -> Generator[Done, None, None]:
-    """Each job's tokens, as soon as it ends, with at most `capacity` rows at a time."""
+    """Each job's tokens, a prompt at a time, with at most `capacity` rows in the batch."""
     batch = _Batch(network, jobs, settings, has_ended, min(capacity, len(jobs)))
+    holding = _Holding(jobs)
     with attending_by_row(network):
         while batch.running or batch.waiting:
             try:
@@ -52,10 +54,39 @@ def sample(
                 if not is_out_of_memory(error):
                     raise
             else:
-                yield from finished
+                yield from holding.after_step(finished)
                 continue
             # Not in the except clause, where the traceback still holds the failed pass's tensors.
             batch.halve()
+    yield from holding.release(math.inf)
+
+
+class _Holding:
+    """Holds a prompt's answers back until all have ended, and the longest allowed would have too.
+
+    Short answers end first. If they were stored first, an interrupted audit would be mostly short answers.
+    """
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = jobs
+        self._wanted = Counter(job.prompt for job in jobs)
+        self._answers: dict[Tokens, list[Done]] = defaultdict(list)
+        self._due: dict[Tokens, int] = {}
+        self._steps = 0
+
+    def after_step(self, finished: list[Done]) -> Iterator[Done]:
+        self._steps += 1
+        for done in finished:
+            job = self._jobs[done.job]
+            self._answers[job.prompt].append(done)
+            if len(self._answers[job.prompt]) == self._wanted[job.prompt]:
+                self._due[job.prompt] = self._steps + job.cap - len(done.tokens)
+        return self.release(self._steps)
+
+    def release(self, step: float) -> Iterator[Done]:
+        for prompt in [prompt for prompt, due in self._due.items() if due <= step]:
+            del self._due[prompt]
+            yield from self._answers.pop(prompt)
 
 
 class _Batch:

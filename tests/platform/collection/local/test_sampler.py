@@ -115,6 +115,14 @@ def test_a_waiting_prompt_takes_the_place_of_a_finished_one():
     assert sizes == [1] + [2] * 9
 
 
+def test_an_interrupted_run_does_not_keep_the_short_answers_only():
+    network = tiny_network("llama")
+    jobs = [Job((5, 10 + index // 2), index, cap=8) for index in range(40)]
+    answers = list(sample(network, jobs, PLAIN, has_ended, 10))
+    assert len({len(done.tokens) for done in answers[:10]}) > 2
+    assert {done.job for done in answers[:10]} == set(range(10))
+
+
 @pytest.mark.parametrize("way", [generate, lambda *arguments: sample(*arguments, 100)])
 def test_running_out_of_memory_changes_no_answer(way):
     network = tiny_network("llama")
