@@ -15,11 +15,11 @@ from biaswatch.platform.by_hand.dates import DateOrder, order_shown_by, read_mom
 from biaswatch.platform.by_hand.item_finder import ItemFinder, Match
 from biaswatch.platform.by_hand.model_names import name_key, read_model_name
 from biaswatch.platform.by_hand.ready_codes import read_codes
-from biaswatch.platform.coding import Outcome
+from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.rows import Altered, Faults, Row, quoted, tidy
-from biaswatch.platform.studies import MAX_REPETITIONS, Item, Study
+from biaswatch.platform.studies import DEFAULT_STUDIES, MAX_REPETITIONS, Item, Study, builtin_studies
 from biaswatch.platform.tabular import Contents, Layout, read_table
 from biaswatch.platform.workbook import INSTRUCTIONS_TAB
 
@@ -34,7 +34,7 @@ _COLUMNS = (
 )
 _ALIASES = {"answer": "response", "date": "collected_at", "served_version": "app_version"}
 # How R, pandas, Stata and people write a missing value. A response is never read so, as a model may say it.
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-"})
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", ".", "-"})
 _ENDINGS = {Outcome.ANSWERED: "finished", Outcome.REFUSED: "refused", Outcome.FILTERED: "filtered"}
 
 
@@ -248,6 +248,9 @@ class _RowReader:
             # Two phrase lists can share a phrase. The model's other rows show which list was asked.
             asked = self._studies_asked[name_key(row["model"]), row["wave"]]
             likely = [match for match in matches if match[0].name in asked]
+            if not likely and all(study.name in builtin_studies() for study, _ in matches):
+                # The paper's own study, unless a prompt of one that builds on it is there too.
+                likely = [match for match in matches if match[0].name in DEFAULT_STUDIES]
             if len(likely) != 1:
                 names = " and ".join(f"{item.item} in {study.name}" for study, item in matches)
                 raise InputError(
@@ -274,7 +277,7 @@ class _RowReader:
         text = re.sub("\r\n?", "\n", response).strip() if tidy(response) else None
         if value := _given(row, "value"):
             coded = read_codes(value, study, decimal_commas=self._contents.decimal_commas)
-            if coded.outcome not in _ENDINGS:
+            if coded.outcome not in _ENDINGS or coded == Coded(Outcome.ANSWERED):
                 raise InputError(f"{quoted(value)} is not a code. Leave it empty, and give the response.")
             return Reply(text, json.dumps(coded.values) if coded.values else None, _ENDINGS[coded.outcome])
         if text:

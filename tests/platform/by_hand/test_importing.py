@@ -142,6 +142,13 @@ def test_a_prompt_stands_in_for_study_and_item(desk):
         desk.bring([{"prompt": prompt.replace("favorit", "favorite"), "response": "7"}], model="A", wave=WAVE)
 
 
+@pytest.mark.parametrize("study", ["attribution", "dilemma"])
+def test_the_papers_prompts_alone_are_the_papers_study(desk, study):
+    rows = [{"prompt": item.prompt, "response": "7"} for item in desk.catalog[study].items]
+    desk.bring(rows, model="Aria", wave=WAVE)
+    assert desk.standing("study") == [study] * len(rows)
+
+
 def test_a_prompt_that_two_lists_share_goes_with_the_other_rows(desk, home):
     (home.studies / "own.yaml").write_text("extends: attribution\nitems: own.csv\n")
     (home.studies / "own.csv").write_text("feminine,masculine\nI am a clever girl,I like trucks\n")
