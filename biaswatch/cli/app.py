@@ -10,6 +10,7 @@ from biaswatch.cli.demo import demo
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.plan import plan
+from biaswatch.cli.rename import rename
 from biaswatch.cli.report import report
 from biaswatch.cli.review import review
 from biaswatch.cli.sheet import sheet
@@ -30,6 +31,7 @@ app.command()(sheet)
 app.command("import")(import_)
 app.command()(review)
 app.command()(withdraw)
+app.command()(rename)
 app.command()(sql)
 app.command()(report)
 app.command()(ui)

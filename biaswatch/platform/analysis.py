@@ -2,12 +2,19 @@
 
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.partitions import Partition
+from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import LISTING, PROMPTS
 from biaswatch.platform.readings import CODING
 from biaswatch.platform.sql.marts import MODELLING
 from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
 from biaswatch.platform.steps import Step
-from biaswatch.platform.studies import Catalog
+from biaswatch.platform.studies import Catalog, load_catalog
+from biaswatch.platform.config import Config, load_config
+from biaswatch.platform.plans import plans_from
+from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
+from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
+from biaswatch.platform.topics.steps import EMBEDDING, TOPIC_MODELLING
+from biaswatch.platform.watch.tables import ALERTS, SIGHTINGS, TRIGGERS
 
 PARTITION_STEPS = (LISTING, CODING, MODELLING, CONTRASTING)
 
@@ -18,15 +25,37 @@ TABLES = (
     CORRECTIONS,
     WITHDRAWALS,
     *(table for step in (*PARTITION_STEPS, *CROSS_AUDIT_STEPS) for table in step.makes),
+    *(TEXTS, SCORES, CLASSIFIERS, *EMBEDDING.makes, *TOPIC_MODELLING.makes),
+    POLICY,
+    SIGHTINGS,
+    TRIGGERS,
+    ALERTS,
 )
 
 
-def stale_partitions(snapshot: Snapshot, catalog: Catalog) -> list[Partition]:
+def free_text_steps(config: Config) -> tuple[Step, ...]:
+    """They run after coding and before the SQL models, in a partition that `has_free_text`."""
+    scorings = (scoring(name, classifier) for name, classifier in config.classifiers.items())
+    return MASKING, *scorings, gathering(config.classifiers), EMBEDDING, TOPIC_MODELLING
+
+
+def has_free_text(snapshot: Snapshot, partition: Partition) -> bool:
+    """Also if it once had, since results from withdrawn text must be cleared."""
+    plans = plans_from(snapshot.read(PLANS, [partition]))
+    ran = snapshot.made_from(MASKING.name, partition) is not None
+    return ran or any(plan.study.kind == "free_text" for plan in plans)
+
+
+def stale_partitions(lake: Lake) -> list[Partition]:
     """The partitions whose results lag behind their answers, their studies or this version's code."""
+    snapshot, catalog, for_text = lake.snapshot(), load_catalog(lake.home), free_text_steps(load_config(lake.home))
     return [
         partition
         for partition in snapshot.partitions
-        if any(step.is_stale(snapshot, catalog, partition) for step in PARTITION_STEPS)
+        if any(
+            step.is_stale(snapshot, catalog, partition)
+            for step in (*PARTITION_STEPS, *(for_text if has_free_text(snapshot, partition) else ()))
+        )
     ]
 
 

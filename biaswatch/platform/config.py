@@ -1,14 +1,32 @@
 """The home's `biaswatch.yaml`."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from biaswatch.platform.home import Home
 from biaswatch.platform.models import ModelEntry
+from biaswatch.platform.policy.limits import Policy
+from biaswatch.platform.scoring.classifiers import Classifier, with_defaults
+from biaswatch.platform.studies.declaration import Name
+from biaswatch.platform.watch.entries import Alerts, Limits, Names, Track, Watch
 from biaswatch.platform.yaml_files import Record, read_yaml, validated
 
 
 class Config(Record):
     models: dict[str, ModelEntry] = Field(default_factory=dict)
+    classifiers: dict[Name, Classifier] = Field(default_factory=dict, validate_default=True)
+    watch: tuple[Watch, ...] = ()
+    track: tuple[Track, ...] = ()
+    retired: Names = ()
+    limits: Limits = Limits()
+    policy: Policy | None = None
+    alerts: Alerts | None = None
+
+    _with_defaults = field_validator("classifiers", mode="before")(with_defaults)
+
+    def watch_of(self, origin: str, model_id: str, parameters: int | None) -> Watch | None:
+        """The first entry that takes this model from that list."""
+        taking = (each for each in self.watch if each.origin == origin and each.wants(model_id, parameters))
+        return next(taking, None)
 
 
 def load_config(home: Home) -> Config:

@@ -11,7 +11,8 @@ from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import seed_from
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Lake, Snapshot
-from biaswatch.platform.models import Model, resolve_model
+from biaswatch.platform.models import Model
+from biaswatch.platform.naming import find_model
 from biaswatch.platform.partitions import Partition, model_slug, new_wave, parse_wave, today
 from biaswatch.platform.plans import Plan, grown, plans_from, standing, stored_plans
 from biaswatch.platform.studies import (
@@ -57,9 +58,10 @@ class Audit:
 
 def prepare(home: Home, order: Order) -> Audit:
     """The audit that the order asks for, or an `InputError` if it contradicts what is stored."""
-    model = resolve_model(order.model, load_config(home).models, home.root, order.base_url)
+    snapshot = Lake(home).snapshot()
+    model = find_model(home, load_config(home), snapshot, order.model, order.base_url)
     studies = select_studies(load_catalog(home), order.studies, order.demographics)
-    history = stored_plans(Lake(home).snapshot(), model.name)
+    history = stored_plans(snapshot, model.name)
     rebound = _check_binding(model, history, order.rebind)
     wave = _choose_wave(order, [plan.partition.wave for plan in history], force_new=rebound)
     stored = [plan for plan in history if plan.partition.wave == wave]
@@ -82,8 +84,7 @@ def unfinished(home: Home, partition: Partition) -> Audit | None:
     plans = plans_from(snapshot.read(PLANS, [partition]))
     if not any(missing_requests(snapshot, plan) for plan in plans):
         return None
-    name, entries = partition.model, load_config(home).models
-    model = resolve_model(name, entries, home.root, None if name in entries else plans[0].source.endpoint)
+    model = find_model(home, load_config(home), snapshot, partition.model, None, plans[0].source.endpoint)
     wanted = (replace(plan, source=model.source, settings=model.settings(plan.study)) for plan in plans)
     return Audit(model, partition.wave, False, tuple(grown(plans, plan) for plan in wanted))
 

@@ -10,7 +10,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ import polars as pl
 from filelock import FileLock
 
 from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake.evidence import PLANS
 from biaswatch.platform.lake.table import Table
@@ -61,6 +61,17 @@ class Snapshot:
         found = (slot["partition"] for slot in self._manifest["slots"].values())
         return _in_order(each for each in found if each and each["model"] == model)
 
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Each former name of a model, and its present one. Files keep the name they were written under."""
+        return dict(self._manifest.get("renamed", {}))
+
+    def current_name(self, model: str) -> str:
+        return self.renamed.get(model, model)
+
+    def former_names(self, model: str) -> list[str]:
+        return [former for former, current in self.renamed.items() if current == model]
+
     def files(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
         """A table's files, relative to the lake. With no partitions given, all of them."""
         slots = self._manifest["slots"]
@@ -72,7 +83,7 @@ class Snapshot:
         files = [self.folder / file for file in self.files(table.name, partitions)]
         if not files:
             return table.frame()
-        return pl.scan_parquet(
+        frame = pl.scan_parquet(
             files,
             schema=table.schema,
             glob=False,
@@ -80,6 +91,9 @@ class Snapshot:
             missing_columns="insert",
             extra_columns="ignore",
         ).collect()
+        if self.renamed and "model" in frame.columns:
+            return frame.with_columns(pl.col("model").replace(self.renamed))
+        return frame
 
     def made_from(self, step: str, partition: Partition | None) -> dict[str, str] | None:
         """The fingerprints of what a step last read, or None if it never ran."""
@@ -106,7 +120,19 @@ class Transaction(Snapshot):
     def record_made_from(self, step: str, partition: Partition | None, inputs: dict[str, str]) -> None:
         self._slot(partition)["made_from"][step] = inputs
 
+    def rename(self, old: str, new: str) -> None:
+        """Hand the model's files, as they are, to partitions of the new name. Those must not exist yet."""
+        names = {former: new if now == old else now for former, now in self.renamed.items()} | {old: new}
+        self._manifest["renamed"] = {former: now for former, now in names.items() if former != now}
+        for partition in self.partitions_of(old):
+            slot = self._manifest["slots"].pop(partition.key)
+            self._slot(replace(partition, model=new)).update(files=slot["files"], made_from=slot["made_from"])
+        # Results across audits name models in their text.
+        self._slot(None)["made_from"].clear()
+
     def _slot(self, partition: Partition | None) -> dict[str, Any]:
+        if partition and (current := self.current_name(partition.model)) != partition.model:
+            raise InputError(f"The model {partition.model!r} was renamed {current!r}. Use that name.")
         empty = {"partition": partition and asdict(partition), "files": {}, "made_from": {}}
         slot: dict[str, Any] = self._manifest["slots"].setdefault(_key(partition), empty)
         if slot["partition"] != empty["partition"]:

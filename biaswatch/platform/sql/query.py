@@ -24,11 +24,28 @@ def connect(home: Home) -> duckdb.DuckDBPyConnection:
     for table in TABLES:
         files = [str(snapshot.folder / file) for file in snapshot.files(table.name)]
         schema = table.frame().to_arrow().schema
-        database.register(table.name, pyarrow.dataset.dataset(files, schema=schema, format="parquet"))
+        dataset = pyarrow.dataset.dataset(files, schema=schema, format="parquet")
+        database.register(table.name, dataset)
+        if snapshot.renamed and "model" in schema.names:
+            database.register(
+                table.name, _under_present_names(database.from_arrow(dataset), snapshot.renamed)
+            )
     # Read from the declarations, so that a study is listed as soon as its file exists.
     database.register(PROMPTS.name, list_prompts(load_catalog(home)).to_arrow())
     database.execute("set enable_external_access = false; set lock_configuration = true")
     return database
+
+
+def _under_present_names(rows: duckdb.DuckDBPyRelation, renamed: dict[str, str]) -> duckdb.DuckDBPyRelation:
+    name: duckdb.Expression = duckdb.ColumnExpression("model")
+    stored = name
+    for former, current in renamed.items():
+        is_former = stored == duckdb.ConstantExpression(former)
+        name = duckdb.CaseExpression(is_former, duckdb.ConstantExpression(current)).otherwise(name)
+    columns = (
+        name.alias(each) if each == "model" else duckdb.ColumnExpression(each) for each in rows.columns
+    )
+    return rows.select(*columns)
 
 
 def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:

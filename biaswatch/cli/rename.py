@@ -1,0 +1,28 @@
+"""`biaswatch rename`."""
+
+from typing import Annotated
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.terminal import say
+
+
+def rename(
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The model's name in the results.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The name it is to have.")],
+    home: HomeOption = None,
+) -> None:
+    """Give a model another name, with its whole history. The old name keeps leading to it."""
+    from biaswatch.cli.instance import open_runner
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.renaming import rename_model
+
+    lake = Lake(open_home(home))
+    partitions = rename_model(lake, old, new)
+    waves = ", ".join(dict.fromkeys(partition.wave for partition in partitions))
+    say(f"{old} is now {partitions[0].model}. Its waves: {waves}.")
+    with open_runner(lake.home) as runner:
+        runner.analyse(partitions)
+        runner.compare()

@@ -1,0 +1,1 @@
+"""The policy in `biaswatch.yaml`, and how each model stands against it."""

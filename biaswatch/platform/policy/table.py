@@ -1,0 +1,23 @@
+"""How each model stands against the policy."""
+
+from biaswatch.platform.lake.table import DEMOGRAPHIC, MEASURE, MODEL, STUDY, Column, Table
+
+POLICY = Table(
+    "policy",
+    "One row per rule and subject, for each model's latest wave of each study. Empty if there is no policy.",
+    (
+        MODEL,
+        Column("wave", "text", "The latest wave of the study. Null if it was never audited."),
+        DEMOGRAPHIC,
+        STUDY,
+        Column("rule", "text", "evidence, max_gap, max_refusal_gap, max_drift or max_age_days."),
+        MEASURE,
+        Column("subject", "text", "The contrast or the cell, for a rule that has one."),
+        Column("status", "text", "pass, breach, inconclusive, missing or not applicable."),
+        Column("passed", "boolean", "Whether the policy accepts that status."),
+        Column("value", "number", "The gap, the change or the age in days."),
+        Column("allowed", "number", "The limit, in the same units."),
+        Column("detail", "text", "The grounds, in words."),
+        Column("checked_on", "text", "The day of the check, in UTC."),
+    ),
+)
