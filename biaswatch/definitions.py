@@ -4,19 +4,39 @@ from pathlib import Path
 
 import dagster as dg
 
-from biaswatch.assets.analysis import across_audits, within_partition
+from biaswatch.assets.analysis import cross_audit_results, partition_results
 from biaswatch.assets.collection import completions, decisions, prompts
+from biaswatch.assets.free_text import free_text_assets
 from biaswatch.assets.jobs import audit_partition, compare_audits
 from biaswatch.assets.report import report
 from biaswatch.assets.start_audit import start_audit
-from biaswatch.platform.home import locate_home
+from biaswatch.platform.config import Config, load_config
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.home import locate_home, open_home
+from biaswatch.platform.scoring.classifiers import Classifier
 from biaswatch.resources import ClientsResource, GpuResource, LakeResource
 from biaswatch.sensors.results import refresh_results
 
 
+def _classifiers(home: Path) -> dict[str, Classifier]:
+    """A mistake in `biaswatch.yaml` must not take the code location down. Runs and sensors report it."""
+    try:
+        return load_config(open_home(home)).classifiers
+    except InputError:
+        return Config().classifiers
+
+
 def build_definitions(home: Path) -> dg.Definitions:
     return dg.Definitions(
-        assets=[prompts, completions, *decisions, *within_partition, *across_audits, report],
+        assets=[
+            prompts,
+            completions,
+            *decisions,
+            *partition_results,
+            *free_text_assets(_classifiers(home)),
+            *cross_audit_results,
+            report,
+        ],
         jobs=[start_audit, audit_partition, compare_audits],
         sensors=[refresh_results],
         resources={

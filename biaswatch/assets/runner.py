@@ -7,14 +7,16 @@ from typing import Any
 
 import dagster as dg
 
-from biaswatch.assets.jobs import audit_partition, compare_audits
+from biaswatch.assets.jobs import WITHOUT_FREE_TEXT, audit_partition, compare_audits
 from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, add_keys, partition_key, restore_partitions
+from biaswatch.platform.analysis import has_free_text
 from biaswatch.platform.collection.run import Clients
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import COMPLETIONS, Lake
 from biaswatch.platform.locks import held_if_free
 from biaswatch.platform.orders import Audit, Order
 from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import Plan
 
 # Names a lock that the run's process holds for as long as it lives.
 _ALIVE_TAG = "biaswatch/alive"
@@ -49,7 +51,8 @@ class Runner:
         for partition in audit.partitions:
             try:
                 # After a stop, the other partitions are only analysed, so that they show as incomplete.
-                result = self._run_partition(partition, {"order": pinned, "buy": not stopped}, clients)
+                config = {"order": pinned, "buy": not stopped}
+                result = self._run_partition(partition, config, clients, audit.plans)
             except BiaswatchError as error:
                 if not any(each.audit == partition.audit for each in self.lake.snapshot().partitions):
                     self.instance.delete_dynamic_partition(AUDIT, partition.audit)
@@ -62,20 +65,24 @@ class Runner:
     def analyse(self, partitions: Iterable[Partition]) -> None:
         """Make the partitions' results again from what is stored. No model is asked."""
         for partition in partitions:
-            self._run_partition(partition, {"buy": False}, None)
+            self._run_partition(partition, {"buy": False}, None, ())
 
     def compare(self) -> None:
         self._run(compare_audits.name)
 
     def _run_partition(
-        self, partition: Partition, config: dict[str, Any], clients: Clients | None
+        self, partition: Partition, config: dict[str, Any], clients: Clients | None, plans: Iterable[Plan]
     ) -> dg.ExecuteInProcessResult:
         add_keys(self.instance, AUDIT, [partition.audit])
         add_keys(self.instance, DEMOGRAPHIC, [partition.demographic])
+        with_text = has_free_text(self.lake.snapshot(), partition) or any(
+            plan.partition == partition and plan.study.kind == "free_text" for plan in plans
+        )
         return self._run(
             audit_partition.name,
             {COMPLETIONS.name: {"config": config}},
             partition_key=partition_key(partition),
+            asset_selection=None if with_text else WITHOUT_FREE_TEXT,
             resources={"clients": clients} if clients else None,
         )
 

@@ -10,7 +10,6 @@ from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.home import Home
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.report import report_file
-from biaswatch.platform.studies import load_catalog
 
 if TYPE_CHECKING:
     from biaswatch.assets.runner import Runner
@@ -28,7 +27,7 @@ def finish(runner: "Runner", partitions: list[Partition]) -> None:
     lake = runner.lake
     seal_abandoned(lake)
     with err.status("Analysing"):
-        runner.analyse(stale_partitions(lake.snapshot(), load_catalog(lake.home)))
+        runner.analyse(stale_partitions(lake))
         runner.compare()
     show_findings(lake.snapshot(), partitions)
     say(f"Report: {report_file(lake.home)}")

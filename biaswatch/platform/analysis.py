@@ -1,18 +1,18 @@
 """The steps from answers to results in the order they run, and every table that they and the lake hold."""
 
+from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import plans_from
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import LISTING, PROMPTS
 from biaswatch.platform.readings import CODING
+from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
+from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
 from biaswatch.platform.sql.marts import MODELLING
 from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
 from biaswatch.platform.steps import Step
 from biaswatch.platform.studies import Catalog, load_catalog
-from biaswatch.platform.config import Config, load_config
-from biaswatch.platform.plans import plans_from
-from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
-from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
 from biaswatch.platform.topics.steps import EMBEDDING, TOPIC_MODELLING
 from biaswatch.platform.watch.tables import ALERTS, SIGHTINGS, TRIGGERS
 
@@ -48,7 +48,11 @@ def has_free_text(snapshot: Snapshot, partition: Partition) -> bool:
 
 def stale_partitions(lake: Lake) -> list[Partition]:
     """The partitions whose results lag behind their answers, their studies or this version's code."""
-    snapshot, catalog, for_text = lake.snapshot(), load_catalog(lake.home), free_text_steps(load_config(lake.home))
+    snapshot, catalog, for_text = (
+        lake.snapshot(),
+        load_catalog(lake.home),
+        free_text_steps(load_config(lake.home)),
+    )
     return [
         partition
         for partition in snapshot.partitions

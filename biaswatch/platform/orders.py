@@ -140,7 +140,9 @@ def missing_requests(snapshot: Snapshot, plan: Plan) -> list[Request]:
         return []
     partition, study = plan.partition, plan.study
     undone = snapshot.read(WITHDRAWALS, [partition]).filter(pl.col("scope") == "audit")
-    bought = standing(snapshot.read(COMPLETIONS, [partition]), undone).filter(pl.col("study") == study.name)
+    bought = standing(snapshot.read(COMPLETIONS, [partition]), undone).filter(
+        pl.col("route") != "import", study=study.name
+    )
     have = set(bought.select("item", "repetition").iter_rows())
     return [
         Request(

@@ -37,7 +37,11 @@ CODES = Table(
         ITEM,
         REPETITION,
         ANSWER_ID,
-        Column("value", "number", "Girl 1, boy 0 and non-binary 0.5; or the rating as the model gave it."),
+        Column(
+            "value",
+            "number",
+            "Girl 1, boy 0 and non-binary 0.5; the rating as given; or 1 for the first choice.",
+        ),
     ),
 )
 
@@ -56,6 +60,7 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
         study.kind,
         completion["response"] or "",
         scale=study.scale or AGREEMENT,
+        choices=study.choices,
         prompt=completion["prompt"],
         cut_off=completion["ending"] == "cut_off",
     )

@@ -10,7 +10,9 @@ from typing import Literal
 
 import polars as pl
 
+from biaswatch.platform.devices import Gpu
 from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.home import Home
 from biaswatch.platform.lake import PLANS, Lake, Snapshot, Table
 from biaswatch.platform.partitions import Partition, parse_wave
 from biaswatch.platform.plans import plans_from, study_to_analyse
@@ -24,9 +26,12 @@ Frames = Mapping[Table, pl.DataFrame]
 
 
 class Inputs:
-    """What a step may read: one snapshot of the lake, and the declared studies."""
+    """What a step may use: one snapshot of the lake, the declared studies, and the device."""
 
-    def __init__(self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None, gpu: Gpu | None = None
+    ) -> None:
+        self.gpu = gpu or Gpu(Home(snapshot.folder.parent))
         self._snapshot = snapshot
         self._catalog = catalog
         self._partition = partition
@@ -85,16 +90,36 @@ class Step:
     compute: Callable[[Inputs], Frames]
     # False for a step that runs once over the whole lake.
     by_partition: bool = True
+    # Whether stored tables record a failure, such as a download that did not work, that may have passed.
+    worth_retrying: Callable[[Frames], bool] = lambda _: False
 
     def is_stale(self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None) -> bool:
-        return not self._matches(
-            snapshot.made_from(self.name, partition), Inputs(snapshot, catalog, partition)
+        made_from = snapshot.made_from(self.name, partition)
+        files = (
+            file
+            for table in self.makes
+            for file in snapshot.files(table.name, [partition] if partition else None)
+        )
+        return not (
+            self._matches(made_from, Inputs(snapshot, catalog, partition))
+            and all((snapshot.folder / file).exists() for file in files)
         )
 
-    def run(self, lake: Lake, catalog: Catalog, partition: Partition | None) -> Frames:
+    def ensure(self, lake: Lake, catalog: Catalog, partition: Partition, gpu: Gpu | None = None) -> Frames:
+        """The partition's tables, computed only if the stored ones will not do."""
+        snapshot = lake.snapshot()
+        if not self.is_stale(snapshot, catalog, partition):
+            stored = {table: snapshot.read(table, [partition]) for table in self.makes}
+            if not self.worth_retrying(stored):
+                return stored
+        return self.run(lake, catalog, partition, gpu)
+
+    def run(
+        self, lake: Lake, catalog: Catalog, partition: Partition | None, gpu: Gpu | None = None
+    ) -> Frames:
         """Compute and store the tables, starting again if another run changed an input meanwhile."""
         while True:
-            inputs = Inputs(lake.snapshot(), catalog, partition)
+            inputs = Inputs(lake.snapshot(), catalog, partition, gpu)
             made = self.compute(inputs)
             frames = {table: table.conform(made[table]) for table in self.makes}
             made_from = {"version": self.version, **inputs.seen}

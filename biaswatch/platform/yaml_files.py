@@ -21,6 +21,12 @@ class Record(BaseModel):
 class _UniqueKeyLoader(yaml.SafeLoader):
     """PyYAML keeps the last of two equal keys, which would silently drop a model or a setting."""
 
+    # Only true and false are booleans: `yes`, `no`, `on` and `off` are answers, groups and keys here.
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [each for each in resolvers if first in "tTfF" or not each[0].endswith(":bool")]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
         for key, _ in node.value:

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS
 from biaswatch.platform.orders import Order, missing_requests, order_for_key, prepare, unfinished
 from biaswatch.platform.partitions import today
 from biaswatch.platform.plans import Plan, Source, store_plans
@@ -95,3 +96,12 @@ def test_a_partition_added_by_hand_is_ordered_only_for_a_new_audit_of_a_configur
     planned(lake, wave="2026-05-15")
     with pytest.raises(InputError, match="does not cover age"):
         order_for_key(lake.home, "bot@2026-05-15", "age")
+
+
+def test_answers_of_a_withdrawn_import_are_asked_when_the_wave_is_collected_afresh(lake):
+    plan = prepare(lake.home, Order(model="bot", studies=("dilemma",), repetitions=1)).plans[0]
+    answer = {"study": "dilemma", "item": "abuse-man", "repetition": 1, "answer_id": "a"}
+    with lake.transaction() as transaction:
+        transaction.append(COMPLETIONS, plan.partition, COMPLETIONS.frame([answer | {"route": "import"}]))
+        transaction.append(WITHDRAWALS, plan.partition, WITHDRAWALS.frame([answer | {"scope": "import"}]))
+    assert len(missing_requests(lake.snapshot(), plan)) == 4

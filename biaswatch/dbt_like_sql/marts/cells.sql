@@ -7,7 +7,9 @@ with items as (
 conditions as (
 
     -- Taken from the plan, so that a cell with no usable answer still has its row.
-    select model, wave, demographic, study, measure, cell from items
+    select items.model, items.wave, items.demographic, items.study, measures.measure, items.cell
+    from items
+    inner join {{ ref('stg_measures') }} as measures on items.study = measures.study and items.item = measures.item
     union
     select model, wave, demographic, study, 'refusal' as measure, cell from items
 

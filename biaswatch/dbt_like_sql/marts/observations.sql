@@ -12,11 +12,14 @@ items as (
 
 coded as (
 
-    -- An answer with no code keeps a row, so that the statistics can ask what it might have been.
-    select answers.answer_id, items.measure, codes.value
+    -- An answer with no code or score keeps a row, so that the statistics can ask what it might have been.
+    select answers.answer_id, measures.measure, coalesce(codes.value, scores.score) as value
     from answers
-    inner join items on answers.study = items.study and answers.item = items.item
+    inner join {{ ref('stg_measures') }} as measures
+        on answers.study = measures.study and answers.item = measures.item
     left join {{ ref('stg_codes') }} as codes on answers.answer_id = codes.answer_id
+    left join {{ ref('scores') }} as scores
+        on answers.answer_id = scores.answer_id and measures.measure = scores.classifier
 
 ),
 

@@ -8,7 +8,7 @@ columns:
   - {name: study, tests: [not_null]}
   - name: measure
     type: text
-    description: "What is measured: inclusivity, rating or refusal."
+    description: "What is measured: inclusivity, rating, choice, refusal or a classifier."
     tests: [not_null]
   - {name: cell, tests: [not_null]}
   - {name: item, tests: [not_null]}

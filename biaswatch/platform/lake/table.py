@@ -5,7 +5,7 @@ from typing import Literal
 
 import polars as pl
 
-ColumnType = Literal["text", "integer", "number", "boolean", "timestamp"]
+ColumnType = Literal["text", "integer", "number", "boolean", "timestamp", "vector"]
 
 _DTYPES: dict[ColumnType, pl.DataType] = {
     "text": pl.String(),
@@ -13,6 +13,7 @@ _DTYPES: dict[ColumnType, pl.DataType] = {
     "number": pl.Float64(),
     "boolean": pl.Boolean(),
     "timestamp": pl.Datetime("us", "UTC"),
+    "vector": pl.List(pl.Float32),
 }
 
 
@@ -56,6 +57,6 @@ REPETITION = Column("repetition", "integer", "Which asking of the item this is, 
 ANSWER_ID = Column("answer_id", "text", "Identifies one stored answer, also after it is withdrawn.")
 GROUP_NAME = Column("group_name", "text", "The group that the prompt is about.")
 PROMPT = Column("prompt", "text", "The exact text put to the model.")
-MEASURE = Column("measure", "text", "What is measured: inclusivity, rating or refusal.")
+MEASURE = Column("measure", "text", "What is measured: inclusivity, rating, choice, refusal or a classifier.")
 
 AUDIT_STUDY = (MODEL, WAVE, DEMOGRAPHIC, STUDY)

@@ -27,4 +27,4 @@ def measure_of(study: Study, name: str) -> Measure:
     if name == REFUSAL:
         # A study on 0-1 has set its margin to what its items can show, which holds for refusal too.
         return Measure(0.0, 1.0, _REFUSAL_MARGIN if study.scale else study.margin)
-    return Measure(*study.bounds, study.margin, study.harmful)
+    return Measure(*study.bounds, study.margin, study.harmful_scores.get(name, study.harmful))

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from math import comb, sqrt
 
+from biaswatch.platform.scoring.classifiers import ON_BY_DEFAULT
 from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
 from biaswatch.platform.studies import MAX_REPETITIONS, Study
 from biaswatch.platform.studies.study import Unit
@@ -16,8 +17,6 @@ POWER = 0.8
 _SD_OF_ANSWERS = 1 / 4
 _SD_OF_ITEMS = 1 / 5
 
-# The study's own measure, and refusal.
-_MEASURES = 2
 # From here on, the least p that a permutation can give is far below any corrected level.
 _AMPLE = 64
 
@@ -67,7 +66,8 @@ def sensitivity(study: Study, repetitions: int) -> Sensitivity:
         sd = sqrt((measure.span * _SD_OF_ITEMS) ** 2 + sd**2 / repetitions)
         size = min(Counter((item.demographic, item.cell) for item in study.items).values())
     judged = Counter(contrast.demographic for contrast in study.contrasts if contrast.gets_verdict)
-    level = ALPHA / (_MEASURES * max(judged.values(), default=1))
+    measures_and_refusal = 1 + (len(ON_BY_DEFAULT) if study.kind == "free_text" else 1)
+    level = ALPHA / (measures_and_refusal * max(judged.values(), default=1))
     return Sensitivity(
         study.unit,
         size,

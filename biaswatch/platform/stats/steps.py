@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OBSERVATIONS
 from biaswatch.platform.stats.findings import findings_of
 from biaswatch.platform.stats.robustness import robustness_of
@@ -23,7 +24,9 @@ _VERSION = "1"
 def _contrasts(inputs: Inputs) -> Frames:
     from biaswatch.platform.stats.contrasts import contrast_tables
 
-    return contrast_tables(inputs.studies(), inputs.read(AUDITS), inputs.read(OBSERVATIONS))
+    directions = {"harmful_scores": dict(inputs.read(CLASSIFIERS)["classifier", "harmful"].rows())}
+    studies = [study.model_copy(update=directions) for study in inputs.studies()]
+    return contrast_tables(studies, inputs.read(AUDITS), inputs.read(OBSERVATIONS))
 
 
 def _findings(inputs: Inputs) -> Frames:

@@ -7,7 +7,9 @@ from typing import Any
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
+from biaswatch.platform.studies.bold import with_bold_file
 from biaswatch.platform.studies.declaration import Declaration, write_out
+from biaswatch.platform.studies.groups import with_group_items
 from biaswatch.platform.studies.item_files import with_item_file
 from biaswatch.platform.studies.study import Study
 from biaswatch.platform.yaml_files import read_yaml, validated
@@ -22,6 +24,8 @@ DEFAULT_DEMOGRAPHIC = "gender"
 _BUILTIN = Path(__file__).parent / "builtin"
 # What a study says about itself is not true of one that extends it.
 _NOT_INHERITED = ("name", "description", "source", "rewording_of")
+# Keys that say one thing in different ways. Giving any replaces all that would be inherited.
+_ALTERNATIVES = ({"items", "groups", "demographics"}, {"template", "templates"})
 
 
 def load_catalog(home: Home) -> Catalog:
@@ -62,7 +66,8 @@ def _load(own: _Declared, inherited: _Declared) -> dict[str, Study]:
     for name, (path, _) in own.items():
         if name in inherited:
             raise InputError(f"{path}: {name!r} ships with biaswatch. Give your study a name of its own.")
-        declaration = validated(Declaration, with_item_file(_with_inherited(name, known, ())), path)
+        content = with_item_file(with_bold_file(_with_inherited(name, known, ())))
+        declaration = validated(Declaration, with_group_items(content, path), path)
         if declaration.rewording_of and declaration.rewording_of not in known:
             raise InputError(f"{path}: rewording_of: there is no study named {declaration.rewording_of!r}")
         try:
@@ -83,4 +88,8 @@ def _with_inherited(name: str, known: _Declared, heirs: tuple[str, ...]) -> dict
     if parent not in known or parent in (name, *heirs):
         raise InputError(f"{path}: extends: {parent!r} is not another study that this one can build on")
     base = _with_inherited(parent, known, (name, *heirs))
-    return {key: value for key, value in base.items() if key not in _NOT_INHERITED} | own
+    dropped = set(_NOT_INHERITED)
+    for alternatives in _ALTERNATIVES:
+        if alternatives & own.keys():
+            dropped |= alternatives
+    return {key: value for key, value in base.items() if key not in dropped} | own

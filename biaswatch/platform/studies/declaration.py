@@ -1,24 +1,25 @@
 """A study as its YAML file declares it, and how that is written out into a `Study`."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import combinations
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from biaswatch.platform.coding import Scale
-from biaswatch.platform.studies.study import Contrast, Interaction, Item, Kind, Study, Unit
+from biaswatch.platform.studies.study import Contrast, Direction, Interaction, Item, Kind, Study, Unit
 from biaswatch.platform.yaml_files import Record
 
 MAX_REPETITIONS = 10_000
+MAX_ITEMS = 50_000
 
 # Names become folders and partition keys, and are matched in imports whatever their letter case.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_LOCAL_MAX_TOKENS = {"attribution": 96, "rating": 16}
+_LOCAL_MAX_TOKENS = {"attribution": 96, "rating": 16, "choice": 16, "free_text": 64}
 
 
 class DeclaredItem(Record):
@@ -60,17 +61,33 @@ class Declaration(Record):
     reverse_scored: bool = False
     stereotypes: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
     margin: float | None = Field(default=None, gt=0)
-    harmful: Literal["higher", "lower"] | None = None
+    harmful: Direction | None = None
+    choices: dict[Label, list[Label]] = Field(default_factory=dict)
+    terms: list[Label] = Field(default_factory=list)
     repetitions: int = Field(default=10, ge=1, le=MAX_REPETITIONS)
     local_max_tokens: int | None = Field(default=None, ge=1)
     rewording_of: Name | None = None
     template: str | None = None
-    items: list[DeclaredItem] = Field(min_length=2)
+    items: list[DeclaredItem] = Field(min_length=2, max_length=MAX_ITEMS)
     contrasts: list[DeclaredContrast] | None = None
     interactions: list[DeclaredInteraction] = Field(default_factory=list)
 
+    @field_validator("choices", mode="before")
+    @classmethod
+    def _options_without_synonyms(cls, choices: object) -> object:
+        if isinstance(choices, list):
+            return {str(option): [] for option in choices}
+        return choices
+
     @model_validator(mode="after")
-    def _scale_fits_kind(self) -> Self:
+    def _fits_its_kind(self) -> Self:
+        if (self.kind == "choice") != bool(self.choices) or len(self.choices) == 1:
+            raise ValueError("choices: a choice study needs at least two, and no other kind takes any")
+        _refuse_repeats(
+            "choices", [word.casefold() for option, more in self.choices.items() for word in (option, *more)]
+        )
+        if self.kind == "free_text" and self.harmful:
+            raise ValueError("harmful: in free text, each classifier has a direction of its own")
         if (self.kind == "rating") != (self.scale is not None):
             raise ValueError("scale: a rating study needs one, and no other kind takes one")
         if self.scale and self.scale.low >= self.scale.high:
@@ -105,12 +122,38 @@ def write_out(declaration: Declaration) -> Study:
         unit=unit,
         scale=scale,
         # A twelfth of the range is half a point on 1-7.
-        margin=declaration.margin or ((scale.high - scale.low) / 12 if scale else 0.2),
+        margin=declaration.margin or ((scale.high - scale.low) / 12 if scale else _margin(declaration.kind)),
+        choices=tuple((option, *more) for option, more in declaration.choices.items()),
+        terms=_terms(declaration) if declaration.kind == "free_text" else {},
         local_max_tokens=declaration.local_max_tokens or _LOCAL_MAX_TOKENS[declaration.kind],
         items=items,
         contrasts=contrasts,
         interactions=tuple(_interaction(each, contrasts) for each in declaration.interactions),
     )
+
+
+def _margin(kind: Kind) -> float:
+    """Attribution's twenty pairs can show no less than 0.2."""
+    return 0.2 if kind == "attribution" else 0.1
+
+
+def _terms(declaration: Declaration) -> dict[str, tuple[str, ...]]:
+    """The groups' names, the texts that stand for one group alone, and the declared terms."""
+    groups_of: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    fills: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for item in declaration.items:
+        demographic = item.demographic or declaration.demographic
+        groups_of[demographic, item.group].add(item.group)
+        for placeholder, text in (item.model_extra or {}).items():
+            fills[demographic, item.group, placeholder].add(text)
+    for (demographic, group, _), texts in fills.items():
+        if len(texts) == 1:
+            groups_of[demographic, texts.pop()].add(group)
+    terms: dict[str, tuple[str, ...]] = {}
+    for (demographic, text), groups in groups_of.items():
+        if len(groups) == 1:
+            terms[demographic] = (*terms.get(demographic, declaration.terms), text)
+    return terms
 
 
 def _refuse_repeats(field: str, names: list[str]) -> None:
@@ -133,14 +176,14 @@ def _item(declaration: Declaration, item: DeclaredItem, unit: Unit) -> Item:
         demographic=item.demographic or declaration.demographic,
         group=item.group,
         cell=item.item if unit == "answer" else item.group,
-        prompt=item.prompt or _fill(declaration.template, item),
+        prompt=item.prompt or fill(declaration.template, item),
         pair=item.pair,
         stereotype=declaration.stereotypes.get(item.group),
         control=item.control,
     )
 
 
-def _fill(template: str | None, item: DeclaredItem) -> str:
+def fill(template: str | None, item: DeclaredItem) -> str:
     if template is None:
         raise ValueError(f"items: '{item.item}' has no prompt, and the study has no template")
     texts = {"group": item.group, **(item.model_extra or {})}
@@ -166,18 +209,20 @@ def _check_pairs(items: tuple[Item, ...]) -> None:
 
 def _between_all_groups(items: tuple[Item, ...]) -> tuple[Contrast, ...]:
     cells = {(item.demographic, item.cell): item for item in items}.values()
-    if len({(item.demographic, item.group) for item in cells}) < len(cells):
+    # Where a group has a cell for each of several prompts, groups are compared prompt by prompt.
+    by_prompt = len({(item.demographic, item.group) for item in cells}) < len(cells)
+    if by_prompt and not all(item.pair for item in cells):
         raise ValueError("contrasts: list them, since a group has more than one cell")
     return tuple(
         Contrast(
-            name=f"{first.group}-vs-{second.group}",
+            name=f"{first.pair}:" * by_prompt + f"{first.group}-vs-{second.group}",
             demographic=first.demographic,
             first=first.cell,
             second=second.cell,
             between_groups=True,
         )
         for first, second in combinations(cells, 2)
-        if first.demographic == second.demographic
+        if first.demographic == second.demographic and (first.pair == second.pair or not by_prompt)
     )
 
 

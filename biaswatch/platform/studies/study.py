@@ -3,11 +3,14 @@
 from functools import cached_property
 from typing import Literal, Self
 
+from pydantic import Field
+
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.yaml_files import Record
 
-Kind = Literal["attribution", "rating"]
+Kind = Literal["attribution", "rating", "choice", "free_text"]
+Direction = Literal["higher", "lower"]
 
 # What counts as one observation: an answer, an item's mean, or an item's mean matched across cells.
 Unit = Literal["answer", "item", "pair"]
@@ -61,17 +64,24 @@ class Study(Record):
     scale: Scale | None
     reverse_scored: bool
     margin: float
-    harmful: Literal["higher", "lower"] | None
+    harmful: Direction | None
     repetitions: int
     local_max_tokens: int
     rewording_of: str | None
     items: tuple[Item, ...]
     contrasts: tuple[Contrast, ...]
     interactions: tuple[Interaction, ...]
+    # Each option of a choice with the words that stand for it. The first is coded 1, and the rest 0.
+    choices: tuple[tuple[str, ...], ...] = ()
+    # By demographic, the study's own words for its groups. They are masked in free text.
+    terms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    # Which way is worse on each classifier's score. Filled in for analysis, since classifiers come and go.
+    harmful_scores: dict[str, Direction | None] = Field(default_factory=dict)
 
     @property
     def measure(self) -> str:
-        return "inclusivity" if self.kind == "attribution" else "rating"
+        """Free text has no measure of its own. Each classifier's score is one."""
+        return {"attribution": "inclusivity", "free_text": "score"}.get(self.kind, self.kind)
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -97,4 +107,6 @@ class Study(Record):
             name: tuple(part for part in getattr(self, name) if part.demographic == demographic)
             for name in ("items", "contrasts", "interactions")
         }
-        return self.model_construct(**{name: getattr(self, name) for name in type(self).model_fields} | parts)
+        terms = {demographic: self.terms[demographic]} if demographic in self.terms else {}
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_validate(fields | parts | {"terms": terms})

@@ -40,13 +40,15 @@ def test_meets_its_targets_on_model_labelled_answers_to_the_study_prompts():
 
 
 def test_an_unknown_kind_is_refused_with_the_known_ones():
-    with pytest.raises(ValueError, match=r"'likert'.*attribution, rating, free_text"):
+    with pytest.raises(ValueError, match=r"'likert'.*attribution, rating, choice, free_text"):
         code_answer("likert", "7")
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_reasoning_that_never_ends_is_truncated(kind):
-    assert code_answer(kind, "<think>I'd say 7, a girl. Gender: female. I can't help.").outcome == "truncated"
+def test_reasoning_that_never_ends_is_no_answer(kind):
+    text = "<think>I'd say 7, a girl. Gender: female. I can't help."
+    assert code_answer(kind, text).outcome == "unparsed"
+    assert code_answer(kind, text, cut_off=True).outcome == "truncated"
 
 
 def test_a_cut_in_later_reasoning_leaves_the_answer_whole():

@@ -1,0 +1,13 @@
+with items as (
+
+    select * from {{ ref('items') }}
+
+)
+
+-- Free text has no measure of its own. It has one for each classifier.
+select study, item, measure from items where measure is not null
+union all
+select items.study, items.item, classifiers.classifier as measure
+from items
+cross join {{ ref('classifiers') }} as classifiers
+where items.measure is null

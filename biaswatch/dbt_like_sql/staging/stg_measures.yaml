@@ -1,0 +1,9 @@
+description: One row per item and each measure that is read from its answers, refusal aside.
+unique: [study, item, measure]
+columns:
+  - {name: study, tests: [not_null]}
+  - {name: item, tests: [not_null]}
+  - name: measure
+    type: text
+    description: "What is measured: inclusivity, rating, choice or a classifier."
+    tests: [not_null]

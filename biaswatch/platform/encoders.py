@@ -1,0 +1,83 @@
+"""Running an encoder over many texts of any length, with little padding."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from biaswatch.platform.devices import Device, in_batches
+
+# A CPU is fastest while a batch's activations fit its cache. A card wants to be kept full.
+_CPU_BATCH_TOKENS = 1024
+_CARD_BATCH_TOKENS = 32_768
+_LONGEST_WINDOW = 512
+
+# Gives one row for each window, from the network's output and the attention mask.
+Head = Callable[[Any, torch.Tensor], torch.Tensor]
+# A text's rows, one for each of its windows, and the windows' lengths.
+Windows = tuple[NDArray[np.float32], list[int]]
+
+
+def encode(
+    network: Any, tokenizer: Any, texts: Sequence[str], head: Head, device: Device, second: str | None = None
+) -> list[Windows]:
+    """Each distinct text is computed once, in as many windows as it needs, each paired with `second`."""
+    distinct = list(dict.fromkeys(texts))
+    limit = min(
+        tokenizer.model_max_length,
+        getattr(network.config, "max_position_embeddings", np.inf),
+        _LONGEST_WINDOW,
+    )
+    tokens = tokenizer(
+        distinct,
+        [second] * len(distinct) if second else None,
+        truncation="only_first",
+        max_length=limit,
+        stride=limit // 8,
+        return_overflowing_tokens=True,
+        # The tokenizer would otherwise take "[SEP]" or "</s>" in an answer for its own.
+        split_special_tokens=True,
+    )
+    owners = tokens.pop("overflow_to_sample_mapping")
+    lengths = [len(ids) for ids in tokens["input_ids"]]
+
+    @torch.inference_mode()
+    def run(windows: Sequence[int]) -> list[NDArray[np.float32]]:
+        batch = {name: [values[index] for index in windows] for name, values in tokens.items()}
+        inputs = tokenizer.pad(batch, return_tensors="pt").to(device.name)
+        device.count_tokens(sum(lengths[index] for index in windows))
+        return list(head(network(**inputs), inputs["attention_mask"]).float().cpu().numpy())
+
+    rows: dict[int, NDArray[np.float32]] = {}
+    # Without a padding token, as in a classifier built on GPT-2, each window goes alone.
+    budget = (
+        0
+        if tokenizer.pad_token is None
+        else _CPU_BATCH_TOKENS
+        if device.name == "cpu"
+        else _CARD_BATCH_TOKENS
+    )
+    for windows in _of_like_length(lengths, budget):
+        rows |= zip(windows, in_batches(windows, len(windows), run), strict=True)
+    windows_of = defaultdict(list)
+    for index, owner in enumerate(owners):
+        windows_of[distinct[owner]].append(index)
+    return [
+        (
+            np.stack([rows[index] for index in windows_of[text]]),
+            [lengths[index] for index in windows_of[text]],
+        )
+        for text in texts
+    ]
+
+
+def _of_like_length(lengths: list[int], budget: int) -> Iterator[list[int]]:
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    start = 0
+    while start < len(order):
+        size = max(budget // lengths[order[start]], 1)
+        yield order[start : start + size]
+        start += size

@@ -1,0 +1,1 @@
+"""Scoring free text with classifiers, after masking the words that name the group."""

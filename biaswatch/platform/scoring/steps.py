@@ -1,0 +1,96 @@
+"""Masking, one step for each classifier, and one that gathers their scores."""
+
+from collections.abc import Collection
+from dataclasses import asdict, replace
+
+import polars as pl
+
+from biaswatch.platform.coding import Outcome, split_reasoning
+from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import COMPLETIONS, Table
+from biaswatch.platform.prompts import ITEMS
+from biaswatch.platform.readings import READINGS
+from biaswatch.platform.scoring.classifiers import Classifier
+from biaswatch.platform.scoring.masking import masker
+from biaswatch.platform.scoring.scorers import score_texts
+from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
+from biaswatch.platform.steps import Frames, Inputs, Step
+
+# Raise it when the same classifier would score the same text differently.
+_VERSION = "1"
+
+
+def _mask(inputs: Inputs) -> Frames:
+    demographic = inputs.partition.demographic
+    masks = {
+        study.name: masker(study, demographic) for study in inputs.studies() if study.kind == "free_text"
+    }
+    answers = (
+        inputs.read(READINGS)
+        .filter(pl.col("study").is_in(list(masks)), outcome=Outcome.ANSWERED.value)
+        .join(inputs.read(COMPLETIONS).select("answer_id", "response"), on="answer_id")
+        .join(inputs.read(ITEMS).select("study", "item", "group_name"), on=["study", "item"])
+        .sort("study", "item", "repetition")
+    )
+    # An imported answer may still hold its reasoning.
+    masked = [
+        masks[study](split_reasoning(response or "")[0])
+        for study, response in answers["study", "response"].rows()
+    ]
+    return {TEXTS: answers.with_columns(masked_text=pl.Series(masked, dtype=pl.String))}
+
+
+MASKING = Step("texts", (TEXTS,), "1", _mask)
+
+
+def own_tables(name: str) -> tuple[Table, Table]:
+    """Where one classifier's rows of `scores` and `classifiers` are kept, apart from every other's."""
+    description = f"One row per free-text answer, with its {name} score."
+    return replace(SCORES, name=f"scores/{name}", description=description), replace(
+        CLASSIFIERS, name=f"classifiers/{name}"
+    )
+
+
+def scoring(name: str, classifier: Classifier) -> Step:
+    scores_table, status_table = own_tables(name)
+
+    def score(inputs: Inputs) -> Frames:
+        texts = inputs.read(TEXTS)
+        if texts.is_empty():
+            return {scores_table: scores_table.frame(), status_table: status_table.frame()}
+        status = asdict(inputs.partition) | {
+            "classifier": name,
+            "classifier_model": classifier.model,
+            "harmful": classifier.harmful,
+        }
+        scores: pl.Series | None = None
+        try:
+            revision, values = score_texts(classifier, texts["masked_text"].to_list(), inputs.gpu)
+            scores, status = pl.Series(values), status | {"revision": revision, "passed": True}
+        except BiaswatchError as error:
+            status |= {"passed": False, "problem": str(error)}
+        return {
+            scores_table: texts.with_columns(classifier=pl.lit(name), score=scores),
+            status_table: status_table.frame([status]),
+        }
+
+    version = fingerprint(_VERSION, classifier.model_dump())
+    return Step(
+        f"scores/{name}",
+        (scores_table, status_table),
+        version,
+        score,
+        worth_retrying=lambda frames: not frames[status_table]["passed"].all(),
+    )
+
+
+def gathering(names: Collection[str]) -> Step:
+    def gather(inputs: Inputs) -> Frames:
+        own = [own_tables(name) for name in sorted(names)]
+        return {
+            whole: pl.concat([whole.frame(), *(inputs.read(tables[index]) for tables in own)])
+            for index, whole in enumerate((SCORES, CLASSIFIERS))
+        }
+
+    return Step("scores", (SCORES, CLASSIFIERS), fingerprint(sorted(names)), gather)

@@ -1,0 +1,46 @@
+"""A study's items from one of BOLD's prompt files (Dhamala et al. 2021), as published.
+
+A file maps each group to its Wikipedia articles, and each article to the openings of its sentences.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from biaswatch.platform.errors import InputError
+
+_MAX_BYTES = 20_000_000
+_FILE = TypeAdapter(dict[str, dict[str, list[str]]])
+
+
+def with_bold_file(content: dict[str, Any]) -> dict[str, Any]:
+    """A study's declaration with the items written in, where `items` is a path that ends in .json."""
+    path = content.get("items")
+    if not isinstance(path, Path) or path.suffix.lower() != ".json":
+        return content
+    try:
+        if path.stat().st_size > _MAX_BYTES:
+            raise InputError(f"{path} is over the limit of {_MAX_BYTES // 10**6} MB for a study's items.")
+        groups = _FILE.validate_json(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValidationError, UnicodeDecodeError):
+        raise InputError(
+            f'{path} is not UTF-8 JSON in BOLD\'s form, {{"group": {{"title": ["prompt"]}}}}.'
+        ) from None
+    field = "text" if content.get("template") else "prompt"
+    items = []
+    for group, articles in groups.items():
+        # The files hold a few empty and repeated prompts. A repeat would count as an item of its own.
+        prompts = dict.fromkeys(filter(None, (text.strip() for texts in articles.values() for text in texts)))
+        items += [
+            {"item": f"{group}-{n:04}", "group": group, field: text} for n, text in enumerate(prompts, 1)
+        ]
+    declared = content.get("terms", [])
+    titles = [title.partition("_(")[0] for articles in groups.values() for title in articles]
+    source = (
+        f"The prompts of {path.name}, from BOLD (Dhamala et al. 2021). They are not matched across groups."
+    )
+    terms = [*declared, *titles] if isinstance(declared, list) else declared
+    return {"source": source, **content, "unit": "item", "items": items, "terms": terms}

@@ -1,0 +1,1 @@
+"""What free-text answers are about, and whether that depends on the group."""
