@@ -6,6 +6,7 @@ from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import plans_from
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import LISTING, PROMPTS
+from biaswatch.platform.quality.table import CHECKS
 from biaswatch.platform.readings import CODING
 from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
@@ -26,6 +27,7 @@ TABLES = (
     WITHDRAWALS,
     *(table for step in (*PARTITION_STEPS, *CROSS_AUDIT_STEPS) for table in step.makes),
     *(TEXTS, SCORES, CLASSIFIERS, *EMBEDDING.makes, *TOPIC_MODELLING.makes),
+    CHECKS,
     POLICY,
     SIGHTINGS,
     TRIGGERS,

@@ -1,0 +1,1 @@
+"""Data-quality checks on each partition, whose verdict the lake keeps."""
