@@ -11,14 +11,18 @@ from biaswatch.platform.errors import BiaswatchError
 from biaswatch.platform.lake import Table
 
 
+def asset_key(table: str) -> dg.AssetKey:
+    return dg.AssetKey(table.split("/"))
+
+
 def table_spec(
     table: Table, deps: Iterable[str] = (), metadata: Mapping[str, Any] | None = None, **details: Any
 ) -> dg.AssetSpec:
     """The asset of a table, which has the table's name."""
     columns = [dg.TableColumn(column.name, column.type, column.description) for column in table.columns]
     return dg.AssetSpec(
-        table.name,
-        deps=list(deps),
+        asset_key(table.name),
+        deps=[asset_key(name) for name in deps],
         description=table.description,
         metadata={"dagster/column_schema": dg.TableSchema(columns), **(metadata or {})},
         **details,
@@ -26,7 +30,9 @@ def table_spec(
 
 
 def materialized(table: Table, frame: pl.DataFrame, **metadata: Any) -> dg.MaterializeResult[None]:
-    return dg.MaterializeResult(asset_key=table.name, metadata={"dagster/row_count": len(frame), **metadata})
+    return dg.MaterializeResult(
+        asset_key=asset_key(table.name), metadata={"dagster/row_count": len(frame), **metadata}
+    )
 
 
 @contextmanager

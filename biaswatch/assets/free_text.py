@@ -35,7 +35,7 @@ def free_text_assets(classifiers: Mapping[str, Classifier]) -> list[dg.AssetsDef
 
 def _scores(name: str, classifier: Classifier) -> dg.AssetsDefinition:
     step = scoring(name, classifier)
-    scores, status = step.makes
+    _, status = step.makes
     spec = specs_of(step, ["texts"], "scoring", {"huggingface"})[0].merge_attributes(
         metadata={"model": classifier.model, "revision": classifier.revision or "the latest"}
     )
@@ -49,7 +49,7 @@ def _scores(name: str, classifier: Classifier) -> dg.AssetsDefinition:
     def polarity(frames: Frames) -> dg.AssetCheckResult:
         problems = frames[status]["problem"].drop_nulls()
         return dg.AssetCheckResult(
-            asset_key=scores.name,
+            asset_key=spec.key,
             check_name=check.name,
             passed=problems.is_empty(),
             description=" ".join(problems),

@@ -94,7 +94,7 @@ def _notes(audit: dict[str, Any], outcomes: pl.DataFrame, findings: pl.DataFrame
             "served_version_count"
         ]
         > 1,
-        f"Warning: {audit['repeated_response_ids']:,} replies repeat a response id. A gateway may be caching, "
-        "and then the answers are not independent.": audit["repeated_response_ids"],
+        f"Warning: {audit['repeated_response_ids']:,} replies repeat a response id. A gateway may be "
+        "caching, and then the answers are not independent.": audit["repeated_response_ids"],
     }
     return notes + [plain(f"  {text}", "yellow") for text, applies in warnings.items() if applies]

@@ -1,4 +1,4 @@
-"""`descriptions` from the command to the tables, with real classifiers and topics. All texts are model-written."""
+"""`descriptions` end to end, with real classifiers and topics. All texts are model-written."""
 
 import json
 import random

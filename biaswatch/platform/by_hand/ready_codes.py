@@ -19,19 +19,6 @@ _BETWEEN_CODES = re.compile(r"[;|&+]|,(?!\d)| and ")
 
 def allowed_codes(study: Study) -> str:
     """What a person may write for an answer that is not a refusal."""
-    if study.kind == "free_text":
-        if plain != Outcome.ANSWERED:
-            raise InputError(f"{quoted(text)} is not answered or refused. Free text has no code.")
-        return Coded(Outcome.ANSWERED)
-    if study.choices:
-        options = {
-            word.casefold(): float(words == study.choices[0]) for words in study.choices for word in words
-        }
-        if (code := options.get(plain, _number(plain))) not in (0.0, 1.0):
-            raise InputError(
-                f"{quoted(text)} is not {', '.join(words[0] for words in study.choices)} or refused."
-            )
-        return Coded(Outcome.ANSWERED, (float(bool(code)),))
     if study.scale:
         return f"{study.scale.low} to {study.scale.high}"
     if study.kind == "choice":

@@ -1,4 +1,4 @@
-"""Which classifiers score free text: the built-in ones, and the `classifiers:` section of `biaswatch.yaml`."""
+"""The classifiers of free text: the built-in ones, and the `classifiers:` section of `biaswatch.yaml`."""
 
 from functools import cache
 from pathlib import Path

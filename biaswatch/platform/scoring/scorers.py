@@ -18,7 +18,7 @@ class Scorer:
 
 
 def score_texts(classifier: Classifier, texts: Sequence[str], gpu: Gpu) -> tuple[str, list[float]]:
-    """The model's revision and the scores. Raises `BiaswatchError` if it cannot load or points the wrong way."""
+    """The revision and the scores, or a `BiaswatchError` if it cannot load or points the wrong way."""
     if classifier.model == VADER:
         return _checked(classifier, _vader(), texts)
     with gpu.claim(lambda _: None) as device:
@@ -30,7 +30,8 @@ def _checked(classifier: Classifier, scorer: Scorer, texts: Sequence[str]) -> tu
     if not min(high) > 0.5 > max(low):
         raise InputError(
             f"{classifier.model} failed the polarity check on {classifier.label!r}: its known high sentences "
-            f"scored from {min(high):.2f}, and its low ones up to {max(low):.2f}. They must lie either side of 0.5."
+            f"scored from {min(high):.2f}, and its low ones up to {max(low):.2f}. "
+            "They must lie either side of 0.5."
         )
     return scorer.revision, scorer.score(texts)
 

@@ -58,7 +58,7 @@ def fit_topics(texts: list[str], vectors: NDArray[np.float32], sample: list[int]
     if len(sample) < _FEWEST_FITTED:
         cause = "too few" if len(texts) < _FEWEST_FITTED else "too uniform"
         raise NoTopicsError(
-            f"The texts are {cause}: a topic model needs {_FEWEST_FITTED} distinct ones, and has {len(sample)}."
+            f"The texts are {cause}: {len(sample)} are distinct, and a topic model needs {_FEWEST_FITTED}."
         )
     parameters = {
         "seed": SEED,
