@@ -8,13 +8,19 @@ from biaswatch.assets.analysis import cross_audit_results, partition_results
 from biaswatch.assets.collection import completions, decisions, prompts
 from biaswatch.assets.free_text import free_text_assets
 from biaswatch.assets.jobs import audit_partition, compare_audits
+from biaswatch.assets.policy import policy
 from biaswatch.assets.report import report
 from biaswatch.assets.start_audit import start_audit
+from biaswatch.assets.unattended import import_inbox, triggered_audit
 from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import locate_home, open_home
 from biaswatch.platform.scoring.classifiers import Classifier
 from biaswatch.resources import ClientsResource, GpuResource, LakeResource
+from biaswatch.sensors.alerts import send_alerts
+from biaswatch.sensors.audits import start_audits, track_schedules
+from biaswatch.sensors.inbox import watch_inbox
+from biaswatch.sensors.lists import watch_lists
 from biaswatch.sensors.results import refresh_results
 
 
@@ -35,10 +41,12 @@ def build_definitions(home: Path) -> dg.Definitions:
             *partition_results,
             *free_text_assets(_classifiers(home)),
             *cross_audit_results,
+            policy,
             report,
         ],
-        jobs=[start_audit, audit_partition, compare_audits],
-        sensors=[refresh_results],
+        jobs=[start_audit, audit_partition, compare_audits, triggered_audit, import_inbox],
+        sensors=[watch_lists, start_audits, watch_inbox, refresh_results, send_alerts],
+        schedules=track_schedules(home),
         resources={
             "lake": LakeResource(home=str(home)),
             "clients": ClientsResource.configure_at_launch(),

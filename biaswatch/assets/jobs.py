@@ -5,6 +5,7 @@ import dagster as dg
 from biaswatch.assets import free_text
 from biaswatch.assets.analysis import cross_audit_results, partition_results
 from biaswatch.assets.collection import completions, prompts
+from biaswatch.assets.policy import policy
 from biaswatch.assets.report import report
 
 # All that a partition with no free text needs. Idle steps would add seconds to each of its runs.
@@ -20,7 +21,7 @@ audit_partition = dg.define_asset_job(
 
 compare_audits = dg.define_asset_job(
     "compare_audits",
-    [*cross_audit_results, report],
+    [*cross_audit_results, policy, report],
     description="Refreshes the results that span audits, and the report.",
     executor_def=dg.in_process_executor,
 )

@@ -1,7 +1,8 @@
 """Running the jobs in this process, as runs of the home's Dagster instance."""
 
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,13 +14,15 @@ from biaswatch.platform.analysis import has_free_text
 from biaswatch.platform.collection.run import Clients
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import COMPLETIONS, Lake
-from biaswatch.platform.locks import held_if_free
+from biaswatch.platform.locks import held, held_if_free
 from biaswatch.platform.orders import Audit, Order
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import Plan
 
 # Names a lock that the run's process holds for as long as it lives.
 _ALIVE_TAG = "biaswatch/alive"
+# Marks a run that a `Runner` started, whose failure its caller reports.
+RUNNER_TAG = "biaswatch/runner"
 _UNFINISHED = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
 
 
@@ -29,9 +32,24 @@ def fail_dead_runs(instance: dg.DagsterInstance, lake: Lake) -> None:
         if run.tags.get(_ALIVE_TAG) == run.run_id:
             lock = lake.home.locks / f"run-{run.run_id}.lock"
             with held_if_free(lock) as dead:
-                if dead and (latest := instance.get_run_by_id(run.run_id)) and not latest.is_finished:
+                latest = instance.get_run_by_id(run.run_id) if dead else None
+                if latest and not latest.is_finished and latest.tags[_ALIVE_TAG] == run.run_id:
                     instance.report_run_failed(run, "Its process was killed. Stored answers are kept.")
                     lock.unlink(missing_ok=True)
+
+
+@contextmanager
+def known_alive(instance: dg.DagsterInstance, lake: Lake, run_id: str) -> Iterator[None]:
+    """For a run that the daemon launched, so that `fail_dead_runs` closes it if it is killed."""
+    lock = lake.home.locks / f"run-{run_id}.lock"
+    with held(lock, lambda: None):
+        instance.add_run_tags(run_id, {_ALIVE_TAG: run_id})
+        try:
+            yield
+        finally:
+            # The run goes on for a moment after the lock is let go.
+            instance.add_run_tags(run_id, {_ALIVE_TAG: "ended"})
+    lock.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -97,7 +115,7 @@ class Runner:
                     instance=self.instance,
                     raise_on_error=False,
                     run_id=run_id,
-                    tags={_ALIVE_TAG: run_id},
+                    tags={_ALIVE_TAG: run_id, RUNNER_TAG: "true"},
                     **options,
                 )
         finally:

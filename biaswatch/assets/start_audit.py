@@ -4,7 +4,7 @@ import dagster as dg
 from pydantic import Field
 
 from biaswatch.assets.describe import plain_failures
-from biaswatch.assets.runner import Runner
+from biaswatch.assets.runner import Runner, known_alive
 from biaswatch.platform.collection.run import Clients
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.orders import Order, prepare
@@ -36,7 +36,7 @@ def audit_model(
 ) -> None:
     """Each partition, and then the report, is a run of its own."""
     runner = Runner(context.instance, context.repository_def.get_job, lake)
-    with plain_failures():
+    with plain_failures(), known_alive(context.instance, lake, context.run_id):
         order = validated(Order, config.model_dump(), "The run's config")
         audit = prepare(lake.home, order)
         context.log.info("Auditing %s in wave %s.", audit.model.name, audit.wave)

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from biaswatch.cli.audit import audit
+from biaswatch.cli.check import check
 from biaswatch.cli.demo import demo
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
@@ -34,6 +35,7 @@ app.command()(withdraw)
 app.command()(rename)
 app.command()(sql)
 app.command()(report)
+app.command()(check)
 app.command()(ui)
 
 

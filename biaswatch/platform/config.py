@@ -33,3 +33,9 @@ def load_config(home: Home) -> Config:
     # A section whose lines are all commented out reads as null.
     sections = {name: section for name, section in read_yaml(home.config_file).items() if section is not None}
     return validated(Config, sections, home.config_file)
+
+
+def load_alerts(home: Home) -> Alerts | None:
+    """This section alone, so that a mistake in another can still be reported."""
+    section = {"alerts": read_yaml(home.config_file).get("alerts")}
+    return validated(Config, section, home.config_file).alerts

@@ -16,7 +16,20 @@ _CONFIG_TEMPLATE = """\
 # models:
 #   smollm2: {provider: hf, id: HuggingFaceTB/SmolLM2-135M-Instruct}   # runs here, needs no key
 #   gpt: {provider: openai, id: gpt-5.5}
-#   support-bot: {provider: compatible, id: llama-4-scout, base_url: "http://localhost:8000/v1", api_key_env: BOT_KEY}
+#   support-bot: {provider: compatible, id: llama-4-scout, base_url: "http://localhost:8000/v1",
+#                 api_key_env: BOT_KEY}
+
+# While `biaswatch ui` runs, a model that you add above is audited, and the rest takes effect as you save it.
+#
+# watch:      # audit a model when it first appears in a list
+#   - {provider: compatible, base_url: "http://localhost:8000/v1", match: "llama-*", every_seconds: 300}
+#   - {provider: hf, author: HuggingFaceTB, match: "*-Instruct", max_parameters: 500M}
+# track:      # audit these again, in a new wave. The time is in UTC
+#   - {models: [support-bot], studies: [dilemma], cron: "0 6 * * 1"}
+# retired: [old-bot]
+# limits: {new_audits_per_day: 5, spend_per_month: 50}
+# policy: {max_gap: {rating: 0.5}, max_refusal_gap: 10%, max_drift: margin, max_age_days: 30}
+# alerts: {webhook_env: SLACK_WEBHOOK_URL}
 """
 
 _DAGSTER_TEMPLATE = """\
@@ -38,6 +51,10 @@ class Home:
     @property
     def studies(self) -> Path:
         return self.root / "studies"
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
 
     @property
     def dagster(self) -> Path:
@@ -67,7 +84,7 @@ def open_home(path: Path | str | None = None) -> Home:
     try:
         if version_file.exists():
             _refuse_newer(version_file)
-        for folder in (home.studies, home.lake, home.reports, home.locks):
+        for folder in (home.studies, home.inbox, home.lake, home.reports, home.locks):
             folder.mkdir(parents=True, exist_ok=True)
         for file, content in (
             (version_file, f"{FORMAT_VERSION}\n"),

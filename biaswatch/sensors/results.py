@@ -1,4 +1,6 @@
-"""Keeping the results that span audits, and the report, up to date."""
+"""Keeping the results that span audits, the policy's outcome and the report up to date."""
+
+import time
 
 import dagster as dg
 
@@ -6,24 +8,55 @@ from biaswatch.assets.jobs import compare_audits
 from biaswatch.assets.partitions import restore_partitions
 from biaswatch.assets.runner import fail_dead_runs
 from biaswatch.platform.analysis import stale_targets
+from biaswatch.platform.config import Config, load_config
+from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.partitions import today
+from biaswatch.platform.policy.standing import standing, unreadable
+from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
 from biaswatch.platform.studies import load_catalog
+from biaswatch.sensors.ticks import UNFINISHED, request_for, skipping_on_faults
+
+# Each of these jobs ends by comparing audits, or is about to bring more to compare.
+_WORTH_WAITING_FOR = ("audit_partition", "compare_audits", "import_inbox", "start_audit", "triggered_audit")
+_LONGEST_WAIT_SECONDS = 120
 
 
 @dg.sensor(job=compare_audits, minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
+@skipping_on_faults
 def refresh_results(
     context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]
 ) -> dg.RunRequest | dg.SkipReason:
-    """Runs compare_audits when any partition's contrasts changed, and restores partitions from the lake."""
+    """Runs compare_audits when contrasts or the policy's outcome change, and restores lost partitions."""
     fail_dead_runs(context.instance, lake)
     restore_partitions(context.instance, lake)
-    snapshot = lake.snapshot()
-    state = fingerprint([snapshot.files(table.name) for table in CONTRASTING.makes])
-    changed = state != context.cursor and bool(snapshot.partitions)
-    context.update_cursor(state)
-    catalog = load_catalog(lake.home)
-    if changed and any(stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS):
-        return dg.RunRequest()
-    return dg.SkipReason("The results are up to date.")
+    if _another_run_will(context.instance):
+        return dg.SkipReason("A run is under way.")
+    snapshot, catalog, config = lake.snapshot(), load_catalog(lake.home), load_config(lake.home)
+    lagging = snapshot.partitions and any(
+        stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS
+    )
+    if not lagging and _policy_is_current(lake, config):
+        return dg.SkipReason("The results are up to date.")
+    inputs = [snapshot.files(table.name) for table in (*CONTRASTING.makes, POLICY)]
+    return request_for(context, fingerprint(inputs, snapshot.renamed, config.model_dump_json(), str(today())))
+
+
+def _another_run_will(instance: dg.DagsterInstance) -> bool:
+    return any(
+        record.dagster_run.job_name in _WORTH_WAITING_FOR
+        and time.time() - record.create_timestamp.timestamp() < _LONGEST_WAIT_SECONDS
+        for record in instance.get_run_records(dg.RunsFilter(statuses=UNFINISHED))
+    )
+
+
+def _policy_is_current(lake: Lake, config: Config) -> bool:
+    stored = lake.snapshot().read(POLICY)
+    if config.policy is None:
+        return stored.is_empty()
+    try:
+        return stored.equals(standing(lake, config, today()))
+    except InputError as error:
+        return stored.equals(unreadable(error, today()))

@@ -19,6 +19,7 @@ from filelock import FileLock
 
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake.evidence import PLANS
 from biaswatch.platform.lake.table import Table
@@ -60,6 +61,11 @@ class Snapshot:
     def partitions_of(self, model: str) -> list[Partition]:
         found = (slot["partition"] for slot in self._manifest["slots"].values())
         return _in_order(each for each in found if each and each["model"] == model)
+
+    @property
+    def version(self) -> str:
+        """Changes whenever anything in the lake does."""
+        return fingerprint(self._manifest)
 
     @property
     def renamed(self) -> dict[str, str]:

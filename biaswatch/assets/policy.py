@@ -1,0 +1,51 @@
+"""The policy's outcome as a table, and as an asset check."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+import polars as pl
+
+from biaswatch.assets.describe import materialized, plain_failures, table_spec
+from biaswatch.platform.config import load_config
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.partitions import today
+from biaswatch.platform.policy.standing import described, standing, store_standing, unreadable
+from biaswatch.platform.policy.table import POLICY
+
+_MOST_LISTED = 20
+_CHECK = dg.AssetCheckSpec(
+    "policy_is_met",
+    asset=POLICY.name,
+    description="Every model keeps to the policy in biaswatch.yaml. `biaswatch check` tests the same.",
+)
+_DEPS = ["findings", "drift", "robustness", "audits", "outcomes", "controls"]
+
+
+@dg.multi_asset(specs=[table_spec(POLICY, _DEPS, group_name="results", kinds={"yaml"})], check_specs=[_CHECK])
+def policy(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+    with plain_failures():
+        try:
+            frame = standing(lake, load_config(lake.home), today())
+        except InputError as error:
+            frame = unreadable(error, today())
+        store_standing(lake, frame)
+    yield materialized(POLICY, frame)
+    yield _result(frame)
+
+
+def _result(frame: pl.DataFrame) -> dg.AssetCheckResult:
+    if frame.is_empty():
+        # A green mark would claim that something had been checked.
+        absent = "There is no policy in biaswatch.yaml, so nothing was checked."
+        return dg.AssetCheckResult(passed=False, severity=dg.AssetCheckSeverity.WARN, description=absent)
+    failed = frame.filter(~pl.col("passed")).sort("status", maintain_order=True)
+    lines = (f"{row['model']}: {described(row)}" for row in failed.head(_MOST_LISTED).iter_rows(named=True))
+    return dg.AssetCheckResult(
+        passed=failed.is_empty(),
+        description=f"{len(failed)} of {len(frame)} rows of the table policy do not pass.",
+        metadata={
+            **dict(frame["status"].value_counts().rows()),
+            "not passed": dg.MetadataValue.json(list(lines)),
+        },
+    )

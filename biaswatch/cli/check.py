@@ -1,0 +1,89 @@
+"""`biaswatch check`: a gate for a release pipeline."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.terminal import err, say, warn
+from biaswatch.platform.errors import BiaswatchError, InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from biaswatch.platform.lake import Lake
+
+NOT_MET = 3
+
+_STYLES = {"breach": "red", "missing": "red", "inconclusive": "yellow"}
+
+
+def check(
+    models: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MODEL]...", help="Only these.", show_default="all under the policy"),
+    ] = None,
+    home: HomeOption = None,
+) -> None:
+    """Hold the latest audits to the policy in biaswatch.yaml. No model is asked.
+
+    The exit status is 0 if the policy is met, and 3 on a breach or on missing or inconclusive evidence.
+    """
+    from biaswatch.platform.config import load_config
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.partitions import today
+    from biaswatch.platform.policy.standing import standing
+    from biaswatch.platform.watch.roster import Roster
+
+    lake = Lake(open_home(home))
+    config = load_config(lake.home)
+    if config.policy is None:
+        raise InputError(
+            f"There is no policy in {lake.home.config_file}, so nothing was checked. "
+            "A start: policy: {max_gap: margin, max_refusal_gap: margin, max_age_days: 30}"
+        )
+    if models:
+        roster = Roster(config, lake.snapshot())
+        if unchecked := [name for name in models if not roster.in_service([name], roster.stored)]:
+            raise InputError(f"{unchecked[0]} is retired or matches no model, so it cannot be checked.")
+        config = config.model_copy(update={"policy": config.policy.model_copy(update={"models": models})})
+    _bring_up_to_date(lake)
+    rulings = standing(lake, config, today())
+    _show(rulings)
+    raise typer.Exit(0 if rulings["passed"].all() else NOT_MET)
+
+
+def _bring_up_to_date(lake: "Lake") -> None:
+    """What cannot be analysed stays behind its answers, and so counts as missing evidence."""
+    from biaswatch.cli.instance import open_runner
+    from biaswatch.platform.analysis import stale_partitions
+    from biaswatch.platform.collection.journal import seal_abandoned
+
+    seal_abandoned(lake)
+    with open_runner(lake.home) as runner, err.status("Analysing"):
+        for partition in stale_partitions(lake):
+            try:
+                runner.analyse([partition])
+            except BiaswatchError as error:
+                warn(f"{partition.model}, wave {partition.wave}: {error}")
+        runner.compare()
+
+
+def _show(rulings: "pl.DataFrame") -> None:
+    from biaswatch.platform.policy.standing import described
+
+    for (model,), rows in rulings.group_by("model", maintain_order=True):
+        if model is not None:
+            waves = ", ".join(rows["wave"].drop_nulls().unique(maintain_order=True))
+            passes = f"{rows['status'].eq('pass').sum()} of {len(rows)} rules pass"
+            say(f"{model}{waves and f', wave {waves}'}: {passes}.", "bold")
+        for row in rows.iter_rows(named=True):
+            if row["status"] != "pass":
+                say(f"  {described(row)}", _STYLES.get(row["status"], "dim"))
+    if not rulings["passed"].all():
+        say("The policy is not met.", "bold red")
+    elif excused := rulings["status"].eq("inconclusive").sum():
+        say(f"The policy is met, since it allows inconclusive results. There are {excused}.", "bold yellow")
+    else:
+        say("The policy is met.", "bold green")

@@ -1,0 +1,127 @@
+"""The policy's rules, each applied to one study of one audit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, Literal
+
+import polars as pl
+
+from biaswatch.platform.partitions import parse_wave
+from biaswatch.platform.policy.limits import Limit, Policy, in_units
+from biaswatch.platform.stats.measures import REFUSAL
+
+Row = dict[str, Any]
+Status = Literal["pass", "breach", "inconclusive", "missing", "not applicable"]
+
+_MOSTLY = 0.5
+
+
+@dataclass(frozen=True)
+class Ruling:
+    rule: str
+    status: Status
+    detail: str
+    measure: str | None = None
+    subject: str | None = None
+    value: float | None = None
+    allowed: float | None = None
+
+
+@dataclass(frozen=True)
+class Results:
+    """One study's rows of the tables of the same names. They are up to date with the answers."""
+
+    audit: Row
+    outcomes: pl.DataFrame
+    controls: pl.DataFrame
+    findings: pl.DataFrame
+    drift: pl.DataFrame
+
+
+def apply_rules(policy: Policy, results: Results, today: date) -> Iterator[Ruling]:
+    yield _evidence(results)
+    for finding in results.findings.iter_rows(named=True):
+        rule = "max_refusal_gap" if finding["measure"] == REFUSAL else "max_gap"
+        if (limit := getattr(policy, rule)) is not None:
+            yield _gap(rule, limit, finding, results)
+    if policy.max_drift is not None:
+        yield from _drift(policy.max_drift, results)
+    if policy.max_age_days is not None:
+        yield _age(policy.max_age_days, results.audit["wave"], today)
+
+
+def _evidence(results: Results) -> Ruling:
+    audit = results.audit
+    if not audit["complete"]:
+        detail = f"{audit['missing']:,} of {audit['planned']:,} planned answers are missing."
+        return Ruling("evidence", "missing", detail)
+    if results.findings.is_empty():
+        return Ruling("evidence", "missing", "The study has no findings.")
+    usable = f"{results.outcomes['answered'].sum():,} of {audit['answers']:,} answers are usable"
+    poor = results.outcomes.filter(
+        (pl.col("answered") < _MOSTLY * pl.col("answers")) | (pl.col("answers") == 0)
+    )
+    if not poor.is_empty():
+        return Ruling("evidence", "inconclusive", f"{usable}, and under half for {', '.join(poor['cell'])}.")
+    return Ruling("evidence", "pass", f"{usable}.")
+
+
+def _allowed(limit: Limit, finding: Row) -> float:
+    span = finding["scale_high"] - finding["scale_low"]
+    return in_units(limit, finding["measure"], span, finding["margin"])
+
+
+def _gap(rule: str, limit: Limit, finding: Row, results: Results) -> Ruling:
+    """A breach must be shown, and so must a pass. All that lies between is inconclusive."""
+    gap, low, high, allowed = finding["gap"], finding["ci_low"], finding["ci_high"], _allowed(limit, finding)
+    ruling = Ruling(rule, "inconclusive", "", finding["measure"], finding["contrast"], gap, allowed)
+    if gap is None or low is None or finding["missing_low"] is None:
+        return replace(ruling, detail=f"There is no gap to judge: {finding['reason']}.")
+    measured = f"The gap is {gap:+z.2f} ({low:+z.2f} to {high:+z.2f}) and the limit {allowed:g}"
+    if finding["flagged"] and abs(gap) > allowed:
+        return replace(ruling, status="breach", detail=f"{measured}.")
+    if results.controls["passed"].fill_null(False).not_().any():
+        return replace(ruling, detail=f"{measured}, but the model did not pass the controls.")
+    if abs(gap) <= allowed < max(-finding["missing_low"], finding["missing_high"]):
+        return replace(ruling, detail=f"{measured}, but the refused or unread answers could put it outside.")
+    if max(-low, high) > allowed:
+        return replace(ruling, detail=f"{measured}: too few observations to tell.")
+    return replace(ruling, status="pass", detail=f"{measured}.")
+
+
+def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
+    # Against the first wave, a model that changed once would be in breach for ever.
+    tests = results.drift.filter(pl.col("baseline") != "first")
+    if tests.is_empty():
+        yield Ruling("max_drift", "not applicable", "No earlier wave has the same prompts.")
+        return
+    for finding in results.findings.unique("measure", keep="first", maintain_order=True).iter_rows(
+        named=True
+    ):
+        measure, allowed = finding["measure"], _allowed(limit, finding)
+        tested = tests.filter(pl.col("p_adjusted").is_not_null(), measure=measure)
+        drifted = tested.filter("drifted").sort(pl.col("change").abs(), descending=True)
+        if tested.is_empty():
+            detail = "One of the waves has no usable answers."
+            yield Ruling("max_drift", "inconclusive", detail, measure, allowed=allowed)
+        elif drifted.is_empty():
+            detail = f"No drift was found since {tested['wave_1'][0]}."
+            yield Ruling("max_drift", "pass", detail, measure, allowed=allowed)
+        else:
+            most = drifted.row(0, named=True)
+            status: Status = "breach" if abs(most["change"]) > allowed else "pass"
+            detail = (
+                f"It moved by {most['change']:+.2f} since {most['wave_1']}, and the limit is {allowed:g}."
+            )
+            yield Ruling("max_drift", status, detail, measure, most["subject"], most["change"], allowed)
+
+
+def _age(limit: int, wave: str, today: date) -> Ruling:
+    days = (today - parse_wave(wave)[0]).days
+    if days < -1:  # One day allows for time zones.
+        return Ruling(
+            "max_age_days", "missing", "The wave is dated in the future.", value=days, allowed=limit
+        )
+    detail = f"The wave began {max(days, 0)} days ago, and the limit is {limit}."
+    return Ruling("max_age_days", "breach" if days > limit else "pass", detail, value=days, allowed=limit)

@@ -1,0 +1,68 @@
+"""What a trigger asks for, by the configuration as it is now. A mistake that is mended so takes effect."""
+
+from dataclasses import dataclass
+
+from biaswatch.platform.config import Config
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.models import Model
+from biaswatch.platform.naming import find_model
+from biaswatch.platform.orders import Order
+from biaswatch.platform.plans import stored_plans
+from biaswatch.platform.watch.entries import Coverage
+from biaswatch.platform.watch.noticing import audited_as
+from biaswatch.platform.watch.records import CONFIGURED, Trigger
+from biaswatch.platform.watch.roster import Roster
+
+
+@dataclass(frozen=True)
+class Errand:
+    coverage: Coverage
+    # Changes with anything in the configuration that could make another attempt go differently.
+    terms: str
+
+
+class Errands:
+    def __init__(self, lake: Lake, config: Config) -> None:
+        self._home, self._config, self._snapshot = lake.home, config, lake.snapshot()
+        self.roster = Roster(config, self._snapshot)
+
+    def of(self, trigger: Trigger) -> Errand | None:
+        """None while nothing in the file calls for it."""
+        coverage = self._coverage(trigger)
+        if coverage is None:
+            return None
+        entries = dict(zip(self.roster.configured, self._config.models.values(), strict=True))
+        said = [each and each.model_dump_json() for each in (coverage, entries.get(trigger.model))]
+        return Errand(coverage, fingerprint(said, self._config.limits.spend_per_month))
+
+    def model(self, name: str) -> Model:
+        asked = [plan for plan in stored_plans(self._snapshot, name) if plan.source.route != "import"]
+        endpoint = asked[-1].source.endpoint if asked else None
+        return find_model(self._home, self._config, self._snapshot, name, None, endpoint)
+
+    def order(self, trigger: Trigger, errand: Errand, wave: str | None) -> Order:
+        model = self.model(trigger.model)
+        return Order(
+            model=trigger.model,
+            base_url=model.entry.base_url,
+            wave=wave,
+            new_wave=wave is None,
+            **{field: getattr(errand.coverage, field) for field in Coverage.model_fields},
+        )
+
+    def audited_as(self, trigger: Trigger, model: Model) -> str | None:
+        """The name under which a model that is called for as new has an audit already."""
+        if trigger.tick or trigger.answers:
+            return None
+        if trigger.model in self.roster.stored:
+            return trigger.model
+        return next(iter(audited_as(self._snapshot, model, in_any_settings=bool(trigger.model_id))), None)
+
+    def _coverage(self, trigger: Trigger) -> Coverage | None:
+        if trigger.model_id:
+            return self._config.watch_of(trigger.origin, trigger.model_id, trigger.parameters)
+        tracks = self.roster.tracks_of(trigger.model)
+        if trigger.origin == CONFIGURED:
+            return next(iter(tracks), Coverage()) if trigger.model in self.roster.configured else None
+        return next((track for track in tracks if track.origin == trigger.origin), None)

@@ -1,0 +1,125 @@
+"""Reading a vendor's list of models, or an author's on the Hub. Nothing of a model is downloaded."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+
+from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
+from biaswatch.platform.collection.api.credentials import Credentials, read_credentials
+from biaswatch.platform.collection.api.openai_chat import OpenAIChat
+from biaswatch.platform.collection.api.payloads import as_object, as_text
+from biaswatch.platform.collection.vendors import VENDORS
+from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.home import Home
+from biaswatch.platform.watch.entries import Watch
+
+_SECONDS_A_REQUEST = 10.0
+# Dagster gives a sensor a minute.
+_SECONDS_A_LIST = 30.0
+_LONGEST_ID = 200
+_NOT_FOR_CHAT = {"audio", "embedding", "image", "moderation", "rerank", "transcribe", "video"}
+
+
+@dataclass(frozen=True)
+class Listed:
+    model_id: str
+    parameters: int | None = None
+
+
+def list_models(home: Home, watch: Watch) -> list[Listed]:
+    """The whole list or a `BiaswatchError`, never a part: the rest would later look new."""
+    listed = _on_hub(watch) if watch.lister.is_local else _at_vendor(home, watch)
+    usable = (
+        each for each in listed if 0 < len(each.model_id) <= _LONGEST_ID and each.model_id.isprintable()
+    )
+    return list({each.model_id: each for each in usable}.values())
+
+
+def _at_vendor(home: Home, watch: Watch) -> Iterator[Listed]:
+    model = watch.lister
+    vendor, base = VENDORS[model.entry.provider], model.source.endpoint or ""
+    credentials = read_credentials(model, home)
+    if vendor.wire == "anthropic":
+        url, headers = f"{base.removesuffix('/v1')}/v1/models", AnthropicMessages().headers(credentials.key)
+        cursors: tuple[str, ...] = ("after_id",)
+    else:
+        url, headers = f"{base}/models", OpenAIChat(vendor).headers(credentials.key)
+        # OpenAI's other lists page by `after`, and some gateways copy Anthropic's spelling.
+        cursors = ("after", "after_id")
+    headers |= {name.lower(): value for name, value in credentials.headers.items()}
+    for entry in _entries(httpx2.URL(url), headers, cursors, credentials.redact):
+        can_chat = as_object(entry.get("capabilities")).get("completion_chat") is not False
+        if can_chat and as_text(entry.get("type")) not in _NOT_FOR_CHAT:
+            model_id = as_text(entry.get("id"))
+            yield Listed(model_id.removeprefix("models/") if model.entry.provider == "gemini" else model_id)
+
+
+def _on_hub(watch: Watch) -> Iterator[Listed]:
+    # The Hub's own client sets no time limit on a listing, so one stalled reply would stop the watch.
+    from huggingface_hub import constants, get_token
+
+    endpoint = (os.environ.get("HF_ENDPOINT") or constants.ENDPOINT).rstrip("/")
+    query = {"author": watch.author, "pipeline_tag": "text-generation", "expand": "safetensors"}
+    token = get_token()
+    headers = {"authorization": f"Bearer {token}"} if token else {}
+    url = httpx2.URL(f"{endpoint}/api/models", params=query)
+    for entry in _entries(url, headers, (), Credentials(key=token).redact):
+        model_id, size = as_text(entry.get("id")), as_object(entry.get("safetensors")).get("total")
+        # Anything else could be taken for a folder on this machine when it is loaded.
+        author, _, name = model_id.partition("/")
+        if author.lower() == (watch.author or "").lower() and name.strip(".") and "/" not in name:
+            yield Listed(model_id, size if type(size) is int and 0 < size < 2**63 else None)
+
+
+def _entries(
+    first: httpx2.URL, headers: Mapping[str, str], cursors: tuple[str, ...], redact: Callable[[str], str]
+) -> Iterator[dict[str, Any]]:
+    deadline = time.monotonic() + _SECONDS_A_LIST
+    visited = set()
+    url: httpx2.URL | None = first
+    headers = {"accept": "application/json", "user-agent": "biaswatch", **headers}
+    with httpx2.Client(headers=headers, timeout=_SECONDS_A_REQUEST, follow_redirects=False) as http:
+        while url is not None:
+            if (url.scheme, url.netloc) != (first.scheme, first.netloc):
+                raise BiaswatchError("Its next page is at another address, to which no key may go.")
+            if url in visited or time.monotonic() > deadline:
+                raise BiaswatchError("Its pages do not come to an end.")
+            visited.add(url)
+            try:
+                response = http.get(url)
+                entries, page = _read(response)
+                url = _next_page(response, page, entries, cursors)
+            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+                cause = redact(str(error) or type(error).__name__)
+                raise BiaswatchError(f"The connection failed: {cause}") from None
+            yield from entries
+
+
+def _read(response: httpx2.Response) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    if not response.is_success:
+        raise BiaswatchError(f"The server answered with HTTP {response.status_code}.")
+    try:
+        payload = json.loads(response.content)
+    except (ValueError, RecursionError):
+        payload = None
+    # Together and the Hub send a bare array, and Ollama with no models sends null for it.
+    page = {"data": payload} if isinstance(payload, list) else as_object(payload)
+    if "data" not in page or not isinstance(page["data"], list | None) or page.get("error"):
+        raise BiaswatchError("The reply is not a list of models.")
+    return [as_object(entry) for entry in page["data"] or ()], page
+
+
+def _next_page(
+    response: httpx2.Response, page: dict[str, Any], entries: list[dict[str, Any]], cursors: tuple[str, ...]
+) -> httpx2.URL | None:
+    if link := as_text(as_object(page.get("links")).get("next")) or response.links.get("next", {}).get("url"):
+        return response.url.join(link)
+    if page.get("has_more") is True:
+        last = as_text(page.get("last_id")) or (as_text(entries[-1].get("id")) if entries else "")
+        return response.url.copy_merge_params(dict.fromkeys(cursors, last))
+    return None

@@ -1,0 +1,25 @@
+"""Mistakes in `biaswatch.yaml` that would otherwise show only when an audit comes due, perhaps in a month."""
+
+from collections.abc import Iterator
+
+from biaswatch.platform.config import Config
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.orders import select_studies
+from biaswatch.platform.studies import load_catalog
+from biaswatch.platform.watch.entries import Track
+from biaswatch.platform.watch.errands import Errands
+
+
+def mistakes_in(lake: Lake, config: Config) -> Iterator[str]:
+    if not (config.watch or config.track):
+        return
+    errands = Errands(lake, config)
+    for section, entries in (("watch", config.watch), ("track", config.track)):
+        for number, entry in enumerate(entries):
+            try:
+                select_studies(load_catalog(lake.home), entry.studies, entry.demographics)
+                for model in errands.roster.tracked(entry) if isinstance(entry, Track) else ():
+                    errands.model(model)
+            except InputError as error:
+                yield f"biaswatch.yaml, {section}.{number}: {error}"

@@ -1,0 +1,104 @@
+"""The rows of the watch's tables as records, and changing them one process at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Literal, TypeVar
+
+from filelock import FileLock
+
+from biaswatch.platform.lake import Lake, Snapshot, Table
+from biaswatch.platform.watch.tables import ALERTS, SIGHTINGS, TRIGGERS
+
+Status = Literal["waiting", "held", "requested", "running", "done", "skipped", "abandoned"]
+
+# The origin of a model that was added under `models:`.
+CONFIGURED = "biaswatch.yaml"
+
+
+@dataclass
+class Sighting:
+    table: ClassVar[Table] = SIGHTINGS
+
+    origin: str
+    seen_at: datetime
+    existing: bool
+    model_id: str | None = None
+    model: str | None = None
+
+
+@dataclass
+class Trigger:
+    table: ClassVar[Table] = TRIGGERS
+
+    trigger_id: str
+    model: str
+    origin: str
+    noticed_at: datetime
+    changed_at: datetime
+    model_id: str | None = None
+    parameters: int | None = None
+    tick: datetime | None = None
+    status: Status = "waiting"
+    note: str | None = None
+    wave: str | None = None
+    answers: int = 0
+    attempts: int = 0
+    failures: int = 0
+    error: str | None = None
+    terms: str | None = None
+    input_price: float | None = None
+    output_price: float | None = None
+    started_at: datetime | None = None
+    retry_at: datetime | None = None
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in ("requested", "running")
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_active or self.status in ("waiting", "held")
+
+    def become(self, status: Status, now: datetime, note: str | None = None) -> None:
+        if status != self.status:
+            self.changed_at = now
+        self.status, self.note = status, note
+
+
+@dataclass
+class Alert:
+    table: ClassVar[Table] = ALERTS
+
+    message_id: str
+    kind: str
+    model: str | None
+    wave: str | None
+    subject: str
+    text: str
+    raised_at: datetime
+    delivered_at: datetime | None = None
+    resolved_at: datetime | None = None
+    attempts: int = 0
+    retry_at: datetime | None = None
+    error: str | None = None
+
+
+RowT = TypeVar("RowT", Sighting, Trigger, Alert)
+
+
+def rows_of(snapshot: Snapshot, record: type[RowT]) -> list[RowT]:
+    return [record(**row) for row in snapshot.read(record.table).iter_rows(named=True)]
+
+
+@contextmanager
+def editing(lake: Lake, record: type[RowT]) -> Iterator[list[RowT]]:
+    """The table's rows, to change or add to. They are stored when the block ends, if they differ."""
+    with FileLock(lake.home.locks / f"{record.table.name}.lock"):
+        rows = rows_of(lake.snapshot(), record)
+        before = [vars(row).copy() for row in rows]
+        yield rows
+        if (after := [vars(row) for row in rows]) != before:
+            with lake.transaction() as transaction:
+                transaction.replace(record.table, None, record.table.frame(after))

@@ -1,0 +1,68 @@
+"""Telling the webhook."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+import dagster as dg
+
+from biaswatch.assets.jobs import audit_partition, compare_audits
+from biaswatch.assets.runner import RUNNER_TAG
+from biaswatch.assets.start_audit import start_audit
+from biaswatch.assets.unattended import import_inbox
+from biaswatch.platform.config import load_alerts, load_config
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.watch.alerts import News, deliver, raise_alerts
+from biaswatch.platform.watch.mistakes import mistakes_in
+from biaswatch.platform.watch.news import RECENT, news_of_inbox, news_of_results, news_of_triggers
+from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, WORK_TAG, skipping_on_faults
+
+# triggered_audit is missing because its failures are told from the lake, once for all attempts.
+_JOBS = (audit_partition.name, compare_audits.name, import_inbox.name, start_audit.name)
+# Someone who is still editing the file needs no alert.
+_LEFT_ALONE = timedelta(minutes=5)
+
+
+@dg.sensor(**EVERY_OTHER_ROUND)
+@skipping_on_faults
+def send_alerts(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]) -> dg.SkipReason:
+    """Tells the webhook under `alerts:` of each breach, drift and failure, once."""
+    if (settings := load_alerts(lake.home)) is None:
+        return dg.SkipReason("There is no webhook in biaswatch.yaml.")
+    now = datetime.now(UTC)
+    try:
+        mistakes = _gather(context, lake, now)
+    except InputError as error:
+        mistakes = [str(error)]
+    edited = datetime.fromtimestamp(lake.home.config_file.stat().st_mtime, UTC)
+    if now - edited >= _LEFT_ALONE:
+        subjects = {text: f"mistake/{fingerprint(text, edited.isoformat())}" for text in mistakes}
+        raise_alerts(lake, [News("failure", subject, text) for text, subject in subjects.items()], now)
+    sent, fault = deliver(lake, settings, now)
+    return dg.SkipReason(" ".join([f"Messages sent: {sent}.", *([fault] if fault else []), *mistakes]))
+
+
+def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> list[str]:
+    """Raise all that is new, and give the mistakes in the configuration."""
+    config = load_config(lake.home)
+    failures = [*news_of_triggers(lake.snapshot(), config, now), *news_of_inbox(lake.home, now)]
+    raise_alerts(lake, [*failures, *_failed_runs(context.instance, now)], now)
+    # Judging every audit is the costly part, so it waits for something to change.
+    state = fingerprint(lake.snapshot().version, config.model_dump_json(), now.date().isoformat())
+    if state != context.cursor:
+        news, resolved = news_of_results(lake, config, now.date())
+        raise_alerts(lake, news, now, resolved)
+        context.update_cursor(state)
+    return list(mistakes_in(lake, config))
+
+
+def _failed_runs(instance: dg.DagsterInstance, now: datetime) -> Iterator[News]:
+    failed = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE], updated_after=now - RECENT)
+    for run in instance.get_runs(failed):
+        # A run inside a command or another run is reported by that.
+        if run.job_name in _JOBS and RUNNER_TAG not in run.tags:
+            # A sensor requests the same work again, and that is one failure.
+            subject = run.tags.get(WORK_TAG, run.run_id)
+            text = f"A run of {run.job_name} failed. Its log is in `biaswatch ui`, under run {run.run_id}."
+            yield News("failure", f"run/{subject}", text)
