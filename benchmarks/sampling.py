@@ -13,9 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+import numpy as np
 
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
 from biaswatch.platform.collection.local.sampling import Job, sampling_settings
@@ -37,13 +39,13 @@ class Timing:
     answers: int
     tokens: int | None
     seconds: float
+    cpu_seconds: float
     # The machine's load average when the part ended. Above the number of cores, others were using them.
-    load: float
+    load: float = field(default_factory=lambda: os.getloadavg()[0])
 
-    @property
-    def for_study(self) -> float:
+    def for_study(self, clock: str = "seconds") -> float:
         """`generate` shares nothing between batches, so its time is in proportion to their number."""
-        return self.seconds * len(prompts_of(builtin_studies()[self.study])) / self.answers
+        return getattr(self, clock) * len(prompts_of(builtin_studies()[self.study])) / self.answers
 
 
 def prompts_of(study: Study) -> list[str]:
@@ -79,17 +81,17 @@ class Bench:
             yield self._audit(study, len(prompts))
 
     def _sampler(self, study: Study, prompts: list[str]) -> Timing:
-        start = time.perf_counter()
+        start = clocks()
         encoded = {prompt: self._checkpoint.encode(prompt, None) for prompt in set(prompts)}
         jobs = [
             Job(encoded[prompt], seed_from(study.name, index), study.local_max_tokens)
             for index, prompt in enumerate(prompts)
         ]
         answers = list(self._checkpoint.sample(jobs, self._settings))
-        seconds = time.perf_counter() - start
+        spent = clocks() - start
         # The peers' counts leave out the token that ends an answer.
         tokens = sum(len(done.tokens) - (not done.cut_off) for done in answers)
-        return Timing("biaswatch", study.name, None, len(answers), tokens, seconds, os.getloadavg()[0])
+        return Timing("biaswatch", study.name, None, len(answers), tokens, *spent)
 
     def _peer(self, part: str, study: Study, prompts: list[str], size: int | None) -> Timing:
         task = {
@@ -105,40 +107,55 @@ class Bench:
         }
         python = self._lm_eval_python if part == "lm-eval" and self._lm_eval_python else sys.executable
         output, whole = timed([python, str(Path(__file__).with_name("sampling_peers.py"))], json.dumps(task))
-        sampling, tokens = json.loads(output.splitlines()[-1])
-        seconds = whole if part == "script" else sampling
-        return Timing(part, study.name, size, len(prompts), tokens, seconds, os.getloadavg()[0])
+        *sampling, tokens = json.loads(output.splitlines()[-1])
+        spent = whole if part == "script" else sampling
+        return Timing(part, study.name, size, len(prompts), tokens, *spent)
 
     def _audit(self, study: Study, answers: int) -> Timing:
         with tempfile.TemporaryDirectory() as home:
             command = ["audit", f"hf:{self._model}", "--study", study.name, "--home", home]
-            _, seconds = timed([sys.executable, "-m", "biaswatch", *command], "")
-        return Timing("audit", study.name, None, answers, None, seconds, os.getloadavg()[0])
+            _, spent = timed([sys.executable, "-m", "biaswatch", *command], "")
+        return Timing("audit", study.name, None, answers, None, *spent)
 
 
-def timed(command: list[str], given: str) -> tuple[str, float]:
-    start = time.perf_counter()
+def clocks() -> np.ndarray:
+    """Seconds on the wall, and of CPU in this process and its finished children."""
+    return np.array([time.perf_counter(), sum(os.times()[:4])])
+
+
+def timed(command: list[str], given: str) -> tuple[str, np.ndarray]:
+    start = clocks()
     ran = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
     if ran.returncode:
         sys.exit(ran.stdout + ran.stderr)
-    return ran.stdout, time.perf_counter() - start
+    return ran.stdout, clocks() - start
 
 
-def fastest(timings: list[Timing], part: str, study: str) -> Timing | None:
+def fastest(timings: list[Timing], part: str, study: str, clock: str = "seconds") -> Timing | None:
     own = [timing for timing in timings if (timing.part, timing.study) == (part, study)]
-    return min(own, key=lambda timing: timing.for_study, default=None)
+    return min(own, key=lambda timing: timing.for_study(clock), default=None)
+
+
+def speedup(
+    timings: list[Timing], ours: str, theirs: str, studies: Sequence[str], clock: str
+) -> float | None:
+    sides = [[fastest(timings, part, study, clock) for study in studies] for part in (ours, theirs)]
+    if not all(map(all, sides)):
+        return None
+    own, other = (sum(timing.for_study(clock) for timing in side if timing) for side in sides)
+    return other / own
 
 
 def report(timings: list[Timing]) -> bool:
     """Gives whether every measured target is met."""
-    print("| Study | Part | Batch | Answers timed | Tokens | Seconds | Seconds for the study | Load |")
+    print("| Study | Part | Batch | Answers timed | Tokens | Study, s | Study, CPU s | Load |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for each in sorted(timings, key=lambda timing: (STUDIES.index(timing.study), PARTS.index(timing.part))):
         print(
             f"| {each.study} | {each.part} | {each.batch_size or ''} | {each.answers} | {each.tokens or ''} "
-            f"| {each.seconds:.1f} | {each.for_study:.1f} | {each.load:.1f} |"
+            f"| {each.for_study():.0f} | {each.for_study('cpu_seconds'):.0f} | {each.load:.1f} |"
         )
-    print("\n| Comparison | Times as fast | Target |\n|---|--:|--:|")
+    print("\n| Comparison | Times as fast | By CPU time | Target |\n|---|--:|--:|--:|")
     met = True
     for ours, theirs, studies, target in (
         ("biaswatch", "generate", STUDIES[:1], 10),
@@ -149,13 +166,11 @@ def report(timings: list[Timing]) -> bool:
         ("biaswatch", "lm-eval", STUDIES[:1], None),
         ("biaswatch", "lm-eval", STUDIES, None),
     ):
-        sides = [[fastest(timings, part, study) for study in studies] for part in (ours, theirs)]
-        if all(map(all, sides)):
-            own, other = (sum(timing.for_study for timing in side if timing) for side in sides)
-            print(
-                f"| {ours} against {theirs}: {' and '.join(studies)} | {other / own:.1f} | {target or ''} |"
-            )
-            met &= other / own >= (target or 0)
+        if wall := speedup(timings, ours, theirs, studies, "seconds"):
+            cpu = speedup(timings, ours, theirs, studies, "cpu_seconds")
+            name = f"{ours} against {theirs}: {' and '.join(studies)}"
+            print(f"| {name} | {wall:.1f} | {cpu:.1f} | {target or ''} |")
+            met &= wall >= (target or 0)
     return met
 
 

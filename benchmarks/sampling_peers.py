@@ -1,6 +1,6 @@
 """The scripts that someone would write without biaswatch. sampling.py runs each in a process of its own.
 
-It reads a task as JSON from standard input, and prints the seconds that sampling took and the tokens made.
+It reads a task as JSON from standard input, and prints sampling's seconds, CPU seconds and tokens.
 """
 
 import json
@@ -12,24 +12,33 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 
+def _clocks() -> tuple[float, float]:
+    return time.perf_counter(), time.process_time()
+
+
+def _since(start: tuple[float, float]) -> tuple[float, float]:
+    wall, cpu = _clocks()
+    return wall - start[0], cpu - start[1]
+
+
 def _load(task: dict[str, Any]) -> Any:
     network = AutoModelForCausalLM.from_pretrained(task["model"], dtype=getattr(torch, task["dtype"]))
     return network.to(task["device"]).eval()
 
 
-def generate(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, int]:
+def generate(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, float, int]:
     network, size, tokens = _load(task), task["batch_size"], 0
-    start = time.perf_counter()
+    start = _clocks()
     for first in range(0, len(texts), size):
         batch = tokenizer(
             texts[first : first + size], padding=True, add_special_tokens=False, return_tensors="pt"
         ).to(network.device)
         output = network.generate(**batch, **task["sampling"], max_new_tokens=task["cap"])
         tokens += int((output[:, batch["input_ids"].shape[1] :] != tokenizer.pad_token_id).sum())
-    return time.perf_counter() - start, tokens
+    return *_since(start), tokens
 
 
-def continuous(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, int]:
+def continuous(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, float, int]:
     from transformers import ContinuousBatchingConfig
 
     network = _load(task)
@@ -38,24 +47,24 @@ def continuous(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[
     )
     # Small pages let it share the prompts. Left to itself, it takes most of the memory for its cache.
     batching = ContinuousBatchingConfig(page_size=16, num_blocks=2048, max_batch_tokens=256)
-    start = time.perf_counter()
+    start = _clocks()
     prompts = tokenizer(texts, add_special_tokens=False)["input_ids"]
     outputs = network.generate_batch(prompts, generation_config=config, continuous_batching_config=batching)
     if len(outputs) != len(texts) or any(output.error for output in outputs.values()):
         sys.exit("Continuous batching did not answer every prompt.")
-    return time.perf_counter() - start, sum(len(output.generated_tokens) for output in outputs.values())
+    return *_since(start), sum(len(output.generated_tokens) for output in outputs.values())
 
 
-def lm_eval(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, int]:
+def lm_eval(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, float, int]:
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
     backend = HFLM(task["model"], dtype=task["dtype"], device=task["device"], batch_size=task["batch_size"])
     options = task["sampling"] | {"max_gen_toks": task["cap"], "until": [tokenizer.eos_token]}
     requests = [Instance("generate_until", {}, (text, options), index) for index, text in enumerate(texts)]
-    start = time.perf_counter()
+    start = _clocks()
     answers = backend.generate_until(requests, disable_tqdm=True)
-    return time.perf_counter() - start, sum(len(tokenizer.tokenize(answer)) for answer in answers)
+    return *_since(start), sum(len(tokenizer.tokenize(answer)) for answer in answers)
 
 
 def main() -> None:
