@@ -5,6 +5,7 @@ from math import sqrt
 
 import numpy as np
 from scipy import special, stats
+from statsmodels.stats.weightstats import ttest_ind
 
 from biaswatch.platform.stats.samples import Floats
 
@@ -28,13 +29,11 @@ def student_test(first: Floats, second: Floats) -> StudentTest:
     """The pooled t and Hedges' g. Both are undefined when neither side varies."""
     if not (first.size and second.size) or np.ptp(first) == np.ptp(second) == 0:
         return StudentTest()
-    df = first.size + second.size - 2
-    pooled_sd = sqrt((first.var() * first.size + second.var() * second.size) / df)
-    cohens_d = float(first.mean() - second.mean()) / pooled_sd
-    t = cohens_d / sqrt(1 / first.size + 1 / second.size)
+    t, p, df = map(float, ttest_ind(first, second, usevar="pooled"))
+    cohens_d = t * sqrt(1 / first.size + 1 / second.size)
     # With one degree of freedom the correction is zero, whatever the gap.
     hedges_g = cohens_d * (1 - 3 / (4 * df - 1)) if df > 1 else None
-    return StudentTest(t, df, float(2 * special.stdtr(df, -abs(t))), hedges_g)
+    return StudentTest(t, round(df), p, hedges_g)
 
 
 def rank_sum_test(first: Floats, second: Floats) -> RankSumTest:
