@@ -31,7 +31,7 @@ _ATTEMPT_TAG = "biaswatch/attempt"
 Requested = list[dg.RunRequest] | dg.SkipReason
 
 
-@dg.sensor(job=triggered_audit, **EVERY_ROUND)
+@dg.sensor(job_name=triggered_audit.name, **EVERY_ROUND)
 @skipping_on_faults
 def start_audits(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]) -> Requested:
     """Audits new models and tracked ones, within the limits, and carries on what failed or was held back."""
@@ -59,7 +59,7 @@ def schedule_name(track: Track) -> str:
 def _schedule(track: Track) -> dg.ScheduleDefinition:
     @dg.schedule(
         cron_schedule=track.cron,
-        job=triggered_audit,
+        job_name=triggered_audit.name,
         name=schedule_name(track),
         execution_timezone="UTC",
         default_status=dg.DefaultScheduleStatus.RUNNING,

@@ -13,7 +13,7 @@ from biaswatch.platform.watch.inbox import inbox_lock, ready_files
 from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, request_for, skipping_on_faults
 
 
-@dg.sensor(job=import_inbox, **EVERY_OTHER_ROUND)
+@dg.sensor(job_name=import_inbox.name, **EVERY_OTHER_ROUND)
 @skipping_on_faults
 def watch_inbox(
     context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]
