@@ -16,8 +16,9 @@ from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import COMPLETIONS, Lake
 from biaswatch.platform.locks import held, held_if_free
 from biaswatch.platform.orders import Audit, Order
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.partitions import Partition, model_slug
 from biaswatch.platform.plans import Plan
+from biaswatch.platform.quality.suites import WithheldError
 
 # Names a lock that the run's process holds for as long as it lives.
 _ALIVE_TAG = "biaswatch/alive"
@@ -36,6 +37,14 @@ def fail_dead_runs(instance: dg.DagsterInstance, lake: Lake) -> None:
                 if latest and not latest.is_finished and latest.tags[_ALIVE_TAG] == run.run_id:
                     instance.report_run_failed(run, "Its process was killed. Stored answers are kept.")
                     lock.unlink(missing_ok=True)
+
+
+def drop_former_keys(instance: dg.DagsterInstance, lake: Lake) -> None:
+    """A renamed model's old keys lead to nothing. Its runs stay in the history."""
+    slugs = {model_slug(name) for name in lake.snapshot().renamed}
+    for key in instance.get_dynamic_partitions(AUDIT) if slugs else ():
+        if key.rpartition("@")[0] in slugs:
+            instance.delete_dynamic_partition(AUDIT, key)
 
 
 @contextmanager
@@ -61,36 +70,39 @@ class Runner:
     def recover(self) -> None:
         fail_dead_runs(self.instance, self.lake)
         restore_partitions(self.instance, self.lake)
+        drop_former_keys(self.instance, self.lake)
 
     def audit(self, order: Order, audit: Audit, clients: Clients) -> BiaswatchError | None:
-        """Collect and analyse each partition. Gives the reason if not everything was collected."""
+        """Collect and analyse each partition. Gives the reason if not all was collected, or passed its checks."""
         pinned = order.model_copy(update={"wave": audit.wave, "new_wave": False}).model_dump_json()
-        stopped = None
+        stopped = withheld = None
         for partition in audit.partitions:
             try:
                 # After a stop, the other partitions are only analysed, so that they show as incomplete.
                 config = {"order": pinned, "buy": not stopped}
-                result = self._run_partition(partition, config, clients, audit.plans)
+                result, verdict = self._run_partition(partition, config, clients, audit.plans)
             except BiaswatchError as error:
                 if not any(each.audit == partition.audit for each in self.lake.snapshot().partitions):
                     self.instance.delete_dynamic_partition(AUDIT, partition.audit)
                 return stopped or error
+            withheld = withheld or verdict
             for event in result.asset_materializations_for_node(COMPLETIONS.name):
                 if "stopped" in event.metadata and event.metadata["stopped"].value:
                     stopped = BiaswatchError(event.metadata["stopped"].value)
-        return stopped
+        return stopped or withheld
 
     def analyse(self, partitions: Iterable[Partition]) -> None:
         """Make the partitions' results again from what is stored. No model is asked."""
-        for partition in partitions:
-            self._run_partition(partition, {"buy": False}, None, ())
+        verdicts = [self._run_partition(partition, {"buy": False}, None, ())[1] for partition in partitions]
+        if withheld := [str(verdict) for verdict in verdicts if verdict]:
+            raise WithheldError("\n".join(withheld))
 
     def compare(self) -> None:
         self._run(compare_audits.name)
 
     def _run_partition(
         self, partition: Partition, config: dict[str, Any], clients: Clients | None, plans: Iterable[Plan]
-    ) -> dg.ExecuteInProcessResult:
+    ) -> tuple[dg.ExecuteInProcessResult, WithheldError | None]:
         add_keys(self.instance, AUDIT, [partition.audit])
         add_keys(self.instance, DEMOGRAPHIC, [partition.demographic])
         with_text = has_free_text(self.lake.snapshot(), partition) or any(
@@ -104,7 +116,10 @@ class Runner:
             resources={"clients": clients} if clients else None,
         )
 
-    def _run(self, job: str, ops: dict[str, Any] | None = None, **options: Any) -> dg.ExecuteInProcessResult:
+    def _run(
+        self, job: str, ops: dict[str, Any] | None = None, **options: Any
+    ) -> tuple[dg.ExecuteInProcessResult, WithheldError | None]:
+        """A failed check is given, not raised, since it concerns one partition and the others go on."""
         run_id = str(uuid.uuid4())
         lock = self.lake.home.locks / f"run-{run_id}.lock"
         try:
@@ -120,15 +135,18 @@ class Runner:
                 )
         finally:
             lock.unlink(missing_ok=True)
-        if not result.success:
-            raise _why_failed(result)
-        return result
+        failure = None if result.success else _why_failed(result)
+        if failure is None or isinstance(failure, WithheldError):
+            return result, failure
+        raise failure
 
 
 def _why_failed(result: dg.ExecuteInProcessResult) -> BaseException:
     for event in result.get_step_failure_events():
         data = event.step_failure_data
         if failure := data.user_failure_data:
+            if failure.metadata["withheld"].value:
+                return WithheldError(failure.description)
             bad_input = failure.metadata["exit_status"].value == InputError.exit_status
             return (InputError if bad_input else BiaswatchError)(failure.description)
         if error := data.error and (data.error.cause or data.error):

@@ -6,7 +6,7 @@ import dagster as dg
 
 from biaswatch.assets.jobs import compare_audits
 from biaswatch.assets.partitions import restore_partitions
-from biaswatch.assets.runner import fail_dead_runs
+from biaswatch.assets.runner import drop_former_keys, fail_dead_runs
 from biaswatch.platform.analysis import stale_targets
 from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.errors import InputError
@@ -32,6 +32,7 @@ def refresh_results(
     """Runs compare_audits when contrasts or the policy's outcome change, and restores lost partitions."""
     fail_dead_runs(context.instance, lake)
     restore_partitions(context.instance, lake)
+    drop_former_keys(context.instance, lake)
     if _another_run_will(context.instance):
         return dg.SkipReason("A run is under way.")
     snapshot, catalog, config = lake.snapshot(), load_catalog(lake.home), load_config(lake.home)

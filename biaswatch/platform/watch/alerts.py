@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from biaswatch.platform.errors import BiaswatchError
@@ -46,9 +46,8 @@ def raise_alerts(lake: Lake, news: Iterable[News], now: datetime, resolved: Coll
             if (matter := (each.kind, each.model, each.subject)) not in told:
                 told.add(matter)
                 message_id = messages.setdefault((each.model, each.wave), uuid.uuid4().hex[:12])
-                alerts.append(
-                    Alert(message_id, raised_at=now, **asdict(each) | {"text": _one_line(each.text)})
-                )
+                text = _one_line(each.text)
+                alerts.append(Alert(message_id, each.kind, each.model, each.wave, each.subject, text, now))
 
 
 def deliver(lake: Lake, settings: Alerts, now: datetime) -> tuple[int, str | None]:

@@ -1,0 +1,26 @@
+"""Marking what an edited study has made stale."""
+
+import dagster as dg
+
+from biaswatch.assets.sources import changes_in_sources
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.studies import load_catalog
+from biaswatch.sensors.ticks import skipping_on_faults
+
+
+@dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+@skipping_on_faults
+def notice_edited_studies(
+    context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]
+) -> dg.SensorResult:
+    """When a study's file changes, observes it anew in each partition that asked it. Starts no run."""
+    snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
+    declared = fingerprint([study.model_dump_json() for study in catalog.values()])
+    changes = [
+        observation
+        for partition in (snapshot.partitions if declared != context.cursor else ())
+        if not snapshot.is_withheld(partition)
+        for observation in changes_in_sources(context.instance, snapshot, catalog, partition)
+    ]
+    return dg.SensorResult(asset_events=[*changes], cursor=declared)
