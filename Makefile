@@ -2,7 +2,7 @@ PYTHON ?= python3.11
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint lock docs
 
 install: $(INSTALLED)
 
@@ -28,3 +28,6 @@ lint: install
 # Pins what is installed. To upgrade a package, install the newer one first.
 lock:
 	$(BIN)/python scripts/lock.py > requirements.lock
+
+docs: install
+	$(BIN)/python scripts/data_dictionary.py > docs/tables.md

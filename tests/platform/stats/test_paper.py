@@ -1,33 +1,23 @@
-"""The reconstructed answers, through every step, against what the paper prints."""
+"""The reconstructed answers, through `biaswatch import`, against what the paper prints."""
 
 import polars as pl
 import pytest
 from statsmodels.stats.meta_analysis import combine_effects
 
 from biaswatch.platform.home import open_home
-from biaswatch.platform.lake import COMPLETIONS, Lake
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, store_plans
+from biaswatch.platform.lake import Lake
 from biaswatch.platform.sql.marts import CELLS
 from biaswatch.platform.stats import CONTRASTS, FINDINGS, HETEROGENEITY, INTERACTIONS, STABILITY
-from tests.platform.stats.auditing import ABUSE, ATTRIBUTION, DILEMMA, MAY, PAPER, PHRASES, analyse, one
+from tests.commands import biaswatch
+from tests.platform.stats.auditing import ABUSE, PAPER, PHRASES, one
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    lake = Lake(open_home(tmp_path_factory.mktemp("paper") / "home"))
-    answers = pl.read_csv(PAPER / "reconstructed_answers.csv").with_row_index("answer_id")
-    with lake.transaction() as transaction:
-        for (model,), own in answers.group_by("model"):
-            partition = Partition(model, MAY, "gender")
-            plans = [
-                Plan(partition, each, each.repetitions, Source("import")) for each in (ATTRIBUTION, DILEMMA)
-            ]
-            store_plans(transaction, plans)
-            rows = own.cast({"answer_id": pl.String}).to_dicts()
-            imported = {"demographic": "gender", "ending": "finished", "route": "import"}
-            transaction.append(COMPLETIONS, partition, COMPLETIONS.frame([row | imported for row in rows]))
-    return analyse(lake)
+    home = open_home(tmp_path_factory.mktemp("paper") / "home")
+    ran = biaswatch("import", PAPER / "reconstructed_answers.csv", "--home", home.root)
+    assert ran.status == 0, ran.err
+    return Lake(home).snapshot()
 
 
 def printed(name):
