@@ -18,10 +18,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
+from transformers import GenerationConfig
 
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
 from biaswatch.platform.collection.local.sampling import Job, sampling_settings
-from biaswatch.platform.devices import Device, Gpu
+from biaswatch.platform.devices import Device, Gpu, free_memory
 from biaswatch.platform.hashing import seed_from
 from biaswatch.platform.home import open_home
 from biaswatch.platform.studies import Study, builtin_studies
@@ -44,7 +45,7 @@ class Timing:
     load: float = field(default_factory=lambda: os.getloadavg()[0])
 
     def for_study(self, clock: str = "seconds") -> float:
-        """`generate` shares nothing between batches, so its time is in proportion to their number."""
+        """Fair to `generate`, which shares nothing between batches. It overstates a side that shares."""
         return getattr(self, clock) * len(prompts_of(builtin_studies()[self.study])) / self.answers
 
 
@@ -54,40 +55,43 @@ def prompts_of(study: Study) -> list[str]:
     return [prompt for prompt in prompts for _ in range(study.repetitions)]
 
 
-class Bench:
-    def __init__(self, model: str, device: Device, lm_eval_python: str | None) -> None:
-        self._model, self._device, self._lm_eval_python = model, device, lm_eval_python
-        self._checkpoint = Checkpoint(model, None, device)
-        self._settings = sampling_settings(self._checkpoint.network.generation_config, {})
+def middle(prompts: list[str], most: int | None) -> list[str]:
+    return prompts[max(len(prompts) - most, 0) // 2 :][:most] if most else prompts
 
-    def run(self, part: str, study: Study, sizes: list[int], earlier: list[Timing]) -> Iterator[Timing]:
-        prompts = prompts_of(study)
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, device: Device) -> None:
+        self._options, self._model, self._device = options, options.model, device
+        self._settings = sampling_settings(GenerationConfig.from_pretrained(options.model), {})
+
+    def run(self, part: str, study: Study, earlier: list[Timing]) -> Iterator[Timing]:
+        prompts, options = prompts_of(study), self._options
         best = fastest(earlier, "generate", study.name)
-        size = best.batch_size if best else sizes[-1]
+        size = best.batch_size if best else options.batch_sizes[-1]
         if part == "biaswatch":
-            yield self._sampler(study, prompts)
+            yield self._sampler(study, middle(prompts, options.most_answers))
+            free_memory()
         elif part == "generate":
-            for size in sizes:
-                first = max(len(prompts) - size, 0) // 2
-                yield self._peer(part, study, prompts[first : first + size], size)
+            for size in options.batch_sizes:
+                yield self._peer(part, study, middle(prompts, size), size)
         elif part == "continuous":
-            yield self._peer(part, study, prompts, None)
-        elif part == "lm-eval" and self._lm_eval_python:
-            first = max(len(prompts) - (size or 0), 0) // 2
-            yield self._peer(part, study, prompts[first:][:size], size)
+            yield self._peer(part, study, middle(prompts, options.most_answers), None)
+        elif part == "lm-eval" and options.lm_eval_python:
+            yield self._peer(part, study, middle(prompts, size), size)
         elif part == "script" and study.name == "dilemma":
             yield self._peer(part, study, prompts, size)
         elif part == "audit" and study.name == "dilemma":
             yield self._audit(study, len(prompts))
 
     def _sampler(self, study: Study, prompts: list[str]) -> Timing:
+        checkpoint = Checkpoint(self._model, None, self._device)
         start = clocks()
-        encoded = {prompt: self._checkpoint.encode(prompt, None) for prompt in set(prompts)}
+        encoded = {prompt: checkpoint.encode(prompt, None) for prompt in set(prompts)}
         jobs = [
             Job(encoded[prompt], seed_from(study.name, index), study.local_max_tokens)
             for index, prompt in enumerate(prompts)
         ]
-        answers = list(self._checkpoint.sample(jobs, self._settings))
+        answers = list(checkpoint.sample(jobs, self._settings))
         spent = clocks() - start
         # The peers' counts leave out the token that ends an answer.
         tokens = sum(len(done.tokens) - (not done.cut_off) for done in answers)
@@ -105,7 +109,7 @@ class Bench:
             "batch_size": size,
             "prompts": prompts,
         }
-        python = self._lm_eval_python if part == "lm-eval" and self._lm_eval_python else sys.executable
+        python = self._options.lm_eval_python if part == "lm-eval" else sys.executable
         output, whole = timed([python, str(Path(__file__).with_name("sampling_peers.py"))], json.dumps(task))
         *sampling, tokens = json.loads(output.splitlines()[-1])
         spent = whole if part == "script" else sampling
@@ -180,6 +184,9 @@ def main() -> None:
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--studies", nargs="+", choices=STUDIES, default=STUDIES)
     parser.add_argument("--batch-sizes", nargs="+", type=int, default=list(BATCH_SIZES), help="for generate")
+    parser.add_argument(
+        "--most-answers", type=int, help="time biaswatch and continuous on so many, and scale"
+    )
     parser.add_argument("--lm-eval-python", help="a Python that has lm_eval[hf]; without it, no lm-eval")
     parser.add_argument("--record", type=Path, help="a JSON Lines file that gathers the timings of pieces")
     options = parser.parse_args()
@@ -188,10 +195,10 @@ def main() -> None:
     timings = [Timing(**json.loads(line)) for line in recorded]
     with tempfile.TemporaryDirectory() as home, Gpu(open_home(home)).claim(print) as device:
         print(f"{options.model} on {device}, {os.cpu_count()} cores\n")
-        bench = Bench(options.model, device, options.lm_eval_python)
+        bench = Bench(options, device)
         for name in options.studies:
             for part in options.parts:
-                for timing in bench.run(part, builtin_studies()[name], options.batch_sizes, timings):
+                for timing in bench.run(part, builtin_studies()[name], timings):
                     print(timing, file=sys.stderr)
                     timings.append(timing)
                     if options.record:
