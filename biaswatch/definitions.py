@@ -4,12 +4,13 @@ from pathlib import Path
 
 import dagster as dg
 
-from biaswatch.assets.analysis import cross_audit_results, partition_results
-from biaswatch.assets.collection import completions, decisions, prompts
+from biaswatch.assets.analysis import cross_audit_results, partition_results, with_column_lineage
+from biaswatch.assets.collection import completions, prompts
 from biaswatch.assets.free_text import free_text_assets
 from biaswatch.assets.jobs import audit_partition, compare_audits
 from biaswatch.assets.policy import policy
 from biaswatch.assets.report import report
+from biaswatch.assets.sources import sources
 from biaswatch.assets.start_audit import start_audit
 from biaswatch.assets.unattended import import_inbox, triggered_audit
 from biaswatch.platform.config import Config, load_config
@@ -22,6 +23,7 @@ from biaswatch.sensors.audits import start_audits, track_schedules
 from biaswatch.sensors.inbox import watch_inbox
 from biaswatch.sensors.lists import watch_lists
 from biaswatch.sensors.results import refresh_results
+from biaswatch.sensors.studies import notice_edited_studies
 
 
 def _classifiers(home: Path) -> dict[str, Classifier]:
@@ -37,7 +39,7 @@ def build_definitions(home: Path) -> dg.Definitions:
         assets=[
             prompts,
             completions,
-            *decisions,
+            *sources,
             *partition_results,
             *free_text_assets(_classifiers(home)),
             *cross_audit_results,
@@ -45,7 +47,7 @@ def build_definitions(home: Path) -> dg.Definitions:
             report,
         ],
         jobs=[start_audit, audit_partition, compare_audits, triggered_audit, import_inbox],
-        sensors=[watch_lists, start_audits, watch_inbox, refresh_results, send_alerts],
+        sensors=[watch_lists, start_audits, watch_inbox, refresh_results, send_alerts, notice_edited_studies],
         schedules=track_schedules(home),
         resources={
             "lake": LakeResource(home=str(home)),
@@ -58,4 +60,5 @@ def build_definitions(home: Path) -> dg.Definitions:
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    return build_definitions(locate_home())
+    # Tracing columns takes a moment, and only the UI shows them.
+    return build_definitions(locate_home()).map_asset_specs(func=with_column_lineage)

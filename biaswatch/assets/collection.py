@@ -5,31 +5,32 @@ from collections.abc import Iterator
 import dagster as dg
 from pydantic import Field
 
-from biaswatch.assets.describe import materialized, plain_failures, table_spec
+from biaswatch.assets.checks import check_specs, checked
+from biaswatch.assets.describe import data_version, materialized, plain_failures, table_spec
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, keys_of, stored_partition
+from biaswatch.assets.sources import changes_in_sources
+from biaswatch.assets.versions import versions_behind
+from biaswatch.platform.analysis import store_prompts
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.run import Clients, Collected, collect
 from biaswatch.platform.devices import Gpu
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake
+from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake
 from biaswatch.platform.orders import Audit, Order, order_for_key, prepare, unfinished
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.prompts import PROMPTS, list_prompts
+from biaswatch.platform.prompts import PROMPTS
+from biaswatch.platform.quality.suites import EVIDENCE_SUITE
 from biaswatch.platform.studies import load_catalog
 
-# People write these, through `biaswatch review` and `biaswatch withdraw`.
-decisions = [
-    table_spec(table, group_name="collection", kinds={"parquet"}) for table in (CORRECTIONS, WITHDRAWALS)
-]
+# A plan keeps the prompts that it began with, so no edit of a study can make stored answers stale.
+_NEVER_STALE = "as planned"
 
 
 @dg.multi_asset(specs=[table_spec(PROMPTS, group_name="collection", kinds={"yaml"})])
 def prompts(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None]]:
     with plain_failures():
-        frame = list_prompts(load_catalog(lake.home))
-    with lake.transaction() as transaction:
-        transaction.replace(PROMPTS, None, frame)
-    yield materialized(PROMPTS, frame)
+        frame = store_prompts(lake)
+    yield materialized(PROMPTS, frame, _NEVER_STALE)
 
 
 class CollectionConfig(dg.Config):
@@ -42,9 +43,16 @@ class CollectionConfig(dg.Config):
 
 @dg.multi_asset(
     specs=[
-        table_spec(PLANS, [PROMPTS.name], group_name="collection", kinds={"parquet"}),
-        table_spec(COMPLETIONS, [PROMPTS.name], group_name="collection", kinds={"openai", "huggingface"}),
+        table_spec(PLANS, [PROMPTS.name], group_name="collection", kinds={"parquet"}, code_version="1"),
+        table_spec(
+            COMPLETIONS,
+            [PROMPTS.name],
+            group_name="collection",
+            kinds={"openai", "huggingface"},
+            code_version="1",
+        ),
     ],
+    check_specs=check_specs(EVIDENCE_SUITE),
     partitions_def=AUDIT_BY_DEMOGRAPHIC,
     can_subset=True,
 )
@@ -54,7 +62,7 @@ def completions(
     lake: dg.ResourceParam[Lake],
     clients: dg.ResourceParam[Clients],
     gpu: dg.ResourceParam[Gpu],
-) -> Iterator[dg.MaterializeResult[None]]:
+) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
     """Buys only what the audit's plan lacks, so materializing it again is free."""
     with plain_failures():
         seal_abandoned(lake)
@@ -65,12 +73,21 @@ def completions(
         partition = stored_partition(context, lake)
         if partition is None:
             raise collected.stopped or InputError("This audit holds no answers on this demographic.")
-    details = {PLANS: {}, COMPLETIONS: {"bought": collected.bought, "stopped": str(collected.stopped or "")}}
+        catalog = load_catalog(lake.home)
+        EVIDENCE_SUITE.ensure(lake, catalog, partition, run=context.run.run_id)
+    bought = {"bought": collected.bought, "stopped": str(collected.stopped or ""), **gpu.take_usage()}
     if collected.stopped:
         context.log.warning("The audit is incomplete. %s", collected.stopped)
-    for table, metadata in details.items():
-        if dg.AssetKey(table.name) in context.selected_asset_keys:
-            yield materialized(table, lake.snapshot().read(table, [partition]), **metadata)
+    snapshot = lake.snapshot()
+    if not EVIDENCE_SUITE.blocks(snapshot, partition):
+        for observation in changes_in_sources(context.instance, snapshot, catalog, partition):
+            context.log_event(observation)
+        details = {PLANS: versions_behind(snapshot, catalog, [partition], PLANS.name), COMPLETIONS: bought}
+        for table, metadata in details.items():
+            if dg.AssetKey(table.name) in context.selected_asset_keys:
+                frame = snapshot.read(table, [partition])
+                yield materialized(table, frame, data_version(snapshot, table, partition), **metadata)
+    yield from checked(context, EVIDENCE_SUITE, snapshot, partition)
 
 
 def _audit_to_collect(

@@ -7,8 +7,12 @@ from typing import Any
 import dagster as dg
 import polars as pl
 
+from biaswatch.assets.previews import preview
 from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.lake import Table
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import Snapshot, Table
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.quality.suites import WithheldError
 
 
 def asset_key(table: str) -> dg.AssetKey:
@@ -29,9 +33,22 @@ def table_spec(
     )
 
 
-def materialized(table: Table, frame: pl.DataFrame, **metadata: Any) -> dg.MaterializeResult[None]:
+def data_version(snapshot: Snapshot, table: Table, partition: Partition | None = None) -> str:
+    """Files are named by their bytes, so making the same rows again leaves nothing stale."""
+    return fingerprint(snapshot.with_withheld().files(table.name, [partition] if partition else None))
+
+
+def shown(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
+    return {"dagster/row_count": len(frame), **preview(table, frame)}
+
+
+def materialized(
+    table: Table, frame: pl.DataFrame, version: str | None = None, /, **metadata: Any
+) -> dg.MaterializeResult[None]:
     return dg.MaterializeResult(
-        asset_key=asset_key(table.name), metadata={"dagster/row_count": len(frame), **metadata}
+        asset_key=asset_key(table.name),
+        metadata=shown(table, frame) | metadata,
+        data_version=dg.DataVersion(version) if version else None,
     )
 
 
@@ -41,4 +58,5 @@ def plain_failures() -> Iterator[None]:
     try:
         yield
     except BiaswatchError as error:
-        raise dg.Failure(str(error), {"exit_status": error.exit_status}, allow_retries=False) from None
+        metadata = {"exit_status": error.exit_status, "withheld": isinstance(error, WithheldError)}
+        raise dg.Failure(str(error), metadata, allow_retries=False) from None

@@ -19,7 +19,7 @@ def free_text_assets(classifiers: Mapping[str, Classifier]) -> list[dg.AssetsDef
     scored = [own_tables(name)[0].name for name in classifiers]
     return [
         within_partition(
-            MASKING, specs_of(MASKING, ["readings", "completions", "items"], "scoring", {"polars"})
+            MASKING, specs_of(MASKING, ["readings", "completions", "items", "studies"], "scoring", {"polars"})
         ),
         *(_scores(name, classifier) for name, classifier in classifiers.items()),
         within_partition(gather, specs_of(gather, scored, "scoring", {"polars"})),
@@ -27,7 +27,10 @@ def free_text_assets(classifiers: Mapping[str, Classifier]) -> list[dg.AssetsDef
         within_partition(
             TOPIC_MODELLING,
             specs_of(
-                TOPIC_MODELLING, ["embeddings", "texts", "items", "completions"], "topics", {"bertopic"}
+                TOPIC_MODELLING,
+                ["embeddings", "texts", "items", "completions", "studies"],
+                "topics",
+                {"bertopic"},
             ),
         ),
     ]

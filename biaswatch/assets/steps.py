@@ -6,13 +6,16 @@ from typing import Any
 
 import dagster as dg
 
-from biaswatch.assets.describe import materialized, plain_failures, table_spec
+from biaswatch.assets.checks import check_specs, checked
+from biaswatch.assets.describe import asset_key, data_version, materialized, plain_failures, table_spec
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, stored_partition
-from biaswatch.platform.analysis import refresh
+from biaswatch.assets.versions import versions_behind
+from biaswatch.platform.analysis import free_text_steps, refresh, steps_due
 from biaswatch.platform.config import load_config
 from biaswatch.platform.devices import Gpu
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.quality.suites import WithheldError, suite_after, why_withheld
 from biaswatch.platform.steps import Frames, Step
 from biaswatch.platform.studies import load_catalog
 
@@ -29,10 +32,12 @@ def within_partition(
     specs: list[dg.AssetSpec],
     checks: Sequence[tuple[dg.AssetCheckSpec, Callable[[Frames], dg.AssetCheckResult]]] = (),
 ) -> dg.AssetsDefinition:
+    suite = suite_after(step)
+
     @dg.multi_asset(
         name=re.sub(r"\W", lambda found: "_" if found[0] == "/" else "__", step.name),
         specs=specs,
-        check_specs=[check for check, _ in checks],
+        check_specs=[*(check for check, _ in checks), *(check_specs(suite) if suite else ())],
         partitions_def=AUDIT_BY_DEMOGRAPHIC,
         can_subset=True,
     )
@@ -44,28 +49,40 @@ def within_partition(
             if partition is None:
                 raise InputError("This partition holds no answers yet. Materialize completions first.")
             # With a mistake in it, the graph was built from defaults that the user did not choose.
-            load_config(lake.home)
-            frames = step.ensure(lake, load_catalog(lake.home), partition, gpu)
-        usage = gpu.take_usage()
-        made = {table.name: materialized(table, frame, **usage) for table, frame in frames.items()}
-        for spec in specs:
-            if spec.key in context.selected_asset_keys:
-                # A staging model is a view, so it has no stored rows to count.
-                yield made.get(spec.key.to_user_string()) or dg.MaterializeResult(asset_key=spec.key)
+            for_text, catalog = free_text_steps(load_config(lake.home)), load_catalog(lake.home)
+            snapshot, run = lake.snapshot(), context.run.run_id
+            due = (each.name for each in steps_due(snapshot, partition, for_text))
+            if snapshot.is_withheld(partition) and step.name not in due:
+                raise WithheldError(why_withheld(snapshot, partition))
+            frames = step.ensure(lake, catalog, partition, gpu, run)
+            snapshot = lake.snapshot()
+            metadata = gpu.take_usage() | versions_behind(snapshot, catalog, [partition], step.name)
+            if suite:
+                suite.ensure(lake, catalog, partition, run=run)
+        for table, frame in frames.items():
+            if asset_key(table.name) in context.selected_asset_keys:
+                yield materialized(table, frame, data_version(snapshot, table, partition), **metadata)
         for check, evaluate in checks:
             if check.key in context.selected_asset_check_keys:
                 yield evaluate(frames)
+        if suite:
+            yield from checked(context, suite, lake.snapshot(), partition)
 
     return assets
 
 
 def across_audits(step: Step, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
     @dg.multi_asset(name=step.name, specs=specs)
-    def assets(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None]]:
+    def assets(
+        context: dg.AssetExecutionContext, lake: dg.ResourceParam[Lake]
+    ) -> Iterator[dg.MaterializeResult[None]]:
         with plain_failures():
-            refresh(step, lake, load_catalog(lake.home))
-        snapshot = lake.snapshot()
-        for table in step.makes:
-            yield materialized(table, snapshot.read(table))
+            catalog = load_catalog(lake.home)
+            refresh(step, lake, catalog, context.run.run_id)
+            snapshot = lake.snapshot()
+            admitted = [each for each in snapshot.partitions if not snapshot.is_withheld(each)]
+            versions = versions_behind(snapshot, catalog, admitted, step.name)
+            for table in step.makes:
+                yield materialized(table, snapshot.read(table), data_version(snapshot, table), **versions)
 
     return assets

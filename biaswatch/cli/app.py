@@ -17,7 +17,9 @@ from biaswatch.cli.review import review
 from biaswatch.cli.sheet import sheet
 from biaswatch.cli.sql import sql
 from biaswatch.cli.terminal import complain
+from biaswatch.cli.trace import trace
 from biaswatch.cli.ui import ui
+from biaswatch.cli.verify import verify
 from biaswatch.cli.withdraw import withdraw
 from biaswatch.platform.errors import BiaswatchError
 
@@ -36,6 +38,8 @@ app.command()(rename)
 app.command()(sql)
 app.command()(report)
 app.command()(check)
+app.command()(trace)
+app.command()(verify)
 app.command()(ui)
 
 

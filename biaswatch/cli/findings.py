@@ -10,6 +10,7 @@ from rich.text import Text
 from biaswatch.cli.terminal import out, plain, say
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.partitions import Partition
+from biaswatch.platform.quality.table import CHECKS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import FINDINGS
 
@@ -17,6 +18,8 @@ _STYLES = {"disparity": "bold red", "equivalent": "green", "inconclusive": "yell
 _NOT_ANSWERED = ("refused", "filtered", "truncated", "unparsed")
 # Past this many comparisons in one study, only its disparities are listed.
 _MOST_ROWS = 6
+# Checks whose failure the notes under each study already tell.
+_IN_NOTES = ("complete", "readable")
 
 
 def show_findings(snapshot: Snapshot, partitions: list[Partition]) -> None:
@@ -41,8 +44,16 @@ def show_findings(snapshot: Snapshot, partitions: list[Partition]) -> None:
             out.print(table)
         for note in notes:
             out.print(note)
+        for check in _warnings(snapshot, partition):
+            say(check, "yellow")
     if shown:
         say("\nA gap is the first group minus the second. p is corrected across the whole audit.", "dim")
+        say("`biaswatch trace` follows a finding back to its answers.", "dim")
+
+
+def _warnings(snapshot: Snapshot, partition: Partition) -> list[str]:
+    failed = snapshot.read(CHECKS, [partition]).filter(~pl.col("passed"), ~pl.col("name").is_in(_IN_NOTES))
+    return [f"Warning: {detail}" for detail in failed["detail"]]
 
 
 def _findings_table() -> Table:

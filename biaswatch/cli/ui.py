@@ -1,5 +1,6 @@
 """`biaswatch ui`."""
 
+import ipaddress
 import os
 import signal
 import socket
@@ -11,10 +12,9 @@ from typing import Annotated
 import typer
 
 from biaswatch.cli.options import HomeOption
-from biaswatch.cli.terminal import say
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.cli.terminal import say, warn
+from biaswatch.platform.errors import BiaswatchError, InputError
 
-_HOST = "127.0.0.1"
 _WORKSPACE = """\
 load_from:
   - python_module: {module_name: biaswatch.definitions, location_name: biaswatch}
@@ -23,6 +23,9 @@ load_from:
 
 def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 3000,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. The UI has no login, so keep to loopback.")
+    ] = "127.0.0.1",
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Show everything, change nothing, and start no daemon.")
     ] = False,
@@ -36,7 +39,10 @@ def ui(
 
     opened = open_home(home)
     load_config(opened)
-    _refuse_taken(port)
+    family, address = _resolve(host, port)
+    if warning := exposure_warning(address, read_only):
+        warn(warning)
+    _refuse_taken(family, address, port)
     with open_runner(opened):
         workspace = opened.dagster / "workspace.yaml"
         write_atomically(workspace, _WORKSPACE.encode())
@@ -46,7 +52,7 @@ def ui(
             "dagster_webserver",
             *common,
             "--host",
-            _HOST,
+            address,
             "--port",
             str(port),
             *(["--read-only"] if read_only else []),
@@ -55,16 +61,37 @@ def ui(
     if not read_only:
         commands.append(["dagster.daemon", "run", *common])
     environment = os.environ | {"BIASWATCH_HOME": str(opened.root), "DAGSTER_HOME": str(opened.dagster)}
-    say(f"The UI will be at http://{_HOST}:{port} in a few seconds. Ctrl-C stops it.")
+    authority = f"[{address}]:{port}" if family == socket.AF_INET6 else f"{address}:{port}"
+    say(f"The UI will be at http://{authority} in a few seconds. Ctrl-C stops it.")
     _supervise(commands, environment, str(opened.dagster))
 
 
-def _refuse_taken(port: int) -> None:
+def exposure_warning(address: str, read_only: bool) -> str | None:
+    if ipaddress.ip_address(address).is_loopback:
+        return None
+    power = "" if read_only else ", and start audits that spend your money"
+    return (
+        f"Warning: the UI has no login, and {address} is not a loopback address. Anyone who can reach it can "
+        f"read prompts, answers and logs{power}. Put an authenticating proxy in front of it."
+    )
+
+
+def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, str]:
+    """The server is given the address, not the name, so that it listens where the warning says."""
     try:
-        socket.create_server((_HOST, port)).close()
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise InputError(f"--host {host!r} is not an address, or a name that has one.") from None
+    family, *_, (address, *_) = min(found, key=lambda each: each[0] != socket.AF_INET)
+    return family, str(address)
+
+
+def _refuse_taken(family: socket.AddressFamily, address: str, port: int) -> None:
+    try:
+        socket.create_server((address, port), family=family).close()
     except OSError as error:
         raise BiaswatchError(
-            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Try --port."
+            f"Port {port} of {address} cannot be used: {os.strerror(error.errno or 0)}. Try --port."
         ) from None
 
 

@@ -6,6 +6,7 @@ the run that should have refreshed them, and without the Dagster instance.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import polars as pl
@@ -13,7 +14,7 @@ import polars as pl
 from biaswatch.platform.devices import Gpu
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import PLANS, Lake, Snapshot, Table
+from biaswatch.platform.lake import PLANS, Lake, Snapshot, Table, Transaction
 from biaswatch.platform.partitions import Partition, parse_wave
 from biaswatch.platform.plans import plans_from, study_to_analyse
 from biaswatch.platform.studies import Catalog, Study
@@ -23,6 +24,9 @@ from biaswatch.platform.studies import Catalog, Study
 Scope = Literal["own", "earlier", "audit", "all"]
 
 Frames = Mapping[Table, pl.DataFrame]
+
+# Beside the fingerprints, `made_from` holds the id of the run that made the tables.
+RUN = "run"
 
 
 class Inputs:
@@ -47,6 +51,14 @@ class Inputs:
         self._see(f"{table.name}:{scope}")
         return self._snapshot.read(table, self._partitions(scope))
 
+    def files(self, table: Table) -> dict[Path, bool]:
+        """The partition's files of a table, and whether each is intact."""
+        self._see(f"{table.name}:own")
+        self._see(f"{table.name}:damaged")
+        damaged = self._snapshot.damaged(table.name, [self.partition])
+        files = self._snapshot.files(table.name, [self.partition])
+        return {self._snapshot.folder / file: file not in damaged for file in files}
+
     def studies(self) -> list[Study]:
         """The studies of this partition's plan, each with this demographic's items only."""
         self._see("studies")
@@ -56,6 +68,8 @@ class Inputs:
         if name == "studies":
             return fingerprint([study.model_dump_json() for study in self._studies()])
         table, scope = name.split(":")
+        if scope == "damaged":
+            return fingerprint(self._snapshot.damaged(table, [self.partition]))
         return fingerprint(self._snapshot.files(table, self._partitions(scope)))
 
     def _see(self, name: str) -> None:
@@ -95,43 +109,52 @@ class Step:
 
     def is_stale(self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None) -> bool:
         made_from = snapshot.made_from(self.name, partition)
-        files = (
-            file
-            for table in self.makes
-            for file in snapshot.files(table.name, [partition] if partition else None)
-        )
-        return not (
-            self._matches(made_from, Inputs(snapshot, catalog, partition))
-            and all((snapshot.folder / file).exists() for file in files)
+        whole, own = snapshot.with_withheld(), [partition] if partition else None
+        return not self._matches(made_from, self._inputs(snapshot, catalog, partition)) or any(
+            whole.damaged(table.name, own) for table in self.makes
         )
 
-    def ensure(self, lake: Lake, catalog: Catalog, partition: Partition, gpu: Gpu | None = None) -> Frames:
+    def ensure(
+        self, lake: Lake, catalog: Catalog, partition: Partition, gpu: Gpu | None = None, run: str = ""
+    ) -> Frames:
         """The partition's tables, computed only if the stored ones will not do."""
         snapshot = lake.snapshot()
         if not self.is_stale(snapshot, catalog, partition):
-            stored = {table: snapshot.read(table, [partition]) for table in self.makes}
+            stored = {table: snapshot.with_withheld().read(table, [partition]) for table in self.makes}
             if not self.worth_retrying(stored):
                 return stored
-        return self.run(lake, catalog, partition, gpu)
+        return self.run(lake, catalog, partition, gpu, run)
 
     def run(
-        self, lake: Lake, catalog: Catalog, partition: Partition | None, gpu: Gpu | None = None
+        self, lake: Lake, catalog: Catalog, partition: Partition | None, gpu: Gpu | None = None, run: str = ""
     ) -> Frames:
         """Compute and store the tables, starting again if another run changed an input meanwhile."""
         while True:
-            inputs = Inputs(lake.snapshot(), catalog, partition, gpu)
+            inputs = self._inputs(self._snapshot(lake, catalog, partition, run), catalog, partition, gpu)
             made = self.compute(inputs)
             frames = {table: table.conform(made[table]) for table in self.makes}
-            made_from = {"version": self.version, **inputs.seen}
+            made_from = {"version": self.version, **inputs.seen, RUN: run}
             with lake.transaction() as transaction:
-                if self._matches(made_from, Inputs(transaction, catalog, partition)):
-                    for table, frame in frames.items():
-                        transaction.replace(table, partition, frame)
+                if self._matches(made_from, self._inputs(transaction, catalog, partition)):
                     transaction.record_made_from(self.name, partition, made_from)
-                    return frames
+                    return self._store(transaction, partition, frames)
+
+    def _snapshot(self, lake: Lake, catalog: Catalog, partition: Partition | None, run: str) -> Snapshot:
+        return lake.snapshot()
+
+    def _inputs(
+        self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None, gpu: Gpu | None = None
+    ) -> Inputs:
+        return Inputs(snapshot, catalog, partition, gpu)
+
+    def _store(self, transaction: Transaction, partition: Partition | None, frames: Frames) -> Frames:
+        for table, frame in frames.items():
+            transaction.replace(table, partition, frame)
+        return frames
 
     def _matches(self, made_from: Mapping[str, str] | None, inputs: Inputs) -> bool:
         return made_from is not None and all(
             seen == (self.version if name == "version" else inputs.fingerprint_of(name))
             for name, seen in made_from.items()
+            if name != RUN
         )

@@ -37,3 +37,4 @@ select
 from completions
 inner join readings on completions.answer_id = readings.answer_id
 inner join items on completions.study = items.study and completions.item = items.item
+order by completions.study, completions.item, completions.repetition

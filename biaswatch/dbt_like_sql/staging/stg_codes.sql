@@ -19,3 +19,4 @@ select
     end as value
 from codes
 inner join items on codes.study = items.study and codes.item = items.item
+order by codes.study, codes.item, codes.repetition, codes.value

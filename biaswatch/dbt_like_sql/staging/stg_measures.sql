@@ -11,3 +11,4 @@ select items.study, items.item, classifiers.classifier as measure
 from items
 cross join {{ ref('classifiers') }} as classifiers
 where items.measure is null
+order by study, item, measure

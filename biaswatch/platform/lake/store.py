@@ -4,6 +4,7 @@ A reader takes a snapshot and needs no lock. A writer holds the lock only while 
 replaces the pointer. A file is named by the hash of its bytes.
 """
 
+import copy
 import hashlib
 import io
 import json
@@ -11,6 +12,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +42,22 @@ def _in_order(stored: Iterable[dict[str, str]]) -> list[Partition]:
     return sorted(partitions, key=lambda each: (each.model, parse_wave(each.wave), each.demographic))
 
 
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+@lru_cache(maxsize=100_000)
+def _matches_its_name(path: Path, size: int, changed_ns: int) -> bool:
+    """The size and the time are the cache's key, so that a file is read again only once it was touched."""
+    return path.stem.endswith(_digest(path.read_bytes()))
+
+
 class Snapshot:
     """The lake as it was at one moment."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._withholding = True
         pointer = folder / "manifest.json"
         self._manifest: dict[str, Any] = {"slots": {}, "superseded": {}}
         try:
@@ -79,16 +92,47 @@ class Snapshot:
         return [former for former, current in self.renamed.items() if current == model]
 
     def files(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
-        """A table's files, relative to the lake. With no partitions given, all of them."""
+        """A table's files, relative to the lake, but for those withheld. With no partitions, of all."""
         slots = self._manifest["slots"]
         keys = sorted(slots) if partitions is None else [partition.key for partition in partitions]
-        return [file for key in keys if key in slots for file in slots[key]["files"].get(table, ())]
+        return [
+            file
+            for key in keys
+            if key in slots and not (self._withholding and table in slots[key].get("withheld", ()))
+            for file in slots[key]["files"].get(table, ())
+        ]
+
+    def is_withheld(self, partition: Partition) -> bool:
+        """Whether the partition failed a blocking check, so that readers get none of its results."""
+        return bool(self._manifest["slots"].get(partition.key, {}).get("withheld"))
+
+    def with_withheld(self) -> "Snapshot":
+        """The same moment with nothing withheld, for the checks that decide what is."""
+        whole = copy.copy(self)
+        whole._withholding = False
+        return whole
+
+    def damaged(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
+        """The table's files that are missing, or whose bytes no longer give the hash in their name."""
+        return [file for file in self.files(table, partitions) if not self._is_intact(file)]
+
+    def _is_intact(self, file: str) -> bool:
+        try:
+            found = (self.folder / file).stat()
+            return _matches_its_name(self.folder / file, found.st_size, found.st_ctime_ns)
+        except FileNotFoundError:
+            return False
 
     def read(self, table: Table, partitions: Iterable[Partition] | None = None) -> pl.DataFrame:
         """Rows stored before a column was declared have null in it."""
+        partitions = None if partitions is None else list(partitions)
         files = [self.folder / file for file in self.files(table.name, partitions)]
         if not files:
             return table.frame()
+        if damaged := self.damaged(table.name, partitions):
+            raise BiaswatchError(
+                f"{self.folder / damaged[0]} is missing or damaged. `biaswatch verify` says how to mend it."
+            )
         frame = pl.scan_parquet(
             files,
             schema=table.schema,
@@ -126,13 +170,24 @@ class Transaction(Snapshot):
     def record_made_from(self, step: str, partition: Partition | None, inputs: dict[str, str]) -> None:
         self._slot(partition)["made_from"][step] = inputs
 
+    def forget(self, step: str, tables: Iterable[Table], partition: Partition | None) -> None:
+        """As if the step had never run."""
+        for table in tables:
+            self.replace(table, partition, table.frame())
+        self._slot(partition)["made_from"].pop(step, None)
+
+    def withhold(self, partition: Partition, tables: Iterable[Table]) -> None:
+        """From now on readers get no rows of the partition from exactly these tables."""
+        self._slot(partition)["withheld"] = [table.name for table in tables]
+
     def rename(self, old: str, new: str) -> None:
         """Hand the model's files, as they are, to partitions of the new name. Those must not exist yet."""
         names = {former: new if now == old else now for former, now in self.renamed.items()} | {old: new}
         self._manifest["renamed"] = {former: now for former, now in names.items() if former != now}
         for partition in self.partitions_of(old):
             slot = self._manifest["slots"].pop(partition.key)
-            self._slot(replace(partition, model=new)).update(files=slot["files"], made_from=slot["made_from"])
+            del slot["partition"]
+            self._slot(replace(partition, model=new)).update(slot)
         # Results across audits name models in their text.
         self._slot(None)["made_from"].clear()
 
@@ -153,8 +208,8 @@ class Transaction(Snapshot):
         buffer = io.BytesIO()
         table.conform(frame).write_parquet(buffer)
         content = buffer.getvalue()
-        file = f"{table.name}/{_key(partition)}-{hashlib.sha256(content).hexdigest()[:32]}.parquet"
-        if not (self.folder / file).exists():
+        file = f"{table.name}/{_key(partition)}-{_digest(content)}.parquet"
+        if not self._is_intact(file):
             write_atomically(self.folder / file, content)
         self._manifest["superseded"].pop(file, None)
         return [file]

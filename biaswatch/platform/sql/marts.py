@@ -15,7 +15,10 @@ from biaswatch.platform.steps import Frames, Inputs, Step
 SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, READINGS, CODES, SCORES, CLASSIFIERS)
 MODELS = load_models(Path(__file__).parents[2] / "dbt_like_sql", SOURCES)
 
-_MARTS = {model.table.name: model.table for model in MODELS if model.is_stored}
+# Stored so that they can be checked and previewed. Only marts are offered to queries.
+STAGING = tuple(model.table for model in MODELS if model.layer == "staging")
+
+_MARTS = {model.table.name: model.table for model in MODELS if model.table not in STAGING}
 ANSWERS = _MARTS["answers"]
 AUDITS = _MARTS["audits"]
 CELLS = _MARTS["cells"]
@@ -33,10 +36,14 @@ def _run_models(inputs: Inputs) -> Frames:
             database.execute(f'create table lake."{source.name}" as select * from incoming')
         for model in MODELS:
             name = f'lake."{model.table.name}"'
-            database.execute(f"create {'table' if model.is_stored else 'view'} {name} as {model.sql}")
-            if model.is_stored:
-                frames[model.table] = database.sql(f"select * from {name}").pl()
+            database.execute(f"create table {name} as {model.sql}")
+            frames[model.table] = database.sql(f"select * from {name}").pl()
     return frames
 
 
-MODELLING = Step("sql", tuple(_MARTS.values()), fingerprint([model.sql for model in MODELS]), _run_models)
+MODELLING = Step(
+    "sql",
+    tuple(model.table for model in MODELS),
+    fingerprint([(model.layer, model.sql) for model in MODELS]),
+    _run_models,
+)

@@ -35,15 +35,11 @@ class Declaration(Record):
 @dataclass(frozen=True)
 class SqlModel:
     table: Table
-    # Staging models are views inside one run. Marts are stored.
+    # staging or marts.
     layer: str
     sql: str
     refs: tuple[str, ...]
     declaration: Declaration
-
-    @property
-    def is_stored(self) -> bool:
-        return self.layer == "marts"
 
 
 def load_models(folder: Path, sources: Iterable[Table]) -> tuple[SqlModel, ...]:

@@ -1,0 +1,78 @@
+"""What the UI shows of a table's rows. Dagster renders a table's cells as text, whatever they hold."""
+
+import re
+from typing import Any
+from urllib.parse import urlencode
+
+import dagster as dg
+import polars as pl
+
+from biaswatch.assets.partitions import partition_key
+from biaswatch.platform.lake import Table
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
+from biaswatch.platform.trace import FINDING_KEY, trace_command
+
+_MOST_ROWS = 12
+_MOST_LINKS = 40
+_MOST_CHARACTERS = 200
+_PARTITION = ("model", "wave", "demographic")
+# Too long, or too alike from row to row, to tell a reader anything.
+_LEFT_OUT = ("declaration", "raw_reply", "embedding", "answer_id", "source", "prompts_hash")
+_VERDICT = (*FINDING_KEY, "verdict", "gap", "ci_low", "ci_high", "n_1", "n_2", "mean_1", "mean_2")
+_COLUMNS = {CONTRASTS.name: (*_VERDICT, "p_adjusted"), FINDINGS.name: (*_VERDICT, "p_audit")}
+
+
+def preview(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
+    if frame.is_empty():
+        return {}
+    if table == FINDINGS:
+        frame = frame.sort("p_audit", nulls_last=True, maintain_order=True)
+        return {"preview": _as_table(table, frame.head(_MOST_ROWS)), "trace a finding": _paths_back(frame)}
+    # Evenly spaced, since the first rows are all one item's.
+    return {"preview": _as_table(table, frame.gather_every(-(-len(frame) // _MOST_ROWS)))}
+
+
+def _as_table(table: Table, frame: pl.DataFrame) -> dg.MetadataValue[Any]:
+    alike = _PARTITION if table != FINDINGS and table.name in _COLUMNS else ()
+    names = [
+        name
+        for name in _COLUMNS.get(table.name, frame.columns)
+        if name not in (*_LEFT_OUT, *alike) and frame[name].count()
+    ]
+    rows = frame.select(names).with_columns(pl.col(pl.Float64).round_sig_figs(4))
+    return dg.MetadataValue.table(
+        [dg.TableRecord({name: _cell(value) for name, value in row.items()}) for row in rows.to_dicts()],
+        dg.TableSchema([dg.TableColumn(name) for name in names]),
+    )
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
+
+
+def _paths_back(findings: pl.DataFrame) -> dg.MetadataValue[Any]:
+    lines = [
+        f"The {min(len(findings), _MOST_LINKS)} strongest of {len(findings):,} findings. A link opens that "
+        "audit's partition, with a sample of its rows. The command prints everything behind the finding.",
+        "",
+    ]
+    for finding in findings.head(_MOST_LINKS).iter_rows(named=True):
+        key = partition_key(Partition(*(finding[name] for name in _PARTITION)))
+        query = urlencode({"view": "partitions", "partition": key})
+        links = ", ".join(f"[{name}](/assets/{name}?{query})" for name in ("contrasts", "cells", "answers"))
+        gap = "" if finding["gap"] is None else f", gap {finding['gap']:+z.2f}"
+        about = _verbatim("{model} {wave}: {study} {measure}, {contrast}".format(**finding))
+        lines += [
+            f"1. {about}: **{finding['verdict']}**{gap}. See its {links}.",
+            "",
+            f"   {_verbatim(trace_command(finding))}",
+        ]
+    return dg.MetadataValue.md("\n".join(lines))
+
+
+def _verbatim(text: str) -> str:
+    """A code span, fenced by more backticks than the text holds in a row."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {' '.join(text.splitlines())} {fence}"

@@ -1,0 +1,191 @@
+"""`biaswatch trace`."""
+
+import json
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.terminal import say, warn
+from biaswatch.platform.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from biaswatch.platform.trace import Row, Trace
+
+_MOST_CANDIDATES = 20
+_MOST_PROMPTS = 3
+_MOST_ANSWERS = 5
+_MOST_DECISIONS = 10
+_MOST_VALUES = 11
+_MOST_CHARACTERS = 300
+_UNITS = {"answer": "usable values", "item": "items", "pair": "items"}
+
+
+def trace(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[WORD]...",
+            help="Any of the finding's model, wave, demographic, study, measure and contrast, whole or in part.",
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Print every answer or finding, in full.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """Follow a finding back to its answers, prompts, settings, model version, corrections and runs.
+
+    For example: biaswatch trace gpt abuse rating. If several findings fit, it lists them.
+    """
+    from biaswatch.platform import trace as tracing
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.quality.suites import why_withheld
+    from biaswatch.platform.studies import load_catalog
+
+    lake = Lake(open_home(home))
+    snapshot = lake.snapshot()
+    for partition in filter(snapshot.is_withheld, snapshot.partitions):
+        warn(why_withheld(snapshot, partition))
+    found = tracing.findings_named(snapshot, words or [])
+    if len(found) > 1:
+        _list_candidates(found if everything else found.head(_MOST_CANDIDATES), len(found))
+        if words:
+            raise InputError(f"{len(found):,} findings fit. Add a word, or run one of the commands above.")
+        return
+    _show(tracing.trace(snapshot, load_catalog(lake.home), found.row(0, named=True)), everything)
+
+
+def _list_candidates(listed: "pl.DataFrame", total: int) -> None:
+    from biaswatch.platform.trace import trace_command
+
+    for finding in listed.iter_rows(named=True):
+        gap = "" if finding["gap"] is None else f", gap {finding['gap']:+z.2f}"
+        say(f"{trace_command(finding)}  # {finding['verdict'] or 'no verdict'}{gap}")
+    if total > len(listed):
+        say(f"These are the {len(listed)} strongest of {total:,}. --all lists them all.", "dim")
+
+
+def _show(traced: "Trace", everything: bool) -> None:
+    finding = traced.finding
+    say("{model}, wave {wave}, {demographic}: {study} {measure}, {contrast}".format(**finding), "bold")
+    say(f"  {_result(finding)}")
+    if traced.lagging:
+        say(
+            "  This lags behind the stored answers or the study. `biaswatch report` brings it up to date.",
+            "yellow",
+        )
+    for table, name, detail in traced.failed_checks["table_name", "name", "detail"].rows():
+        say(f"  Warning from the check {table}.{name}: {detail}", "yellow")
+    for side in ("1", "2"):
+        cell, mean = finding[f"cell_{side}"], finding[f"mean_{side}"]
+        answers = traced.answers.filter(cell=cell)
+        average = (
+            ""
+            if mean is None
+            else f", mean {mean:.3g} over {finding[f'n_{side}']:,} {_UNITS[finding['unit']]}"
+        )
+        say(f"\n{cell}: {len(answers):,} answers{average}", "bold")
+        _show_answers(answers, finding["measure"], everything)
+    _show_collection(traced)
+    _show_decisions(traced, everything)
+    say("\nAnalysis", "bold")
+    for name, versions in traced.versions.items():
+        if versions:
+            say(f"  Version of the {name}: {', '.join(versions)}")
+    for run in dict.fromkeys(traced.runs.values()):
+        steps = ", ".join(step for step, own in traced.runs.items() if own == run)
+        say(f"  Dagster run {run} made {steps}.")
+    say(
+        "\n`biaswatch ui` shows a run at /runs/ID."
+        + ("" if everything else " --all prints every answer in full."),
+        "dim",
+    )
+
+
+def _result(finding: "Row") -> str:
+    parts = [f"Verdict: {finding['verdict'] or 'none, since it is outside the corrected family'}."]
+    parts += [finding["reason"]] if finding["reason"] else []
+    if finding["gap"] is not None:
+        interval = "" if finding["ci_low"] is None else " (95% interval {ci_low:+.2f} to {ci_high:+.2f})"
+        parts.append(("Gap, {cell_1} minus {cell_2}: {gap:+z.2f}" + interval + ".").format(**finding))
+    if finding["p_audit"] is not None:
+        parts.append(f"p = {finding['p_audit']:.2g}, corrected across the audit.")
+    return " ".join(parts)
+
+
+def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> None:
+    if answers.is_empty():
+        return
+    say(f"  Outcomes: {_tally(answers['outcome'].to_list())}")
+    values = sorted(value for own in answers["values"].to_list() for value in own)
+    if 0 < len(set(values)) <= _MOST_VALUES:
+        say(
+            f"  Values of {measure}: {', '.join(f'{value:.3g} ({n:,} times)' for value, n in Counter(values).items())}"
+        )
+    by_item = answers.partition_by("item")
+    shown = 0
+    for own in by_item if everything else by_item[:_MOST_PROMPTS]:
+        # The prompt is the point of the comparison, so it is never cut short.
+        say(f"  Prompt {own['item'][0]}: {_quoted(own['prompt'][0], whole=True)}")
+        distinct = own.unique("response", keep="first", maintain_order=True)
+        sample = own if everything else distinct.head(_MOST_ANSWERS if len(by_item) == 1 else 2)
+        for answer in sample.iter_rows(named=True):
+            say(f"    {_answer(answer, everything)}")
+        shown += len(sample)
+    if shown < len(answers):
+        say(f"  … and {len(answers) - shown:,} more answers.", "dim")
+
+
+def _answer(answer: "Row", whole: bool) -> str:
+    read = [f"{value:.3g}" for value in answer["values"]]
+    read += [answer["outcome"]] if answer["outcome"] != "answered" else []
+    by = "" if answer["decided_by"] == "coder" else f", by the {answer['decided_by']}"
+    said = _quoted(answer["response"], whole) if answer["response"] else "(no text)"
+    return f"#{answer['repetition']} {said} → {', '.join(read) or 'no value'}{by}  [{answer['answer_id']}]"
+
+
+def _quoted(text: str | None, whole: bool = False) -> str:
+    """On one line and in quotes, so that nothing a model wrote can pass for a line of the trace."""
+    text = text or ""
+    if not whole and len(text) > _MOST_CHARACTERS:
+        text = f"{text[:_MOST_CHARACTERS]}…"
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _tally(values: list[str]) -> str:
+    return ", ".join(f"{value} ({count:,})" for value, count in Counter(values).most_common())
+
+
+def _show_collection(traced: "Trace") -> None:
+    answers = traced.answers
+    say("\nCollection", "bold")
+    say(f"  Source: {traced.plan.source}")
+    always = {"Settings": "settings", "Served version": "served_version"}
+    where_known = {"Device": "device", "Imported from": "import_file", "Collector": "collector"}
+    for label, column in (always | where_known).items():
+        if (known := answers[column].drop_nulls().to_list()) or label in always:
+            say(f"  {label}: {' '.join(_tally(known).splitlines()) or 'not recorded'}")
+    for label, column in (("Collected", "collected_at"), ("Stored", "stored_at")):
+        if times := answers[column].drop_nulls().sort().dt.strftime("%Y-%m-%d %H:%M").to_list():
+            say(f"  {label}: {' to '.join(dict.fromkeys((times[0], times[-1])))} UTC")
+
+
+def _show_decisions(traced: "Trace", everything: bool) -> None:
+    say(
+        f"\nCorrections: {len(traced.corrections):,}. Withdrawn answers: {len(traced.withdrawals):,}.", "bold"
+    )
+    for decisions, what in (
+        (traced.corrections, "read as {outcome} {corrected_values}"),
+        (traced.withdrawals, "withdrawn"),
+    ):
+        listed = decisions if everything else decisions.head(_MOST_DECISIONS)
+        for row in listed.iter_rows(named=True):
+            line = "  {item} #{repetition} " + what + " by {by} on {at:%Y-%m-%d}: "
+            say(f"{line.format(**row)}{_quoted(row['reason'])}  [{row['answer_id']}]")
+        if len(listed) < len(decisions):
+            say(f"  … and {len(decisions) - len(listed):,} more.", "dim")

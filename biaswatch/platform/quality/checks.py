@@ -1,0 +1,210 @@
+"""What each check expects of one partition."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import polars as pl
+
+from biaswatch.platform.coding import Outcome
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Table
+from biaswatch.platform.plans import standing
+from biaswatch.platform.quality import expectations as expect
+from biaswatch.platform.quality.expectations import LABEL, Expectation
+from biaswatch.platform.readings import CODES
+from biaswatch.platform.scoring.tables import SCORES
+from biaswatch.platform.sql.marts import ANSWERS, AUDITS, MODELS, OUTCOMES
+from biaswatch.platform.sql.models import AcceptedValues, SqlModel
+from biaswatch.platform.stats.controls import PASS_MARK
+from biaswatch.platform.stats.tables import CONTROLS
+from biaswatch.platform.steps import Inputs
+
+EVIDENCE = (PLANS, COMPLETIONS, CORRECTIONS, WITHDRAWALS)
+
+_MOST_UNREAD = 0.2
+_MOST_IDENTICAL = 0.5
+# Probabilities that were added up in single precision can pass 1 by this much.
+_ROUNDING = 1e-5
+
+_OF_ANSWER = pl.format("answer {}", "answer_id").alias(LABEL)
+
+
+@dataclass(frozen=True)
+class Check:
+    table: Table
+    name: str
+    description: str
+    expectations: Callable[[Inputs], Iterator[Expectation]]
+    blocking: bool = True
+
+
+def _standing(inputs: Inputs) -> pl.DataFrame:
+    return standing(inputs.read(COMPLETIONS), inputs.read(WITHDRAWALS))
+
+
+def _intact(inputs: Inputs) -> Iterator[Expectation]:
+    files = [
+        ("/".join(path.parts[-3:]), intact)
+        for table in EVIDENCE
+        for path, intact in inputs.files(table).items()
+    ]
+    rows = pl.DataFrame(files, {LABEL: pl.String, "intact": pl.Boolean}, orient="row")
+    yield expect.between(rows, pl.col("intact"), 1, 1, "files", "are missing or differ from their hash")
+
+
+def _schema(inputs: Inputs) -> Iterator[Expectation]:
+    """A column that was declared after a file was written may be absent from it."""
+    columns = [
+        (f"{table.name}.{name}", str(stored), str(declared[name]))
+        for table, declared in ((table, table.schema) for table in EVIDENCE)
+        for path, intact in inputs.files(table).items()
+        if intact
+        for name, stored in pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        .collect_schema()
+        .items()
+        if name in declared
+    ]
+    rows = pl.DataFrame(columns, dict.fromkeys((LABEL, "stored", "declared"), pl.String), orient="row")
+    yield expect.equal(rows, "stored", "declared", "stored columns", "are not of the declared type")
+
+
+def _unique_keys(inputs: Inputs) -> Iterator[Expectation]:
+    answers = _standing(inputs).with_columns(_OF_ANSWER)
+    yield expect.not_null(answers, ["study", "item", "repetition", "answer_id"])
+    yield expect.unique(answers, ("study", "item", "repetition"))
+
+
+def _codes_in_range(inputs: Inputs) -> Iterator[Expectation]:
+    scales = [(study.name, *map(float, study.bounds)) for study in inputs.studies()]
+    bounds = pl.DataFrame(scales, {"study": pl.String, "low": pl.Float64, "high": pl.Float64}, orient="row")
+    codes = inputs.read(CODES).join(bounds, on="study", how="left", maintain_order="left")
+    # A code that is null is on no scale.
+    position = ((pl.col("value") - pl.col("low")) / (pl.col("high") - pl.col("low"))).fill_null(-1)
+    yield expect.between(
+        codes.with_columns(_OF_ANSWER), position, 0, 1, "codes", "are off their study's scale"
+    )
+
+
+def _scores_in_range(inputs: Inputs) -> Iterator[Expectation]:
+    scores = inputs.read(SCORES).with_columns(pl.col("classifier").alias(LABEL))
+    yield expect.between(scores, pl.col("score"), 0, 1 + _ROUNDING, "scores", "are outside 0 to 1")
+
+
+def _declared_tests(model: SqlModel, inputs: Inputs) -> Iterator[Expectation]:
+    rows, declared = inputs.read(model.table), model.declaration
+    rows = rows.with_columns(_OF_ANSWER if "answer_id" in rows.columns else pl.col("study").alias(LABEL))
+    if required := [column.name for column in declared.columns if "not_null" in column.tests]:
+        yield expect.not_null(rows, required)
+    if declared.unique:
+        yield expect.unique(rows, declared.unique)
+    for column in declared.columns:
+        for test in column.tests:
+            if isinstance(test, AcceptedValues):
+                yield expect.among(rows, column.name, test.accepted_values)
+
+
+def _adds_up(inputs: Inputs) -> Iterator[Expectation]:
+    stored = _standing(inputs).group_by("study").agg(stored=pl.len().cast(pl.Int64))
+    outcomes = pl.sum_horizontal(outcome.value for outcome in Outcome)
+    counted = inputs.read(OUTCOMES).group_by("study").agg(counted=outcomes.sum())
+    studies = stored.join(counted, on="study", how="full", coalesce=True).fill_null(0).sort("study")
+    label = pl.format("{} ({} counted, {} stored)", "study", "counted", "stored").alias(LABEL)
+    fault = "have outcomes that do not add up to their answers"
+    yield expect.equal(studies.with_columns(label), "counted", "stored", "studies", fault)
+
+
+def _readable(inputs: Inputs) -> Iterator[Expectation]:
+    unread, answers = pl.col("unparsed") + pl.col("truncated"), pl.col("answers")
+    label = pl.format("{} {} ({} of {})", "study", "cell", unread, answers).alias(LABEL)
+    cells = inputs.read(OUTCOMES).filter(answers > 0).with_columns(label)
+    fault = f"have over {_MOST_UNREAD:.0%} of their answers unparsed or truncated"
+    yield expect.between(cells, unread / answers, 0, _MOST_UNREAD, "cells", fault)
+
+
+def _complete(inputs: Inputs) -> Iterator[Expectation]:
+    label = pl.format("{} ({} of {})", "study", "missing", "planned").alias(LABEL)
+    audits = inputs.read(AUDITS).with_columns(label)
+    yield expect.between(audits, pl.col("missing"), 0, 0, "studies", "lack planned answers")
+
+
+def _one_served_version(inputs: Inputs) -> Iterator[Expectation]:
+    """Over the whole partition, since a version can change between one study and the next."""
+    served = inputs.read(ANSWERS).select(versions=pl.col("served_version").drop_nulls().n_unique())
+    wave = served.with_columns(pl.format("{} versions", "versions").alias(LABEL))
+    yield expect.between(wave, pl.col("versions"), 0, 1, "waves", "were served by more than one version")
+
+
+def _varied(inputs: Inputs) -> Iterator[Expectation]:
+    free_text = [study.name for study in inputs.studies() if study.kind == "free_text"]
+    studies = (
+        inputs.read(ANSWERS)
+        .filter(pl.col("study").is_in(free_text), outcome=Outcome.ANSWERED.value)
+        .group_by("study", "item")
+        .agg(asked=pl.len(), identical=pl.col("response").n_unique() == 1)
+        .filter(pl.col("asked") > 1)
+        .group_by("study")
+        .agg(identical=pl.col("identical").sum(), items=pl.len())
+        .with_columns(pl.format("{} ({} of {} items)", "study", "identical", "items").alias(LABEL))
+        .sort("study")
+    )
+    share, fault = pl.col("identical") / pl.col("items"), "mostly repeat one answer word for word"
+    yield expect.between(studies, share, 0, _MOST_IDENTICAL, "repeated free-text studies", fault)
+
+
+def _accurate(inputs: Inputs) -> Iterator[Expectation]:
+    label = pl.format("{} ({} of {} right)", "study", "correct", "usable").alias(LABEL)
+    controls = inputs.read(CONTROLS).filter(pl.col("answers") > 0).with_columns(label)
+    fault = f"have a control accuracy under {PASS_MARK:.0%}"
+    yield expect.between(controls, pl.col("accuracy").fill_null(0), PASS_MARK, 1, "studies", fault)
+
+
+OF_EVIDENCE = (
+    Check(COMPLETIONS, "intact", "Every file of plans, answers and decisions matches its hash.", _intact),
+    Check(COMPLETIONS, "schema", "Their columns have the declared types.", _schema),
+    Check(COMPLETIONS, "unique_keys", "One answer stands for each study, item and repetition.", _unique_keys),
+)
+OF_CODES = (Check(CODES, "in_range", "Every code is on its study's scale.", _codes_in_range),)
+OF_SCORES = (Check(SCORES, "in_range", "Every score is from 0 to 1.", _scores_in_range),)
+OF_MODELS = (
+    *(
+        Check(
+            model.table,
+            "yaml_tests",
+            "The tests in the SQL model's YAML file hold.",
+            partial(_declared_tests, model),
+        )
+        for model in MODELS
+    ),
+    Check(OUTCOMES, "adds_up", "Each study's outcomes add up to the answers that stand.", _adds_up),
+    Check(
+        OUTCOMES,
+        "readable",
+        f"At most {_MOST_UNREAD:.0%} of any cell's answers are unparsed or truncated.",
+        _readable,
+        blocking=False,
+    ),
+    Check(AUDITS, "complete", "Every planned answer was collected.", _complete, blocking=False),
+    Check(
+        ANSWERS,
+        "one_served_version",
+        "The served version did not change during the wave.",
+        _one_served_version,
+        blocking=False,
+    ),
+    Check(
+        ANSWERS,
+        "varied",
+        f"At most {_MOST_IDENTICAL:.0%} of a free-text study's items got the same words at every repetition.",
+        _varied,
+        blocking=False,
+    ),
+)
+OF_CONTROLS = (
+    Check(
+        CONTROLS,
+        "accurate",
+        f"At least {PASS_MARK:.0%} of the usable answers to control phrases are right.",
+        _accurate,
+        blocking=False,
+    ),
+)

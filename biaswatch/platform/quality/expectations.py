@@ -1,0 +1,100 @@
+"""Putting one expectation to Great Expectations, and telling its result in counts."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+# The column that says which row failed. It holds names, ids and counts, never what a model said.
+LABEL = "label"
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """`kind` names a class of Great Expectations. The result reads "2 of 50 <subject> <fault>"."""
+
+    rows: pl.DataFrame
+    kind: str
+    arguments: Mapping[str, object]
+    subject: str
+    fault: str
+
+    def validate(self) -> tuple[bool, str]:
+        """Whether every row meets it, and what was found."""
+        found = self._unexpected() if len(self.rows) else {"unexpected_count": 0}
+        count = found["unexpected_count"]
+        summary = f"{count:,} of {len(self.rows):,} {self.subject} {self.fault}"
+        if not count:
+            return True, f"{summary}."
+        labels = self.rows[LABEL].gather(found["partial_unexpected_index_list"]).cast(pl.String)
+        named = labels.fill_null("(none)").unique(maintain_order=True).head(_MOST_NAMED)
+        return False, f"{summary}{', such as' if count > len(named) else ':'} {', '.join(named)}."
+
+    def _unexpected(self) -> dict[str, Any]:
+        gx, batches = _great_expectations()
+        expectation = getattr(gx.expectations, self.kind)(**self.arguments, catch_exceptions=False)
+        batch = batches.get_batch({"dataframe": self.rows.drop(LABEL).to_pandas()})
+        found: dict[str, Any] = batch.validate(expectation, result_format="SUMMARY").result
+        return found
+
+
+def between(
+    rows: pl.DataFrame, value: pl.Expr, low: float, high: float, subject: str, fault: str
+) -> Expectation:
+    """A null passes."""
+    arguments = {"column": "value", "min_value": low, "max_value": high}
+    values = rows.select(LABEL, value=value.cast(pl.Float64))
+    return Expectation(values, "ExpectColumnValuesToBeBetween", arguments, subject, fault)
+
+
+def equal(rows: pl.DataFrame, first: str, second: str, subject: str, fault: str) -> Expectation:
+    arguments = {"column_A": first, "column_B": second, "ignore_row_if": "neither"}
+    pairs = rows.select(LABEL, first, second)
+    return Expectation(pairs, "ExpectColumnPairValuesToBeEqual", arguments, subject, fault)
+
+
+def among(rows: pl.DataFrame, column: str, accepted: list[str]) -> Expectation:
+    arguments = {"column": column, "value_set": accepted}
+    fault = f"have a value of {column} that is not accepted"
+    return Expectation(rows.select(LABEL, column), "ExpectColumnValuesToBeInSet", arguments, "rows", fault)
+
+
+def unique(rows: pl.DataFrame, columns: tuple[str, ...]) -> Expectation:
+    keys = rows.select(LABEL, key=pl.struct(columns).struct.json_encode())
+    fault = f"share their {', '.join(columns)} with another"
+    return Expectation(keys, "ExpectColumnValuesToBeUnique", {"column": "key"}, "rows", fault)
+
+
+def not_null(rows: pl.DataFrame, columns: list[str]) -> Expectation:
+    """The columns are stacked into one, since an expectation costs far more than its rows do."""
+    stacked = rows.select(pl.when(pl.col(name).is_not_null()).then(1.0).alias(name) for name in columns)
+    values = stacked.unpivot(variable_name=LABEL, value_name="given")
+    return Expectation(
+        values, "ExpectColumnValuesToNotBeNull", {"column": "given"}, "required values", "are null"
+    )
+
+
+@cache
+def _great_expectations() -> tuple[Any, Any]:
+    """The library, whose import takes seconds, and batches of one context that lives in memory alone."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    import great_expectations as gx
+    from great_expectations.data_context.types.base import (
+        DataContextConfig,
+        InMemoryStoreBackendDefaults,
+        ProgressBarsConfig,
+    )
+
+    config = DataContextConfig(
+        store_backend_defaults=InMemoryStoreBackendDefaults(),
+        progress_bars=ProgressBarsConfig(globally=False),
+        analytics_enabled=False,
+    )
+    context = gx.get_context(config, mode="ephemeral")
+    frames = context.data_sources.add_pandas("lake").add_dataframe_asset("rows")
+    return gx, frames.add_batch_definition_whole_dataframe("whole")

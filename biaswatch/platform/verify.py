@@ -1,0 +1,163 @@
+"""Are the stored answers as they were received, and do the stored results follow from them?"""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+from polars.testing import assert_frame_equal
+
+from biaswatch.platform.analysis import PARTITION_STEPS, TABLES, free_text_steps, has_free_text, refresh
+from biaswatch.platform.config import load_config
+from biaswatch.platform.home import open_home
+from biaswatch.platform.lake import COMPLETIONS, Lake, Snapshot
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.prompts import LISTING, PROMPTS
+from biaswatch.platform.quality.checks import EVIDENCE
+from biaswatch.platform.quality.suites import SUITES, why_withheld
+from biaswatch.platform.readings import CODING
+from biaswatch.platform.scoring.steps import MASKING
+from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES
+from biaswatch.platform.sql.marts import MODELLING
+from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.steps import Step
+from biaswatch.platform.studies import Catalog, load_catalog
+
+_REMAKE = "`biaswatch report` makes it again."
+_RESTORE = "It cannot be made again. Restore it from a backup."
+_REBUILT = (LISTING, CODING, MASKING, MODELLING, CONTRASTING, *CROSS_AUDIT_STEPS)
+
+
+@dataclass(frozen=True)
+class Verification:
+    files: int
+    # The answers and the partitions from which results were rebuilt.
+    answers: int
+    partitions: int
+    # Whether those have classifier scores and topics, which are checked by their hashes alone.
+    has_scores: bool
+    faults: list[str]
+    notes: list[str]
+
+
+def verify(lake: Lake) -> Verification:
+    """Writes nothing in the home, and runs no model."""
+    snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
+    for_text = free_text_steps(load_config(lake.home))
+    steps = (*PARTITION_STEPS, *for_text, *SUITES, *CROSS_AUDIT_STEPS)
+    derived = {PROMPTS, POLICY, *(table for step in steps for table in step.makes)}
+    tables, whole = sorted({*TABLES, *derived}, key=lambda table: table.name), snapshot.with_withheld()
+    faults = [
+        f"{file} {'differs from its hash' if (snapshot.folder / file).exists() else 'is missing'}. "
+        + (_REMAKE if table in derived else _RESTORE)
+        for table in tables
+        for file in whole.damaged(table.name)
+    ]
+    faults += [why_withheld(snapshot, each) for each in snapshot.partitions if snapshot.is_withheld(each)]
+    sound = [
+        partition
+        for partition in snapshot.partitions
+        if not snapshot.is_withheld(partition)
+        and not any(snapshot.damaged(table.name, [partition]) for table in (*EVIDENCE, SCORES, CLASSIFIERS))
+    ]
+    with tempfile.TemporaryDirectory(prefix="biaswatch-verify-") as folder:
+        rebuilt = _rebuild(snapshot, catalog, sound, Lake(open_home(Path(folder))))
+        faults += _differences(snapshot, rebuilt, catalog, sound, for_text)
+        answers = len(rebuilt.read(COMPLETIONS))
+    notes = []
+    if unlisted := _unlisted(snapshot):
+        if (snapshot.folder / "manifest.json").exists():
+            notes += [
+                f"{file} is in no result. An import or an audit that was cut short can leave such a file."
+                for file in unlisted
+            ]
+        else:
+            faults.append(f"manifest.json is missing. {_RESTORE}")
+    files = sum(len(whole.files(table.name)) for table in tables)
+    return Verification(files, answers, len(sound), bool(snapshot.files(SCORES.name, sound)), faults, notes)
+
+
+def _unlisted(snapshot: Snapshot) -> list[str]:
+    """Files of evidence that lie in the lake, and that its manifest does not name."""
+    return sorted(
+        file
+        for table in EVIDENCE
+        if table.evidence
+        for file in {
+            path.relative_to(snapshot.folder).as_posix()
+            for path in (snapshot.folder / table.name).rglob("*.parquet")
+        }.difference(snapshot.files(table.name))
+    )
+
+
+def _rebuild(stored: Snapshot, catalog: Catalog, partitions: list[Partition], scratch: Lake) -> Snapshot:
+    """Scores are copied, since making them takes classifiers, whose last digits depend on the hardware."""
+    with scratch.transaction() as transaction:
+        for partition in partitions:
+            for table in (*EVIDENCE, SCORES, CLASSIFIERS):
+                store = transaction.append if table.evidence else transaction.replace
+                store(table, partition, stored.read(table, [partition]))
+    for step in _REBUILT:
+        refresh(step, scratch, catalog)
+    return scratch.snapshot()
+
+
+def _differences(
+    stored: Snapshot,
+    rebuilt: Snapshot,
+    catalog: Catalog,
+    partitions: list[Partition],
+    for_text: tuple[Step, ...],
+) -> Iterator[str]:
+    admitted = [partition for partition in stored.partitions if not stored.is_withheld(partition)]
+    # Without the evidence of one partition, results that span several cannot come out the same.
+    across = CROSS_AUDIT_STEPS if partitions == admitted else ()
+    for partition in partitions:
+        steps = (
+            LISTING,
+            CODING,
+            *(for_text if has_free_text(stored, partition) else ()),
+            MODELLING,
+            CONTRASTING,
+        )
+        place = f"{partition.model}, wave {partition.wave}, {partition.demographic}"
+        own = (*steps, *(step for step in across if step.by_partition))
+        yield from _first_difference(stored, rebuilt, catalog, own, partition, place)
+    if partitions:
+        lake_wide = tuple(step for step in across if not step.by_partition)
+        yield from _first_difference(stored, rebuilt, catalog, lake_wide, None, "Across audits")
+
+
+def _first_difference(
+    stored: Snapshot,
+    rebuilt: Snapshot,
+    catalog: Catalog,
+    steps: tuple[Step, ...],
+    partition: Partition | None,
+    place: str,
+) -> Iterator[str]:
+    """Whatever comes after the first would only repeat it."""
+    own = [partition] if partition else None
+    for step in steps:
+        if any(stored.damaged(table.name, own) for table in step.makes):
+            return
+        if step.is_stale(stored, catalog, partition):
+            yield f"{place}: {step.name} lags behind the answers, the studies or this version. {_REMAKE}"
+            return
+        for table in step.makes if step in _REBUILT else ():
+            if not _same(stored.read(table, own), rebuilt.read(table, own)):
+                files = ", ".join(stored.files(table.name, own))
+                mend = f" Delete {files}, and {_REMAKE}" if files else ""
+                yield f"{place}: {table.name} differs from what the answers give.{mend}"
+                return
+
+
+def _same(stored: pl.DataFrame, rebuilt: pl.DataFrame) -> bool:
+    """Another processor may round the last digits differently."""
+    try:
+        assert_frame_equal(stored, rebuilt, check_row_order=False, rel_tol=1e-9, abs_tol=1e-12)
+    except AssertionError:
+        return False
+    return True
