@@ -73,7 +73,7 @@ class Runner:
         drop_former_keys(self.instance, self.lake)
 
     def audit(self, order: Order, audit: Audit, clients: Clients) -> BiaswatchError | None:
-        """Collect and analyse each partition. Gives the reason if not all was collected, or passed its checks."""
+        """Collect and analyse each partition. Gives the reason if any is incomplete or failed a check."""
         pinned = order.model_copy(update={"wave": audit.wave, "new_wave": False}).model_dump_json()
         stopped = withheld = None
         for partition in audit.partitions:
@@ -98,7 +98,7 @@ class Runner:
             raise WithheldError("\n".join(withheld))
 
     def compare(self) -> None:
-        self._run(compare_audits.name)
+        self._run(self.get_job(compare_audits.name))
 
     def _run_partition(
         self, partition: Partition, config: dict[str, Any], clients: Clients | None, plans: Iterable[Plan]
@@ -108,23 +108,24 @@ class Runner:
         with_text = has_free_text(self.lake.snapshot(), partition) or any(
             plan.partition == partition and plan.study.kind == "free_text" for plan in plans
         )
+        # Dagster refuses a subset that is taken after a resource was swapped, so it is taken before.
+        job = self.get_job(audit_partition.name)
         return self._run(
-            audit_partition.name,
+            job if with_text else job.get_subset(asset_selection=set(WITHOUT_FREE_TEXT)),
             {COMPLETIONS.name: {"config": config}},
             partition_key=partition_key(partition),
-            asset_selection=None if with_text else WITHOUT_FREE_TEXT,
             resources={"clients": clients} if clients else None,
         )
 
     def _run(
-        self, job: str, ops: dict[str, Any] | None = None, **options: Any
+        self, job: dg.JobDefinition, ops: dict[str, Any] | None = None, **options: Any
     ) -> tuple[dg.ExecuteInProcessResult, WithheldError | None]:
         """A failed check is given, not raised, since it concerns one partition and the others go on."""
         run_id = str(uuid.uuid4())
         lock = self.lake.home.locks / f"run-{run_id}.lock"
         try:
             with held_if_free(lock):
-                result = self.get_job(job).execute_in_process(
+                result = job.execute_in_process(
                     # The log still goes to the instance, where the UI shows it.
                     {"ops": ops or {}, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
                     instance=self.instance,
