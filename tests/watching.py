@@ -1,4 +1,4 @@
-"""A home that keeps watch: its configuration, a webhook to listen on, and the sensors' work without Dagster."""
+"""A home that keeps watch: its configuration, a webhook, and the sensors' work without Dagster."""
 
 import json
 import threading

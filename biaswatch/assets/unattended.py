@@ -43,6 +43,9 @@ def attempt_audit(
             stopped = _collect_and_compare(context, runner, attempt, clients)
         except BiaswatchError as error:
             stopped = error
+        except Exception as error:
+            attempt.end(datetime.now(UTC), f"{type(error).__name__}. The log is under run {context.run_id}.")
+            raise
         trigger = attempt.end(datetime.now(UTC), str(stopped) if stopped else None)
         if trigger.status == "held":
             context.log.warning("%s", stopped)

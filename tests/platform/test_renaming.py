@@ -74,7 +74,7 @@ def test_two_histories_become_one_only_if_they_can_be_one_models(lake, vendor, t
 
 
 def test_a_model_is_not_renamed_while_it_is_asked(home, lake, vendor):
-    with held_if_free(audit_lock(home, lake.snapshot().partitions[0])):
-        with pytest.raises(BiaswatchError, match="being audited"):
-            rename_model(lake, OLD, "new")
+    lock = audit_lock(home, lake.snapshot().partitions[0])
+    with held_if_free(lock), pytest.raises(BiaswatchError, match="being audited"):
+        rename_model(lake, OLD, "new")
     assert lake.snapshot().renamed == {}

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import dagster as dg
 import pytest
 
+from biaswatch.cli.instance import open_instance
 from biaswatch.definitions import build_definitions
 from biaswatch.platform.watch import inbox
 from biaswatch.sensors import audits
@@ -41,8 +42,8 @@ class Daemon:
 
 @pytest.fixture
 def start(home, monkeypatch):
-    def start():
-        daemon = Daemon(home, dg.DagsterInstance.ephemeral())
+    def start(instance=None):
+        daemon = Daemon(home, instance or dg.DagsterInstance.ephemeral())
         # A run that the real daemon launches knows its code location.
         monkeypatch.setattr(dg.OpExecutionContext, "repository_def", property(lambda _: daemon.repository))
         return daemon
@@ -102,7 +103,7 @@ def test_a_list_that_is_down_does_not_hide_another(home, start, vendor):
 def test_a_schedule_and_the_sensor_start_one_wave_between_them(home, lake, start, monkeypatch):
     models = {"bot": {"provider": "vllm", "id": "bot"}}
     configure(home, models=models, track=[{"models": ["bot"], "cron": "0 6 * * *"}])
-    daemon, clock = start(), [datetime(2026, 5, 15, 5, tzinfo=UTC)]
+    daemon, clock = start(open_instance(home)), [datetime(2026, 5, 15, 5, tzinfo=UTC)]
     monkeypatch.setattr(audits, "datetime", type("Clock", (), {"now": lambda zone: clock[0]}))
     (schedule,) = daemon.repository.schedule_defs
 
@@ -110,8 +111,6 @@ def test_a_schedule_and_the_sensor_start_one_wave_between_them(home, lake, start
         at = datetime(2026, 5, day, 6, tzinfo=UTC)
         resources = {"lake": daemon.repository.get_top_level_resources()["lake"]}
         with dg.build_schedule_context(daemon.instance, at, resources, daemon.repository) as context:
-            # An instance in memory cannot be passed by reference, as a schedule's context does.
-            monkeypatch.setattr(context, "_instance", daemon.instance)
             return schedule.evaluate_tick(context).run_requests
 
     assert (schedule.cron_schedule, daemon.tick("start_audits")) == ("0 6 * * *", "No audit is due.")
