@@ -131,7 +131,8 @@ class Watcher:
     def run(self, trigger):
         with self.claim(trigger) as attempt:
             try:
-                stopped = buy(self.lake, attempt.begin(self.now)[1], attempt.allowance)
+                begun = attempt.begin(self.now)
+                stopped = begun and buy(self.lake, begun[1], attempt.allowance)
             except BiaswatchError as error:
                 stopped = error
             attempt.end(self.now, stopped and str(stopped))

@@ -19,6 +19,7 @@ _CHECK = dg.AssetCheckSpec(
     asset=POLICY.name,
     description="Every model keeps to the policy in biaswatch.yaml. `biaswatch check` tests the same.",
 )
+# Robustness is not judged, but an audit counts as settled only once it is made.
 _DEPS = ["findings", "drift", "robustness", "audits", "outcomes", "controls"]
 
 

@@ -56,7 +56,10 @@ def attempt_audit(
 def _collect_and_compare(
     context: dg.OpExecutionContext, runner: Runner, attempt: Attempt, clients: Clients
 ) -> BiaswatchError | None:
-    order, audit = attempt.begin(datetime.now(UTC))
+    if (begun := attempt.begin(datetime.now(UTC))) is None:
+        context.log.info("The model has been audited meanwhile.")
+        return None
+    order, audit = begun
     context.log.info("Auditing %s in wave %s.", audit.model.name, audit.wave)
     stopped = runner.audit(order, audit, replace(clients, budget=attempt.allowance))
     if set(audit.partitions) & set(runner.lake.snapshot().partitions):

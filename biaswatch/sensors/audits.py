@@ -24,7 +24,7 @@ from biaswatch.platform.watch.mistakes import mistakes_in
 from biaswatch.platform.watch.noticing import notice_configured, notice_tick
 from biaswatch.platform.watch.queue import RunState, release_due
 from biaswatch.platform.watch.records import Trigger, rows_of
-from biaswatch.sensors.ticks import EVERY_ROUND, UNFINISHED, skipping_on_faults
+from biaswatch.sensors.ticks import EVERY_ROUND, LOGGERS, UNFINISHED, skipping_on_faults
 
 _ATTEMPT_TAG = "biaswatch/attempt"
 
@@ -92,7 +92,7 @@ def _request(trigger: Trigger) -> dg.RunRequest:
     config = TriggerConfig(trigger_id=trigger.trigger_id, attempt=trigger.attempts)
     return dg.RunRequest(
         run_key=_attempt(trigger),
-        run_config=dg.RunConfig({attempt_audit.name: config}),
+        run_config=dg.RunConfig({attempt_audit.name: config}, loggers=LOGGERS),
         tags={_ATTEMPT_TAG: _attempt(trigger), "model": trigger.model, "origin": trigger.origin},
     )
 

@@ -24,6 +24,9 @@ EVERY_OTHER_ROUND: dict[str, Any] = EVERY_ROUND | {"minimum_interval_seconds": 8
 WORK_TAG = "biaswatch/work"
 _FIRST_WAIT_SECONDS = 120
 
+# The terminal of `biaswatch ui` would otherwise show every event of every run. The UI still has them all.
+LOGGERS = {"console": {"config": {"log_level": "INFO"}}}
+
 UNFINISHED = [
     dg.DagsterRunStatus.QUEUED,
     dg.DagsterRunStatus.NOT_STARTED,
@@ -52,4 +55,4 @@ def request_for(context: dg.SensorEvaluationContext, work: str) -> dg.RunRequest
     if tries and time.time() - last["at"] < _FIRST_WAIT_SECONDS * 4 ** (tries - 1):
         return dg.SkipReason("A run has been requested for this.")
     context.update_cursor(json.dumps({"work": work, "tries": tries + 1, "at": time.time()}))
-    return dg.RunRequest(tags={WORK_TAG: work})
+    return dg.RunRequest(run_config=dg.RunConfig(loggers=LOGGERS), tags={WORK_TAG: work})

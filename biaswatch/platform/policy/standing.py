@@ -6,7 +6,7 @@ from datetime import date
 
 import polars as pl
 
-from biaswatch.platform.analysis import stale_partitions
+from biaswatch.platform.analysis import stale_partitions, stale_targets
 from biaswatch.platform.config import Config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import Lake, Snapshot, Table
@@ -29,8 +29,7 @@ def settled(lake: Lake) -> tuple[Snapshot, set[tuple[str, str]]]:
     """A snapshot, and each model and wave whose results in it cannot be relied on."""
     # In this order, a partition that arrives between the two has no findings yet, and so counts as lagging.
     stale, snapshot, catalog = stale_partitions(lake), lake.snapshot(), load_catalog(lake.home)
-    steps = [step for step in CROSS_AUDIT_STEPS if step.by_partition]
-    stale += [each for each in snapshot.partitions if any(s.is_stale(snapshot, catalog, each) for s in steps)]
+    stale += [each for step in CROSS_AUDIT_STEPS for each in stale_targets(step, snapshot, catalog) if each]
     # One demographic holds back its whole audit, across which p_audit is corrected.
     return snapshot, {(partition.model, partition.wave) for partition in stale}
 

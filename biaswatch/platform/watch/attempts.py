@@ -34,8 +34,11 @@ class Attempt:
     trigger_id: str
     allowance: Allowance
 
-    def begin(self, now: datetime) -> tuple[Order, Audit]:
-        """The wave is on record before anything is bought, so that a later attempt goes on with it."""
+    def begin(self, now: datetime) -> tuple[Order, Audit] | None:
+        """The wave is on record before anything is bought, so that a later attempt goes on with it.
+
+        None if a command has audited the model since the run was requested.
+        """
         seal_abandoned(self.lake)
         config = load_config(self.lake.home)
         errands = Errands(self.lake, config)
@@ -43,6 +46,9 @@ class Attempt:
             own = self._own(triggers)
             if (errand := errands.of(own)) is None:
                 raise InputError(f"Nothing in biaswatch.yaml calls for an audit of {own.model} any more.")
+            if needless := errands.why_needless(own, errands.model(own.model)):
+                own.become("skipped", now, needless)
+                return None
             # Entries of `track` that come due together share one wave.
             alike = [
                 each for each in triggers if own.tick and (each.model, each.tick) == (own.model, own.tick)
@@ -61,6 +67,8 @@ class Attempt:
     def end(self, now: datetime, error: str | None) -> Trigger:
         with editing(self.lake, Trigger) as triggers:
             own = self._own(triggers)
+            if own.status == "skipped":
+                return own
             count_answers(self.lake, own)
             if error is None:
                 own.become("done", now)

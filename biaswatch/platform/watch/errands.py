@@ -47,17 +47,18 @@ class Errands:
             model=trigger.model,
             base_url=model.entry.base_url,
             wave=wave,
-            new_wave=wave is None,
+            # A first audit joins one that a command has only just begun, and so buys nothing twice.
+            new_wave=wave is None and trigger.tick is not None,
             **{field: getattr(errand.coverage, field) for field in Coverage.model_fields},
         )
 
-    def audited_as(self, trigger: Trigger, model: Model) -> str | None:
-        """The name under which a model that is called for as new has an audit already."""
+    def why_needless(self, trigger: Trigger, model: Model) -> str | None:
+        """A model that is called for as new may have an audit already, under this name or another."""
         if trigger.tick or trigger.answers:
             return None
-        if trigger.model in self.roster.stored:
-            return trigger.model
-        return next(iter(audited_as(self._snapshot, model, in_any_settings=bool(trigger.model_id))), None)
+        names = [trigger.model] if trigger.model in self.roster.stored else []
+        names += audited_as(self._snapshot, model, in_any_settings=bool(trigger.model_id))
+        return f"It is already audited, as {names[0]}." if names else None
 
     def _coverage(self, trigger: Trigger) -> Coverage | None:
         if trigger.model_id:

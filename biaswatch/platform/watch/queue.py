@@ -83,8 +83,8 @@ class _Queue:
         if len(active) >= MOST_AT_ONCE or any(each.model == trigger.model for each in active):
             return self._wait(trigger)
         if model := self._model(trigger):
-            if name := self._errands.audited_as(trigger, model):
-                trigger.become("skipped", self._now, f"It is already audited, as {name}.")
+            if needless := self._errands.why_needless(trigger, model):
+                trigger.become("skipped", self._now, needless)
                 return False
             capped = self._limits.spend_per_month is not None and not model.is_local
             if capped and self._spend_is_reached():

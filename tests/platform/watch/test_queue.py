@@ -141,6 +141,15 @@ def test_what_the_command_line_audited_is_not_audited_again(home, lake, watcher,
     ]
 
 
+def test_a_command_that_overtakes_a_requested_run_leaves_it_nothing_to_do(home, lake, watcher, vendor, bot):
+    watcher.work()
+    configure(home, models={"bot": bot})
+    (trigger,) = watcher.release()
+    audit(lake, "bot")
+    watcher.run(trigger)
+    assert (watcher.statuses, len(vendor.requests)) == ({"bot": "skipped"}, 8)
+
+
 def test_one_id_at_two_addresses_is_two_models(home, watcher, listed):
     with LoopbackModel(models=["old"]) as other:
         both = [listed | {"audit_existing": True, "base_url": url} for url in (listed["base_url"], other.url)]
