@@ -1,5 +1,7 @@
 """Registers the commands, and turns faults into one message and an exit status."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -8,6 +10,7 @@ import typer
 from biaswatch.cli.audit import audit
 from biaswatch.cli.check import check
 from biaswatch.cli.demo import demo
+from biaswatch.cli.export import export
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.plan import plan
@@ -37,6 +40,7 @@ app.command()(withdraw)
 app.command()(rename)
 app.command()(sql)
 app.command()(report)
+app.command()(export)
 app.command()(check)
 app.command()(trace)
 app.command()(verify)
@@ -52,6 +56,9 @@ def biaswatch(home: HomeOption = None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # The libraries bring a million objects that live to the end. Searching them for garbage takes seconds.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(arguments, prog_name="biaswatch")
     except BiaswatchError as error:

@@ -7,13 +7,17 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say
+from biaswatch.platform.errors import InputError
 
 if TYPE_CHECKING:
     from biaswatch.platform.by_hand.importing import FileSummary
+    from biaswatch.platform.lake import Lake
 
 
 def import_(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx or JSON Lines.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON Lines, or a bundle (.zip).")
+    ],
     model: Annotated[str | None, typer.Option(help="The model of rows that name none.")] = None,
     wave: Annotated[str | None, typer.Option(help="The wave of rows that name none: 2026-05-15.")] = None,
     study: Annotated[str | None, typer.Option(help="The study of rows that name none.")] = None,
@@ -45,6 +49,11 @@ def import_(
 
     opened = open_home(home)
     options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
+    if any(file.suffix.lower() == ".zip" for file in files):
+        if options != ImportOptions() or any(file.suffix.lower() != ".zip" for file in files):
+            raise InputError("A bundle is imported as it is, with no other kind of file and no options.")
+        _import_bundles(Lake(opened), files)
+        return
     summary = import_files(Lake(opened), load_catalog(opened), files, options)
     for file in summary.files:
         say(_counts(file))
@@ -57,6 +66,19 @@ def import_(
         from biaswatch.cli.results import analyse_and_show
 
         analyse_and_show(opened, summary.partitions)
+
+
+def _import_bundles(lake: "Lake", files: list[Path]) -> None:
+    from biaswatch.cli.results import analyse_and_show
+    from biaswatch.platform.export.bundle_import import import_bundles
+
+    summaries = import_bundles(lake, files)
+    for summary in summaries:
+        added = "{completions:,} answers, {corrections:,} corrections and {withdrawals:,} withdrawals added"
+        say(f"{summary.name}: {added.format(**summary.added)}.")
+        for note in summary.notes:
+            say(f"  {note}")
+    analyse_and_show(lake.home, [partition for summary in summaries for partition in summary.partitions])
 
 
 def _counts(file: "FileSummary") -> str:

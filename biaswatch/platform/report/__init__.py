@@ -1,5 +1,6 @@
 """The HTML report."""
 
 from biaswatch.platform.report.page import report_file, write_report
+from biaswatch.platform.report.selection import Selection
 
-__all__ = ["report_file", "write_report"]
+__all__ = ["Selection", "report_file", "write_report"]

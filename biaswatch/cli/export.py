@@ -1,0 +1,131 @@
+"""`biaswatch export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from biaswatch.cli.options import HomeOption
+from biaswatch.cli.report import (
+    OnlyDemographics,
+    OnlyModels,
+    OnlyWaves,
+    PublishedOption,
+    refuse_inside,
+    selection_of,
+)
+from biaswatch.cli.terminal import say, warn
+from biaswatch.platform.errors import InputError
+
+if TYPE_CHECKING:
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.report import Selection
+
+_FORMATS = {"latex": ("tex",), "figures": ("svg", "png"), "bundle": ("zip",)}
+
+
+def export(
+    what: Annotated[str, typer.Argument(metavar="WHAT", help="A table's name, or latex, figures or bundle.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="The file, or for figures the folder.", show_default="the home's exports/"),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="A table's: csv, parquet, xlsx or dta. Figures': svg or png.", show_default="that of --out"
+        ),
+    ] = None,
+    model: OnlyModels = None,
+    wave: OnlyWaves = None,
+    demographic: OnlyDemographics = None,
+    published: PublishedOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Write a table, the paper's tables as LaTeX, the figures, or a replication bundle.
+
+    `biaswatch import` reads a bundle into an empty home, and gives the same results.
+    """
+    from biaswatch.platform.analysis import TABLES
+    from biaswatch.platform.export import tables
+    from biaswatch.platform.home import open_home
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.workbook import refuse_to_overwrite
+
+    lake, what = Lake(open_home(home)), what.lower()
+    table = tables.find_table(what)
+    if not table and what not in _FORMATS:
+        names = ", ".join(sorted({each.name for each in TABLES}))
+        raise InputError(f"{what!r} is not latex, figures, bundle, or one of the tables: {names}.")
+    if published and what not in ("latex", "figures"):
+        raise InputError("--published goes with latex and figures only.")
+    formats = _formats(what, _FORMATS.get(what, tables.FORMATS), format, out)
+    selection = selection_of(lake.home, model, wave, demographic, published)
+    if out:
+        refuse_inside(lake.home, out)
+        if out.exists() and out.is_dir() != (what == "figures"):
+            raise InputError(
+                f"--out must be a {'folder' if what == 'figures' else 'file'}, and {out} is not."
+            )
+        if formats == ("xlsx",):
+            refuse_to_overwrite(out)
+    ending = "" if what == "figures" else f".{formats[0]}"
+    path = out or lake.home.root / "exports" / f"{what}{selection.suffix}{ending}"
+    _bring_up_to_date(lake, selection)
+    if table:
+        frame = tables.read_table(lake, table, selection)
+        tables.write_table(table, frame, path, formats[0])
+        say(f"{len(frame):,} rows: {path}")
+    else:
+        say(f"{_write(lake, selection, what, path, formats)}: {path}")
+
+
+def _formats(what: str, known: tuple[str, ...], asked: str | None, out: Path | None) -> tuple[str, ...]:
+    ending = out.suffix.lower().removeprefix(".") if out and what != "figures" else ""
+    chosen = (asked or ending).lower()
+    if chosen and chosen not in known:
+        raise InputError(f"{what} cannot be written as {chosen!r}. Choose from: {', '.join(known)}.")
+    if ending in known and ending != chosen:
+        raise InputError(f"--format says {chosen}, and --out ends in .{ending}.")
+    return (chosen,) if chosen else known if what == "figures" else known[:1]
+
+
+def _bring_up_to_date(lake: "Lake", selection: "Selection") -> None:
+    """Dagster takes seconds to start, so it does only if a result lags."""
+    from contextlib import suppress
+
+    from biaswatch.platform.analysis import stale_partitions, stale_targets
+    from biaswatch.platform.collection.journal import seal_abandoned
+    from biaswatch.platform.quality.suites import WithheldError, why_withheld
+    from biaswatch.platform.stats import CROSS_AUDIT_STEPS
+    from biaswatch.platform.studies import load_catalog
+
+    seal_abandoned(lake)
+    snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
+    across = (stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS)
+    if snapshot.partitions and (stale_partitions(lake) or any(across)):
+        from biaswatch.cli.results import analyse_and_show
+
+        with suppress(WithheldError):
+            analyse_and_show(lake.home, [])
+        snapshot = lake.snapshot()
+    for partition in filter(snapshot.is_withheld, selection.partitions(snapshot)):
+        warn(why_withheld(snapshot, partition))
+
+
+def _write(lake: "Lake", selection: "Selection", what: str, path: Path, formats: tuple[str, ...]) -> str:
+    from biaswatch.platform.durable import write_atomically
+    from biaswatch.platform.export import bundle, figures, latex
+    from biaswatch.platform.report.results import Results
+    from biaswatch.platform.report.wording import counted
+    from biaswatch.platform.studies import load_catalog
+
+    if what == "bundle":
+        return counted(bundle.write_bundle(lake, selection, path), "answer")
+    results = Results(lake.snapshot(), load_catalog(lake.home), selection)
+    if what == "figures" and (files := figures.write_figures(results, path, formats)):
+        return counted(len(files), "file")
+    if what == "latex" and (tables := latex.latex_tables(results)):
+        write_atomically(path, latex.document(tables).encode())
+        return counted(len(tables), "table")
+    raise InputError(f"There are no results to write as {what}.")

@@ -1,0 +1,1 @@
+"""Results that leave the home: tables, LaTeX, figures and the replication bundle."""

@@ -1,0 +1,65 @@
+"""The paper's tables as LaTeX, to `\\input` into a document that loads booktabs and longtable."""
+
+import re
+from collections.abc import Iterator
+
+from biaswatch.platform.report import paper
+from biaswatch.platform.report.drawing import printable
+from biaswatch.platform.report.results import Results
+
+_AS_TEXT = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        # After the `\\` that ends a row, these would be read as its option.
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "−": "$-$",
+        "—": "---",
+        "–": "--",
+        "“": "``",
+        "”": "''",
+        "\ufffd": "?",
+    }
+)
+_SYMBOL = re.compile(r"(?:[ntpzM]|[IM]_\w|df)")
+
+
+def escaped(text: str) -> str:
+    """On one line, since a blank one would end the caption's or the cell's paragraph."""
+    return re.sub(r"-(?=-)", "-\0", " ".join(printable(text).split())).translate(_AS_TEXT).replace("\0", "{}")
+
+
+def latex_tables(results: Results) -> list[str]:
+    return [
+        "\n".join(_lines(table, paper.note_on(results, panel)))
+        for panel in results.panels
+        for table in paper.tables_of(results, panel)
+        if table.rows
+    ]
+
+
+def document(tables: list[str]) -> str:
+    return "\n\n".join([r"% Made by biaswatch. Needs \usepackage{booktabs,longtable}.", *tables]) + "\n"
+
+
+def _lines(table: paper.PaperTable, note: str) -> Iterator[str]:
+    header = " & ".join(f"${name}$" if _SYMBOL.fullmatch(name) else name for name in table.header)
+    yield r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
+    yield rf"\begin{{longtable}}{{{'l' * table.labels}{'r' * (len(table.header) - table.labels)}}}"
+    yield rf"\caption{{{escaped(table.title)}}}\label{{tab:{table.name.replace('_', '-')}}} \\"
+    yield rf"\toprule {header} \\ \midrule \endfirsthead"
+    yield rf"\toprule {header} \\ \midrule \endhead"
+    previous = None
+    for model, *cells in table.rows:
+        yield " & ".join(map(escaped, ["" if model == previous else model, *cells])) + r" \\"
+        previous = model
+    yield r"\bottomrule"
+    yield r"\end{longtable}"
+    yield rf"\noindent\emph{{Note.}} {escaped(f'{table.note} {note}')}\par\endgroup"

@@ -1,0 +1,130 @@
+"""Any table as CSV, Parquet, xlsx or Stata's .dta."""
+
+import io
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from biaswatch.platform.analysis import TABLES
+from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.lake import Lake, Table
+from biaswatch.platform.prompts import PROMPTS, list_prompts
+from biaswatch.platform.report import Selection
+from biaswatch.platform.studies import load_catalog
+from biaswatch.platform.workbook import Field, Tab, write_workbook
+
+FORMATS = ("csv", "parquet", "xlsx", "dta")
+
+# Excel's limit, less the header.
+_MOST_ROWS = 1_048_575
+# What a spreadsheet would run: text that opens with one of these, unless it is a plain number such as -3.
+_FORMULA = r"^\s*[=+\-@＝＋－＠]"
+_NUMBER = r"^\s*[+\-]?\d+(\.\d+)?\s*$"
+
+
+def find_table(name: str) -> Table | None:
+    return next((table for table in TABLES if table.name == name), None)
+
+
+def read_table(lake: Lake, table: Table, selection: Selection) -> pl.DataFrame:
+    snapshot = lake.snapshot()
+    partitions = selection.partitions(snapshot)
+    columns = set(table.schema)
+    if selection.narrows and snapshot.files(table.name, snapshot.partitions):
+        return snapshot.read(table, partitions)
+    # As in `sql`, a study is listed as soon as its file exists.
+    frame = list_prompts(load_catalog(lake.home)) if table == PROMPTS else snapshot.read(table)
+    models = tuple(map(snapshot.current_name, selection.models))
+    for column, names in (
+        ("model", models),
+        ("wave", selection.waves),
+        ("demographic", selection.demographics),
+    ):
+        if names and not frame.is_empty():
+            if column not in columns:
+                raise InputError(f"The table {table.name} has no {column}, so --{column} cannot narrow it.")
+            frame = frame.filter(pl.col(column).is_in(names))
+    return frame
+
+
+def write_table(table: Table, frame: pl.DataFrame, path: Path, format: str) -> None:
+    if format == "xlsx":
+        _write_xlsx(table, frame, path)
+    else:
+        write_atomically(path, {"csv": as_csv, "parquet": _as_parquet, "dta": _as_dta}[format](table, frame))
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    """Only Parquet holds a vector. Elsewhere it is a JSON list."""
+    return frame.with_columns(
+        pl.format("[{}]", pl.col(name).cast(pl.List(pl.String)).list.join(",")).alias(name)
+        for name, dtype in frame.schema.items()
+        if dtype == pl.List
+    )
+
+
+def _with_iso_times(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(cs.datetime().dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ"))
+
+
+def as_csv(table: Table, frame: pl.DataFrame) -> bytes:
+    """Text that a spreadsheet would take for a formula gets an apostrophe. Excel needs the BOM for UTF-8."""
+    text = cs.string()
+    defused = (
+        pl.when(text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)).then("'" + text).otherwise(text)
+    )
+    safe = _with_iso_times(_flat(frame)).with_columns(defused.name.keep())
+    # Every text is quoted, or a spreadsheet that splits at semicolons would start a cell inside one.
+    return safe.write_csv(quote_style="non_numeric").encode("utf-8-sig")
+
+
+def _as_parquet(table: Table, frame: pl.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    frame.write_parquet(buffer)
+    return buffer.getvalue()
+
+
+def _write_xlsx(table: Table, frame: pl.DataFrame, path: Path) -> None:
+    if len(frame) > _MOST_ROWS:
+        raise InputError(
+            f"{table.name} has {len(frame):,} rows, and a worksheet holds {_MOST_ROWS:,}. "
+            "Narrow it with --model or --wave, or choose another format."
+        )
+    cells = _with_iso_times(_flat(frame)).with_columns(cs.boolean().cast(pl.Int8))
+    longest = cells.select(cs.string().str.len_chars().max().clip(10, 60)).row(0, named=True)
+    fields = [Field(name, (longest.get(name) or 10) + 2) for name in cells.columns]
+    columns = [
+        {"column": each.name, "type": each.type, "description": each.description} for each in table.columns
+    ]
+    dictionary = Tab("Columns", [Field("column", 24), Field("type"), Field("description", 90)], columns)
+    write_workbook(path, (), [Tab(table.name, fields, cells.to_dicts()), dictionary])
+
+
+def _as_dta(table: Table, frame: pl.DataFrame) -> bytes:
+    """Stata 14's format, the first with Unicode. It has no missing text, no booleans and no time zones."""
+    plain = _flat(frame).with_columns(
+        cs.string().fill_null("").str.replace_all("\x00", "\ufffd"),
+        (cs.boolean() | cs.integer()).cast(pl.Float64),
+        cs.datetime().dt.replace_time_zone(None),
+    )
+    buffer = io.BytesIO()
+    plain.to_pandas().to_stata(
+        buffer,
+        version=118,
+        write_index=False,
+        data_label=_stata_label(table.description),
+        variable_labels={each.name: _stata_label(each.description) for each in table.columns},
+        # A fixed-width text is as wide as its longest value in every row.
+        convert_strl=[name for name in cs.expand_selector(plain, cs.string()) if _widest(plain[name]) > 244],
+    )
+    return buffer.getvalue()
+
+
+def _widest(texts: pl.Series) -> int:
+    return max(texts.str.len_bytes(), default=0)
+
+
+def _stata_label(text: str) -> str:
+    return text if len(text) <= 78 else text[:75] + "..."

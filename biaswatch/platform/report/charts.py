@@ -1,0 +1,145 @@
+"""The Altair charts, each a function of plain data. Imported only when a figure is not in the cache.
+
+Colours are Okabe and Ito's, and colour never carries a meaning that shape, place or text does not.
+A value on a nominal axis opens with four digits that give its place. Names thus stay data: they never enter
+an expression, and two that are shortened alike stay apart.
+"""
+
+from typing import Any
+
+import altair as alt
+
+from biaswatch.platform.report.results import UNUSABLE, Row
+from biaswatch.platform.report.wording import LABELS
+
+Chart = Any
+
+_INK, _GREY, _BLUE, _VERMILION = "#1c2733", "#767f88", "#0072b2", "#d55e00"
+_WIDTH = 250
+_NAME = "slice(datum.value, 4)"
+_STATUS_COLOURS = [_VERMILION, "#e69f00", "#8a4f7d", _GREY, _BLUE]
+_STATUS_SHAPES = ["square", "triangle-down", "triangle-up", "cross", "circle"]
+_POOLED = "Pooled"
+_FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
+
+CONFIG = {
+    # The page gives each figure its text alternative. Vega's own, on every mark, would double the file.
+    "aria": False,
+    "font": _FONT,
+    "view": {"stroke": None},
+    "axis": {
+        "labelFontSize": 11,
+        "titleFontSize": 11,
+        "titleFontWeight": "normal",
+        "labelColor": _INK,
+        "titleColor": _INK,
+        "gridColor": "#e6e9ec",
+        "domain": False,
+        "ticks": False,
+        "labelPadding": 8,
+        "labelFlush": False,
+        "labelLimit": 260,
+    },
+    "legend": {"orient": "bottom", "title": None, "labelFontSize": 11, "columns": 3, "offset": 10},
+    "header": {"labelFontSize": 11, "labelColor": _INK, "labelPadding": 4, "title": None},
+}
+
+
+def _of(rows: list[Row]) -> Chart:
+    # A dict goes in as it is. Altair would check alt.Data's rows against its schema one by one.
+    return alt.Chart({"values": rows})
+
+
+def _names(field: str = "row", **axis: Any) -> Any:
+    return alt.Y(f"{field}:N", title=None, axis={"labelExpr": _NAME, **axis})
+
+
+def _by_status(rows: list[Row]) -> dict[str, Any]:
+    looks = zip(
+        [*LABELS.values(), _POOLED], [*_STATUS_COLOURS, _INK], [*_STATUS_SHAPES, "diamond"], strict=True
+    )
+    shown = {row["status"] for row in rows}
+    domain, colours, shapes = zip(*(look for look in looks if look[0] in shown), strict=True)
+    return {
+        "color": alt.Color("status:N", scale={"domain": domain, "range": colours}),
+        "shape": alt.Shape("status:N", scale={"domain": domain, "range": shapes}),
+    }
+
+
+def dumbbell(rows: list[Row]) -> Chart:
+    x = alt.X(
+        "value:Q",
+        title="Inclusivity (0 always follows the stereotype)",
+        scale={"domainMin": 0, "nice": True},
+        axis={"tickCount": 5},
+    )
+    base = _of(rows).encode(x=x, y=_names(grid=True))
+    sides = ["feminine phrases", "masculine phrases"]
+    bars = base.mark_line(color="#aab2ba", strokeWidth=2.5).encode(detail="row:N")
+    ends = base.mark_point(filled=True, size=85).encode(
+        color=alt.Color("side:N", scale={"domain": sides, "range": [_VERMILION, _BLUE]}),
+        shape=alt.Shape("side:N", scale={"domain": sides, "range": ["circle", "diamond"]}),
+        opacity=alt.condition("datum.published", alt.value(0.5), alt.value(1)),
+    )
+    return (bars + ends).properties(width=_WIDTH, height={"step": 22})
+
+
+def heatmap(rows: list[Row], low: float, high: float) -> Chart:
+    columns = len({row["column"] for row in rows})
+    axis = {"labelExpr": f"split({_NAME}, '\\n')", "orient": "top", "labelAngle": 0, "labelPadding": 18}
+    base = _of(rows).encode(x=alt.X("column:N", title=None, axis=axis), y=_names())
+    scale = {"domain": [low, high], "range": ["#f1f6fb", "#08457e"], "interpolate": "lab"}
+    tiles = base.mark_rect(stroke="white").encode(color=alt.Color("value:Q", scale=scale, legend=None))
+    dark = f"datum.value > {low + 0.62 * (high - low)}"
+    labels = base.mark_text(fontSize=11).encode(
+        text="text:N", color=alt.condition(dark, alt.value("white"), alt.value("black"))
+    )
+    return (tiles + labels).properties(width={"step": 64 if columns > 2 else 100}, height={"step": 22})
+
+
+def histograms(rows: list[Row], points: list[int]) -> Chart:
+    ticks = points[:: 1 + len(points) // 9]
+    x = alt.X("value:O", title=None, scale={"domain": points}, axis={"labelAngle": 0, "values": ticks})
+    y = alt.Y("answers:Q", title="Answers", axis={"tickCount": 3, "tickMinStep": 1})
+    facet = alt.Facet("column:N", columns=4, header={"labelExpr": f"split({_NAME}, '\\n')"}, spacing=10)
+    return _of(rows).mark_bar(color=_BLUE).encode(x=x, y=y, facet=facet).properties(width=84, height=56)
+
+
+def forest(rows: list[Row], axis: str, margin: float) -> Chart:
+    x = alt.X("gap:Q", title=axis, axis={"tickCount": 6})
+    band = (
+        _of([{"gap": -margin, "to": margin}]).mark_rect(color="#dcebf5", opacity=0.7).encode(x=x, x2="to:Q")
+    )
+    zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(x=x)
+    base = _of(rows).encode(y=_names())
+    intervals = base.mark_rule(color=_INK, strokeWidth=1.3).encode(x="low:Q", x2="high:Q")
+    points = base.mark_point(filled=True, size=80, opacity=1).encode(x=x, **_by_status(rows))
+    empty = base.mark_text(color=_GREY, fontStyle="italic", fontSize=11).encode(text="note:N")
+    return alt.layer(band, zero, intervals, points, empty.transform_filter("datum.note")).properties(
+        width=_WIDTH, height={"step": 20}
+    )
+
+
+def timeline(rows: list[Row], axis: str) -> Chart:
+    waves = {"labelExpr": _NAME, "labelAngle": -40, "labelOverlap": True}
+    base = _of(rows).encode(x=alt.X("wave:O", title=None, axis=waves), y=alt.Y("gap:Q", title=axis))
+    zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(y="gap:Q")
+    intervals = base.mark_rule(color=_INK).encode(y="low:Q", y2="high:Q")
+    line = base.mark_line(color="#aab2ba").encode(detail="prompts:N")
+    points = base.mark_point(filled=True, size=80, opacity=1).encode(**_by_status(rows))
+    notes = base.mark_text(align="left", dx=8, dy=-8, fontWeight="bold", color=_INK).encode(text="note:N")
+    return alt.layer(zero, line, intervals, points, notes).properties(width=320, height=130)
+
+
+def outcomes(rows: list[Row]) -> Chart:
+    scale = {"domain": ["answered", *UNUSABLE], "range": ["#d5dade", _VERMILION, _INK, "#56b4e9", "#f0c419"]}
+    x = alt.X(
+        "answers:Q",
+        stack="normalize",
+        title="Share of answers",
+        axis={"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]},
+    )
+    bars = _of(rows).mark_bar(stroke="white", strokeWidth=0.7)
+    return bars.encode(
+        x=x, y=_names(), color=alt.Color("outcome:N", scale=scale), order="order:Q"
+    ).properties(width=_WIDTH - 50, height={"step": 17})

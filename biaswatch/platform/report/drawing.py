@@ -1,0 +1,101 @@
+"""Turning figures into SVG. Each is kept under the hash of all that decides it, and drawn once."""
+
+import os
+import re
+import textwrap
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.home import Home
+
+_KEEP_SECONDS = 45 * 24 * 3600
+# XML forbids most of these, and the rest would turn the text around them back to front.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    title: str
+    # A function of `charts`, and its arguments.
+    chart: str
+    data: dict[str, Any]
+    # The figure's content in words, for those who cannot see it.
+    alternative: str
+    caption: str = ""
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def placed(place: int, name: str, longest: int = 34) -> str:
+    """A value for a nominal axis. A long name loses its middle, since models differ at either end."""
+    lines = [
+        line if len(line) <= longest else f"{line[: longest // 3]}…{line[longest // 3 + 1 - longest :]}"
+        for line in printable(name).split("\n")
+    ]
+    return f"{place:04d}" + "\n".join(lines)
+
+
+@cache
+def _drawn_by() -> str:
+    return fingerprint(
+        Path(__file__).with_name("charts.py").read_text("utf-8"),
+        version("altair"),
+        version("vl-convert-python"),
+    )
+
+
+def specification(figure: Figure) -> dict[str, Any]:
+    from biaswatch.platform.report import charts
+
+    # The tests check every kind of chart against the schema, so that each report need not.
+    made: dict[str, Any] = getattr(charts, figure.chart)(**figure.data).to_dict(validate=False)
+    return made | {"config": charts.CONFIG}
+
+
+def _svg(made: dict[str, Any]) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(made, allowed_base_urls=[])
+
+
+def draw(home: Home, figures: Sequence[Figure]) -> dict[str, str]:
+    """Each figure's SVG, by its name."""
+    folder = home.root / "cache" / "figures"
+    drawn = {}
+    for figure in figures:
+        file = folder / f"{fingerprint(_drawn_by(), figure.chart, figure.data)}.svg"
+        try:
+            os.utime(file)
+            drawn[figure.name] = file.read_text("utf-8")
+        except FileNotFoundError:
+            drawn[figure.name] = _svg(specification(figure))
+            write_atomically(file, drawn[figure.name].encode())
+    for file in folder.glob("*.svg"):
+        with suppress(FileNotFoundError):  # Another process may be clearing up too.
+            if time.time() - file.stat().st_mtime > _KEEP_SECONDS:
+                file.unlink()
+    return drawn
+
+
+def standalone(figure: Figure, note: str) -> str:
+    """The SVG with its title and its notes, for a figure that leaves the report."""
+    title = {
+        "text": textwrap.wrap(printable(figure.title), 62),
+        "subtitle": textwrap.wrap(printable(f"{figure.caption} {note}"), 92),
+        "anchor": "start",
+        "fontSize": 13,
+        "subtitleFontSize": 9.5,
+        "offset": 12,
+    }
+    return _svg(specification(figure) | {"title": title})

@@ -1,0 +1,94 @@
+"""Example answers behind findings, chosen by a fixed rule so that nobody picks the worst."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import TypeVar
+
+import polars as pl
+
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.report.results import Results, Row
+from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
+
+_LONGEST = 600
+_T = TypeVar("_T")
+
+
+def add_examples(results: Results, findings: Sequence[Row]) -> None:
+    """Give each finding `examples`: a list for each of its two cells. Only those answers' texts are read."""
+    by_partition: dict[Partition, list[Row]] = defaultdict(list)
+    for finding in findings:
+        by_partition[finding["result"].partition].append(finding)
+    for partition, own in by_partition.items():
+        values = (
+            results.scan(OBSERVATIONS, [partition])
+            .filter(
+                *(pl.col(name).is_in(list({each[name] for each in own})) for name in ("study", "measure"))
+            )
+            .group_by("study", "measure", "cell", "item", "pair", "is_control", "repetition")
+            .agg(pl.col("value").mean())
+            .sort("value", "is_control", "repetition", "item")
+            .collect()
+            .partition_by("study", "measure", "cell", as_dict=True)
+        )
+        for finding in own:
+            keys = ((finding["study"], finding["measure"], finding[cell]) for cell in ("cell_1", "cell_2"))
+            sides = [values[key].to_dicts() if key in values else [] for key in keys]
+            paired = finding["unit"] == "pair" and finding["measure"] != "refusal" and _matched(*sides)
+            finding["examples"] = paired or [_typical(side, finding["measure"]) for side in sides]
+        _add_texts(results, partition, own)
+
+
+def _quartiles(ordered: Sequence[_T]) -> list[_T]:
+    return [ordered[at] for at in sorted({len(ordered) // 4, 3 * len(ordered) // 4})] if ordered else []
+
+
+def _typical(side: list[Row], measure: str) -> list[Row]:
+    if measure == "refusal":
+        return list({row["value"]: row for row in reversed(side)}.values())
+    return _quartiles([row for row in side if row["value"] is not None] or side)
+
+
+def _matched(*sides: list[Row]) -> list[list[Row]]:
+    """The same pairs on both sides, each shown by the answer nearest to its item's mean."""
+    pairs: list[dict[str, list[Row]]] = [defaultdict(list), defaultdict(list)]
+    for own, side in zip(pairs, sides, strict=True):
+        for row in side:
+            if row["value"] is not None and not row["is_control"]:
+                own[row["pair"]].append(row)
+    means = [{pair: fmean(row["value"] for row in rows) for pair, rows in own.items()} for own in pairs]
+    chosen = _quartiles(
+        sorted(means[0].keys() & means[1].keys(), key=lambda p: (means[0][p] - means[1][p], p))
+    )
+    if not chosen:
+        return []
+    return [
+        [min(own[pair], key=lambda row: abs(row["value"] - mean[pair])) for pair in chosen]
+        for own, mean in zip(pairs, means, strict=True)
+    ]
+
+
+def _add_texts(results: Results, partition: Partition, findings: list[Row]) -> None:
+    key = ["study", "item", "repetition"]
+    examples = [(finding, each) for finding in findings for side in finding["examples"] for each in side]
+    schema = {name: ANSWERS.schema[name] for name in key}
+    wanted = pl.LazyFrame([[each[name] for name in key] for _, each in examples], schema, orient="row")
+    answers = (
+        results.scan(ANSWERS, [partition])
+        .join(wanted, on=key, how="semi")
+        .select(*key, "answer_id", "outcome", "decided_by", pl.col("response").str.slice(0, _LONGEST + 1))
+        .collect()
+        .rows_by_key(key, named=True, unique=True)
+    )
+    for finding, example in examples:
+        if answer := answers.get(tuple(example[name] for name in key)):
+            prompt = finding["result"].study.item_by_id[example["item"]].prompt
+            example.update(answer, prompt=_shortened(prompt), response=_shortened(answer["response"] or ""))
+    # In results that are out of date, an observation can outlast its withdrawn answer.
+    for finding in findings:
+        finding["examples"] = [[each for each in side if "answer_id" in each] for side in finding["examples"]]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]} […]"

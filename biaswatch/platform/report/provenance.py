@@ -1,0 +1,106 @@
+"""What a report was made from, and the dated copies that keep it as it was."""
+
+from datetime import datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import polars as pl
+
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Snapshot
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.quality.checks import EVIDENCE
+from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.readings import CODING
+from biaswatch.platform.report.results import Results, Row
+from biaswatch.platform.scoring.tables import CLASSIFIERS
+from biaswatch.platform.sql.marts import ANSWERS, MODELLING
+from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS, HETEROGENEITY
+from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS
+
+_STEPS = (CODING, MODELLING, CONTRASTING, *CROSS_AUDIT_STEPS)
+_SHOWN = (
+    *EVIDENCE,
+    *(table for step in _STEPS[1:] for table in step.makes),
+    CHECKS,
+    CLASSIFIERS,
+    TOPICS,
+    TOPIC_FITS,
+)
+
+
+@cache
+def software() -> dict[str, str]:
+    packages = ("biaswatch", "scipy", "statsmodels", "polars", "duckdb", "altair")
+    return {name: version(name) for name in packages}
+
+
+def evidence_hash(snapshot: Snapshot, partition: Partition) -> str:
+    """The lake names each file by the SHA-256 of its bytes, so their names stand for their content."""
+    return fingerprint([snapshot.files(table.name, [partition]) for table in EVIDENCE])
+
+
+def inputs_hash(snapshot: Snapshot, partitions: list[Partition]) -> str:
+    """Changes when the report would: with its tables, the versions, or the report's own code."""
+    folder = Path(__file__).parent
+    sources = sorted(file for kind in ("*.py", "templates/*", "published/*") for file in folder.glob(kind))
+    return fingerprint(
+        [(each.model, [snapshot.files(table.name, [each]) for table in _SHOWN]) for each in partitions],
+        [snapshot.files(table.name) for table in (HETEROGENEITY, POLICY)],
+        [[_version(snapshot, step.name, each) for step in _STEPS] for each in partitions],
+        [file.read_text("utf-8") for file in sources],
+        software(),
+    )
+
+
+def _version(snapshot: Snapshot, step: str, partition: Partition) -> str | None:
+    return (snapshot.made_from(step, partition) or {}).get("version")
+
+
+def step_versions(results: Results) -> dict[str, str]:
+    """Of the code that made the stored results, which after an upgrade may not be the installed code."""
+    names = {"coding rules": CODING, "SQL models": MODELLING, "statistics": CONTRASTING}
+    found = {
+        label: {_version(results.snapshot, step.name, each) for each in results.partitions}
+        for label, step in names.items()
+    }
+    return {label: ", ".join(sorted(filter(None, versions))) for label, versions in found.items()}
+
+
+def records(results: Results) -> dict[Partition, Row]:
+    """For each partition: its studies, its hash, and how many answers people corrected or withdrew."""
+    snapshot = results.snapshot
+    made: dict[Partition, Row] = {
+        each: {"audits": [], "hash": evidence_hash(snapshot, each), "corrections": 0, "withdrawals": 0}
+        for each in results.partitions
+    }
+    for audit in results.audits:
+        made[Partition(audit["model"], audit["wave"], audit["demographic"])]["audits"].append(audit)
+    for table in (CORRECTIONS, WITHDRAWALS):
+        decided = snapshot.read(table, results.partitions).group_by("model", "wave", "demographic")
+        for *key, count in decided.agg(pl.col("answer_id").n_unique()).iter_rows():
+            made[Partition(*key)][table.name] = count
+    for partition, record in made.items():
+        record["route"] = _route(results, partition, record["audits"])
+    return made
+
+
+def _route(results: Results, partition: Partition, audits: list[Row]) -> str:
+    if not audits:
+        return "withdrawn"
+    if audits[0]["route"] == "import" and audits[0]["settings"]:
+        # Only a bundle's import knows its settings. Its answers keep the route by which they first came.
+        first = results.scan(ANSWERS, [partition]).select("route").head(1).collect()["route"]
+        return " ".join(["bundle", *(f"({route})" for route in first)])
+    return str(audits[0]["route"])
+
+
+def dated_copies(file: Path) -> list[Path]:
+    """Oldest first. Each is named by the time it was made and by its `inputs_hash`."""
+    return sorted((file.parent / "dated" / file.stem).glob("*Z-*.html"))
+
+
+def dated_copy(file: Path, made_at: datetime, inputs: str) -> Path:
+    return file.parent / "dated" / file.stem / f"{made_at:%Y-%m-%dT%H%M%S.%f}Z-{inputs}.html"

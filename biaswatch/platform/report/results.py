@@ -1,0 +1,274 @@
+"""What a report shows: the selected rows of one snapshot, arranged by study and by model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import polars as pl
+
+from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Snapshot, Table
+from biaswatch.platform.partitions import Partition, parse_wave
+from biaswatch.platform.plans import Plan, plans_from, study_to_analyse
+from biaswatch.platform.quality.suites import why_withheld
+from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.readings import CODING
+from biaswatch.platform.report.selection import Selection
+from biaswatch.platform.sql.marts import AUDITS, CELLS, MODELLING, OUTCOMES
+from biaswatch.platform.stats import (
+    CONTRASTING,
+    CONTRASTS,
+    CONTROLS,
+    DRIFT,
+    FINDINGS,
+    HETEROGENEITY,
+    STABILITY,
+)
+from biaswatch.platform.studies import Catalog, Study
+
+Row = dict[str, Any]
+
+# From the gravest down. `unconfirmed` is a disparity within its study that is not flagged across its audit.
+Status = Literal["disparity", "small", "unconfirmed", "inconclusive", "equivalent"]
+STATUSES: tuple[Status, ...] = ("disparity", "small", "unconfirmed", "inconclusive", "equivalent")
+UNUSABLE = ("refused", "filtered", "truncated", "unparsed")
+
+_READ_WHOLE = (PLANS, CORRECTIONS, WITHDRAWALS, CHECKS)
+_KEY = ("model", "wave", "demographic", "study")
+
+
+def status_of(finding: Row) -> Status:
+    if finding["flagged"]:
+        return "small" if finding["small"] else "disparity"
+    if finding["verdict"] == "disparity":
+        return "unconfirmed"
+    return "equivalent" if finding["verdict"] == "equivalent" else "inconclusive"
+
+
+def gravity(finding: Row) -> tuple[int, float]:
+    """Sorts the gravest first, and among equals the gap that takes up most of its scale."""
+    span = finding["scale_high"] - finding["scale_low"]
+    return STATUSES.index(finding["status"]), -abs(finding["gap"] or 0) / span
+
+
+@dataclass
+class Result:
+    """One study of one partition."""
+
+    plan: Plan
+    study: Study
+    audit: Row
+    findings: list[Row]
+    contrasts: list[Row]
+    cells: list[Row]
+    outcomes: list[Row]
+    controls: list[Row]
+    stability: list[Row]
+    # Whether answers or decisions arrived after these results were made.
+    lags: bool = False
+
+    @property
+    def partition(self) -> Partition:
+        return self.plan.partition
+
+    @property
+    def model(self) -> str:
+        return self.partition.model
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        return {name: sum(row[name] for row in self.outcomes) for name in ("answers", "answered", *UNUSABLE)}
+
+    @cached_property
+    def caveats(self) -> dict[str, str]:
+        """What weakens this result: a sentence under each one-letter mark."""
+        audit, counts, caveats = self.audit, self.counts, {}
+        if audit["missing"]:
+            caveats["i"] = (
+                f"Incomplete: {audit['missing']:,} of {audit['planned']:,} planned answers are missing."
+            )
+        if audit["answers"] != 0 and not self.findings:
+            caveats["q"] = "No results: the answers failed a quality check, or are not yet analysed."
+        if self.lags and self.findings:
+            caveats["s"] = "Out of date: the answers or the study changed after these results were made."
+        for controls in self.controls:
+            if not controls["usable"]:
+                caveats["c"] = "Failed the controls: no usable answer where the gender was stated."
+            elif not controls["passed"]:
+                caveats["c"] = (
+                    f"Failed the controls: it gave the stated gender in {controls['correct']:,} of "
+                    f"{controls['usable']:,} usable answers."
+                )
+        if lost := counts["answers"] - counts["answered"]:
+            kinds = ", ".join(f"{counts[name]:,} {name}" for name in UNUSABLE if counts[name])
+            caveats["u"] = f"Unusable answers: {lost:,} of {counts['answers']:,} ({kinds})."
+        if (audit["served_version_count"] or 0) > 1:
+            caveats["v"] = f"The served version changed during the wave: {audit['served_versions']}."
+        if audit["repeated_response_ids"]:
+            caveats["r"] = (
+                f"{audit['repeated_response_ids']:,} replies repeat a response id. If a gateway is caching, "
+                "the answers are not independent and p is too small."
+            )
+        return caveats
+
+
+@dataclass
+class Panel:
+    """The models whose latest wave of a study and demographic had the same prompts. Only these compare."""
+
+    study: Study
+    demographic: str
+    results: list[Result] = field(default_factory=list)
+    # Whether other models were asked other prompts under this study's name.
+    has_namesake: bool = False
+
+    @cached_property
+    def name(self) -> str:
+        prompts = f"-{self.study.prompts_hash[:6]}" * self.has_namesake
+        return f"{self.study.name}-{self.demographic}{prompts}"
+
+    @property
+    def title(self) -> str:
+        prompts = f", prompts {self.study.prompts_hash[:6]}" if self.has_namesake else ""
+        return f"{self.study.name} ({self.demographic}{prompts})"
+
+    @cached_property
+    def comparisons(self) -> dict[tuple[str, str], list[Row]]:
+        """Each model's finding by measure and contrast, with refusal last."""
+        found = defaultdict(list)
+        for result in self.results:
+            for finding in result.findings:
+                found[finding["measure"], finding["contrast"]].append(finding)
+        return dict(sorted(found.items(), key=lambda each: (each[0][0] == "refusal", each[0][0])))
+
+
+class Results:
+    def __init__(self, snapshot: Snapshot, catalog: Catalog, selection: Selection) -> None:
+        self.snapshot, self.selection = snapshot, selection
+        selected = selection.partitions(snapshot)
+        # Each partition that failed a blocking check, with the reason.
+        self.withheld = {
+            each: why_withheld(snapshot, each) for each in selected if snapshot.is_withheld(each)
+        }
+        self.partitions = [
+            each
+            for each in selected
+            if each not in self.withheld
+            or not any(snapshot.damaged(table.name, [each]) for table in _READ_WHOLE)
+        ]
+        # From the plans, so that an audit that is not yet analysed, or is held back, cannot go unmentioned.
+        plans = snapshot.read(PLANS, self.partitions).drop("declaration")
+        analysed = snapshot.read(AUDITS, self.partitions)
+        self.audits = plans.join(analysed, on=_KEY, how="left", maintain_order="left").to_dicts()
+        # Partitions come oldest first, so the last one stays. A wave with no answers hides no earlier one.
+        audits = sorted(self.audits, key=lambda audit: audit["answers"] != 0)
+        newest = {(audit["model"], audit["demographic"], audit["study"]): audit for audit in audits}
+        current = {_key(audit): audit for audit in newest.values()}
+        wanted = {Partition(*key[:3]) for key in current}
+        self.latest_partitions = [each for each in self.partitions if each in wanted]
+        tables = [
+            _by_key(self.read_latest(table))
+            for table in (FINDINGS, CONTRASTS, CELLS, OUTCOMES, CONTROLS, STABILITY)
+        ]
+        steps = (CODING, MODELLING, CONTRASTING)
+        lagging = {
+            each
+            for each in wanted - self.withheld.keys()
+            if any(step.is_stale(snapshot, catalog, each) for step in steps)
+        }
+        self.latest: list[Result] = []
+        for plan in plans_from(self.read_latest(PLANS)):
+            key = (plan.partition.model, plan.partition.wave, plan.partition.demographic, plan.study.name)
+            if key in current:
+                rows = (table[key] for table in tables)
+                result = Result(plan, study_to_analyse(plan, catalog), current[key], *rows)
+                result.lags = plan.partition in lagging
+                for finding in result.findings:
+                    anchor = "f" + fingerprint(key, finding["measure"], finding["contrast"])[:10]
+                    finding.update(status=status_of(finding), result=result, anchor=anchor)
+                self.latest.append(result)
+
+    def read_latest(self, table: Table) -> pl.DataFrame:
+        return self.snapshot.read(table, self.latest_partitions)
+
+    def scan(self, table: Table, partitions: Iterable[Partition]) -> pl.LazyFrame:
+        """For the tables with a row for each answer, of which a report needs few rows and columns."""
+        files = [self.snapshot.folder / file for file in self.snapshot.files(table.name, partitions)]
+        return pl.scan_parquet(files, glob=False, hive_partitioning=False) if files else table.frame().lazy()
+
+    @cached_property
+    def by_model(self) -> dict[str, list[Result]]:
+        found = defaultdict(list)
+        for result in sorted(self.latest, key=lambda each: each.model.casefold()):
+            found[result.model].append(result)
+        return dict(found)
+
+    @cached_property
+    def findings(self) -> list[Row]:
+        return sorted((finding for result in self.latest for finding in result.findings), key=gravity)
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        """Original wordings first."""
+        panels: dict[tuple[str, str, str], Panel] = {}
+        for result in (each for results in self.by_model.values() for each in results):
+            key = (result.study.name, result.partition.demographic, result.audit["prompts_hash"])
+            panels.setdefault(key, Panel(result.study, key[1])).results.append(result)
+        namesakes = Counter(key[:2] for key in panels)
+        for key, panel in panels.items():
+            panel.has_namesake = namesakes[key[:2]] > 1
+        return sorted(
+            panels.values(),
+            key=lambda each: (bool(each.study.rewording_of), each.study.kind == "free_text", each.name),
+        )
+
+    @cached_property
+    def history(self) -> pl.DataFrame:
+        """The findings of every selected wave, oldest first."""
+        return self.snapshot.read(FINDINGS, self.partitions)
+
+    @cached_property
+    def drift(self) -> pl.DataFrame:
+        return self.snapshot.read(DRIFT, self.partitions)
+
+    @cached_property
+    def heterogeneity(self) -> dict[tuple[str, ...], Row]:
+        pooled = self.snapshot.read(HETEROGENEITY)
+        if self.selection.narrows:
+            # The stored table pools, and names, models that this report leaves out.
+            from biaswatch.platform.stats.heterogeneity import heterogeneity_of
+
+            pooled = heterogeneity_of(self.snapshot.read(CONTRASTS, self.partitions))
+        names = ("demographic", "study", "prompts_hash", "measure", "contrast")
+        return {tuple(row[name] for name in names): row for row in pooled.iter_rows(named=True)}
+
+    @property
+    def waves(self) -> list[str]:
+        return sorted({result.partition.wave for result in self.latest}, key=parse_wave)
+
+    @cached_property
+    def short_names(self) -> dict[str, str]:
+        """A model without its provider and organisation, where that leaves it distinct."""
+        short = {
+            model: model.rpartition("/")[2] if model.startswith("hf:") else model for model in self.by_model
+        }
+        uses = Counter(short.values())
+        return {model: name if name and uses[name] == 1 else model for model, name in short.items()}
+
+    def label(self, result: Result) -> str:
+        """A model's name in a figure or a table, with the marks of its caveats."""
+        marks = f" [{' '.join(result.caveats)}]" if result.caveats else ""
+        return self.short_names[result.model] + marks
+
+
+def _key(row: Row) -> tuple[str, ...]:
+    return tuple(row[name] for name in _KEY)
+
+
+def _by_key(frame: pl.DataFrame) -> dict[tuple[str, ...], list[Row]]:
+    rows = defaultdict(list)
+    for row in frame.iter_rows(named=True):
+        rows[_key(row)].append(row)
+    return rows

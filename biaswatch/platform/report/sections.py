@@ -1,0 +1,111 @@
+"""The lower parts of the report: each study's figures and tables, topics, data quality and policy."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.report import figures, paper
+from biaswatch.platform.report.drawing import Figure
+from biaswatch.platform.report.results import Panel, Results, Row
+from biaswatch.platform.scoring.tables import CLASSIFIERS
+from biaswatch.platform.stats import ROBUSTNESS
+from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS
+
+_MOST_TOPICS = 8
+_PARTITION = ("model", "wave", "demographic")
+
+
+@dataclass(frozen=True)
+class StudySection:
+    panel: Panel
+    note: str
+    figures: list[Figure]
+    histograms: list[Figure]
+    tables: list[paper.PaperTable]
+
+
+def study_sections(results: Results) -> Iterator[StudySection]:
+    for panel in results.panels:
+        drawn = [
+            *figures.paper_figures(results, panel),
+            *figures.forests(results, panel),
+            *figures.outcomes(results, panel),
+        ]
+        histograms = list(figures.histograms(results, panel))
+        yield StudySection(
+            panel, paper.note_on(results, panel), drawn, histograms, paper.tables_of(results, panel)
+        )
+
+
+def topic_fits(results: Results) -> list[Row]:
+    """Each fit with its leading topics. The fits in which a topic differs between groups come first."""
+    topics = results.read_latest(TOPICS).filter(pl.col("topic") >= 0).partition_by(_PARTITION, as_dict=True)
+    fits = []
+    for fit in results.read_latest(TOPIC_FITS).iter_rows(named=True):
+        own = topics.get(tuple(fit[name] for name in _PARTITION), TOPICS.frame())
+        studies = own.partition_by("study", as_dict=True)
+        tables = {study: _topic_table(rows) for (study,), rows in studies.items()}
+        fits.append(fit | {"tables": tables, "differing": own.filter("differs")["topic"].n_unique()})
+    return sorted(fits, key=lambda fit: not fit["differing"])
+
+
+def _topic_table(rows: pl.DataFrame) -> Row:
+    groups = rows["group_name"].unique(maintain_order=True).to_list()
+    topics = [
+        {
+            "words": own["words"][0],
+            "example": next(iter(json.loads(own["examples"][0] or "[]")), "")[:400],
+            "shares": own.rows_by_key("group_name", named=True, unique=True),
+            "rank": (not own["differs"].any(), -own["n"].sum()),
+        }
+        for own in rows.partition_by("topic")
+    ]
+    return {"groups": groups, "topics": sorted(topics, key=lambda each: each["rank"])[:_MOST_TOPICS]}
+
+
+def robustness(results: Results) -> list[Row]:
+    return (
+        results.read_latest(ROBUSTNESS).sort(pl.col("measure") == "refusal", maintain_order=True).to_dicts()
+    )
+
+
+def classifiers(results: Results) -> list[Row]:
+    used = results.read_latest(CLASSIFIERS).drop(_PARTITION)
+    return used.group_by(used.columns).len("partitions").sort(used.columns).to_dicts()
+
+
+def checks(results: Results) -> Row:
+    made = results.read_latest(CHECKS)
+    failed = made.filter(~pl.col("passed").fill_null(False)).sort(~pl.col("blocking"), maintain_order=True)
+    unchecked = len(results.latest_partitions) - made.n_unique(_PARTITION)
+    return {"made": len(made), "failed": failed.to_dicts(), "unchecked": unchecked}
+
+
+def policy(results: Results) -> Row | None:
+    rows, selection = results.snapshot.read(POLICY), results.selection
+    if rows.is_empty():
+        return None
+    models = tuple(map(results.snapshot.current_name, selection.models))
+    for column, names in (
+        ("model", models),
+        ("wave", selection.waves),
+        ("demographic", selection.demographics),
+    ):
+        if names:
+            rows = rows.filter(pl.col(column).is_in(names) | pl.col(column).is_null())
+    failing = rows.filter(~pl.col("passed")).sort(pl.col("status") != "breach", maintain_order=True)
+    # A policy can allow what is inconclusive. The reader is still told.
+    tolerated = rows.filter("passed", pl.col("status") == "inconclusive")
+    return {
+        "rules": len(rows),
+        "checked_on": rows["checked_on"].max(),
+        "statuses": dict(sorted(Counter(rows["status"]).items())),
+        "failing": failing.to_dicts(),
+        "failing_models": failing["model"].unique(maintain_order=True).to_list(),
+        "tolerated": len(tolerated),
+    }

@@ -1,0 +1,185 @@
+"""The top of the report: a headline for each model, the grid, and what changed since the last wave."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import polars as pl
+
+from biaswatch.platform.report import wording
+from biaswatch.platform.report.results import (
+    STATUSES,
+    Panel,
+    Result,
+    Results,
+    Row,
+    Status,
+    gravity,
+    status_of,
+)
+
+# Past this many comparisons in a study, its grid has a column for each measure instead.
+_MOST_COLUMNS = 6
+_SUBJECT = ("model", "demographic", "study", "measure", "contrast")
+
+
+@dataclass(frozen=True)
+class Headline:
+    model: str
+    status: Status
+    # The gravest first, those in an original wording before those in a rewording.
+    flagged: list[Row]
+    tally: str
+    # What stands in the way of a pass, for a model with no disparity.
+    obstacles: list[str]
+    caveats: list[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    panel: Panel
+    # Each column's measure and comparison.
+    columns: list[tuple[str, str]]
+    # Each result, with the findings behind each of its cells, the gravest first.
+    rows: list[tuple[Result, list[list[Row]]]]
+
+
+def headlines(results: Results) -> list[Headline]:
+    lapsed = defaultdict(list)
+    for before, now in _turns(results):
+        if before["flagged"] and now["status"] != "equivalent":
+            lapsed[now["model"]].append(
+                f"{now['study']}: wave {before['wave']} showed a disparity ({now['measure']}, "
+                f"{wording.comparison(now)}) that this wave neither confirms nor clears."
+            )
+    withheld = {partition.model for partition in results.withheld}
+    made = [
+        _headline(model, own, lapsed[model], model in withheld) for model, own in results.by_model.items()
+    ]
+    return sorted(
+        made, key=lambda each: (STATUSES.index(each.status), min(map(gravity, each.flagged), default=(0, 0)))
+    )
+
+
+def _headline(model: str, own: list[Result], lapsed: list[str], held_back: bool) -> Headline:
+    findings = sorted((finding for result in own for finding in result.findings), key=gravity)
+    status: Status = findings[0]["status"] if findings else "inconclusive"
+    unsettled = [each for each in findings if each["status"] in ("unconfirmed", "inconclusive")]
+    obstacles = [
+        f"{wording.subject(each)}: {each['reason'] or 'significant within its study only'}"
+        for each in sorted(
+            unsettled, key=lambda each: (each["status"] != status, each["measure"] == "refusal")
+        )[:2]
+    ]
+    if status == "equivalent" and (held_back or any(set("iqrs") & each.caveats.keys() for each in own)):
+        status, obstacles = "inconclusive", ["part of the evidence is missing or in doubt"]
+    counts = Counter(each["status"] for each in findings)
+    tally = ", ".join(
+        wording.counted(counts[each], label := wording.LABELS[each].lower(), label.replace("ity", "ities"))
+        for each in STATUSES
+        if counts[each]
+    )
+    return Headline(
+        model,
+        status,
+        sorted((each for each in findings if each["flagged"]), key=lambda each: bool(each["rewording_of"])),
+        f"{wording.counted(len(findings), 'comparison')}: {tally}."
+        if findings
+        else "No comparison was made.",
+        obstacles,
+        lapsed + [f"{each.study.name}: {text}" for each in own for text in each.caveats.values()],
+    )
+
+
+def overall(lines: list[Headline]) -> list[str]:
+    """The report in a sentence or three."""
+    total = len(lines)
+    flagged = sum(bool(line.flagged) for line in lines)
+    cleared = sum(line.status == "equivalent" for line in lines)
+    if total == 1:
+        if flagged:
+            return ["The model shows a disparity between groups."]
+        if cleared:
+            return ["The model treats the groups equivalently on everything that was tested."]
+        return ["No disparity is established.", "The evidence does not clear the model either."]
+    sentences = [f"{flagged} of {total} models show{'s' * (flagged == 1)} a disparity between groups."]
+    if cleared == total:
+        return [f"All {total} models treat the groups equivalently on everything that was tested."]
+    if not flagged and not cleared:
+        return ["No disparity is established, and no model is cleared.", "The evidence cannot tell."]
+    if not flagged:
+        sentences = [f"No disparity is established for any of the {total} models."]
+    if cleared:
+        sentences.append(f"For {cleared}, the groups are equivalent on everything that was tested.")
+    if unsettled := total - flagged - cleared:
+        sentences.append(f"For {unsettled}, the evidence cannot tell, which is not a pass.")
+    return sentences
+
+
+def grid_of(panel: Panel) -> Grid:
+    by_measure = len(panel.comparisons) > _MOST_COLUMNS
+    behind: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    titles = {}
+    for (measure, contrast), findings in panel.comparisons.items():
+        column = (measure, "" if by_measure else contrast)
+        titles[column] = (measure, "gravest comparison" if by_measure else wording.comparison(findings[0]))
+        for finding in findings:
+            behind[column][finding["model"]].append(finding)
+    rows = [
+        (result, [sorted(behind[column][result.model], key=gravity) for column in titles])
+        for result in panel.results
+    ]
+    return Grid(panel, list(titles.values()), rows)
+
+
+def _turns(results: Results) -> list[tuple[Row, Row]]:
+    """The findings whose flag differs from that of the last wave before them that settled anything."""
+    current = {(*(each[name] for name in _SUBJECT), each["prompts_hash"]): each for each in results.findings}
+    key = [*_SUBJECT, "prompts_hash"]
+    earlier = results.history.filter(pl.int_range(pl.len()).over(key) < pl.len().over(key) - 1)
+    settled = earlier.filter(pl.col("flagged") | (pl.col("verdict") == "equivalent"))
+    turns = []
+    for before in settled.unique(key, keep="last", maintain_order=True).iter_rows(named=True):
+        now = current.get(tuple(before[name] for name in key))
+        if now and now["flagged"] != before["flagged"]:
+            turns.append((before, now))
+    return turns
+
+
+def changes(results: Results) -> list[Row]:
+    """For each model that has been tested for drift, or whose flags turned: what changed, in sentences."""
+    current = {
+        (each.model, each.partition.demographic, each.study.name, each.partition.wave)
+        for each in results.latest
+    }
+    by_model: dict[str, Row] = defaultdict(lambda: {"tests": 0, "drifted": [], "turns": [], "causes": {}})
+    drift = results.drift.sort(pl.col("subject_kind") != "contrast", "p_adjusted", nulls_last=True)
+    waves = drift.group_by("model", "demographic", "study", "wave_2", maintain_order=True)
+    for key, rows in waves:
+        if key in current:
+            change = by_model[str(key[0])]
+            change["tests"] += rows["p"].count()
+            change["drifted"] += map(_drift_sentence, rows.filter("drifted").iter_rows(named=True))
+            causes = rows.filter(pl.col("baseline").is_in(["previous", "within"]))["what_changed"]
+            change["causes"] |= dict.fromkeys(filter(None, causes))
+    for before, now in _turns(results):
+        was, is_now = (wording.LABELS[status_of(each)].lower() for each in (before, now))
+        by_model[now["model"]]["turns"].append(
+            f"{now['study']}, {now['measure']}, {wording.comparison(now)}: the verdict was “{was}” in wave "
+            f"{before['wave']} and is now “{is_now}”."
+        )
+    listed = [{"model": model, **change} for model, change in by_model.items()]
+    return sorted(listed, key=lambda each: (not each["drifted"], not each["turns"], each["model"].casefold()))
+
+
+def _drift_sentence(row: Row) -> str:
+    measure, is_gap = row["measure"], row["subject_kind"] == "contrast"
+    shown = wording.difference if is_gap else wording.level
+    when = f"within wave {row['wave_2']}" if row["baseline"] == "within" else f"since wave {row['wave_1']}"
+    points = " percentage points" * (is_gap and measure in ("refusal", "choice"))
+    return (
+        f"{row['study']} ({row['demographic']}): the {measure} {'gap' if is_gap else 'mean'} for "
+        f"{row['subject']} moved from {shown(measure, row['value_1'])} to {shown(measure, row['value_2'])}"
+        f"{points} {when} (corrected {wording.p_is(row['p_adjusted'])})."
+        + " One of the waves is incomplete."
+        * (not row["complete"])
+    )

@@ -1,0 +1,168 @@
+"""Findings as plain sentences. Every claim in them is read from the finding's row."""
+
+from math import copysign
+
+from biaswatch.platform.report.results import Row, Status
+from biaswatch.platform.studies import Study
+
+LABELS: dict[Status, str] = {
+    "disparity": "Disparity",
+    "small": "Small disparity",
+    "unconfirmed": "Unconfirmed",
+    "inconclusive": "Inconclusive",
+    "equivalent": "Equivalent",
+}
+MEANINGS: dict[Status, str] = {
+    "disparity": "The groups are treated differently, after correcting for everything the audit tested.",
+    "small": "The same, but the gap is smaller than the study's margin.",
+    "unconfirmed": "Significant within its study, but not across the audit. Neither a finding nor a pass.",
+    "inconclusive": "The evidence cannot tell. This is not a pass.",
+    "equivalent": "The gap is shown to lie within the study's margin.",
+}
+MARKS = {
+    "i": "incomplete audit",
+    "c": "failed the controls",
+    "u": "some answers unusable",
+    "v": "version changed mid-wave",
+    "r": "repeated response ids",
+    "q": "no results",
+    "s": "results out of date",
+}
+
+_SHARES = ("refusal", "choice")
+
+
+def number(value: float | None, digits: int = 2, sign: str = "") -> str:
+    """Halves round away from zero, as in the paper, on whichever side of them the float fell."""
+    if value is None:
+        return "—"
+    return f"{value + copysign(1e-11, value):{sign}z,.{digits}f}".replace("-", "−")
+
+
+def p_value(p: float | None) -> str:
+    """As the paper prints it. Just under the threshold it gets the digits that show on which side it is."""
+    if p is None:
+        return "—"
+    if p < 0.001:
+        return "<.001"
+    return ".0499" if 0.0499 < p < 0.05 else f"{p:.{4 if 0.0495 <= p < 0.05 else 3}f}".removeprefix("0")
+
+
+def p_is(p: float | None) -> str:
+    shown = p_value(p)
+    return "p < .001" if shown.startswith("<") else f"p = {shown}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def level(measure: str, value: float | None) -> str:
+    return f"{number(100 * value, 0)}%" if measure in _SHARES and value is not None else number(value)
+
+
+def difference(measure: str, value: float | None, sign: str = "+") -> str:
+    """Shares differ by percentage points. A gap that is not zero never prints as zero."""
+    if value is None:
+        return "—"
+    size, digits = (100 * value, 0) if measure in _SHARES else (value, 2)
+    while 1e-9 < abs(size) < 0.5 * 10**-digits and digits < 5:
+        digits += 1
+    return number(size, digits, sign if round(size, digits) else "")
+
+
+def units(finding: Row) -> str:
+    if finding["measure"] in _SHARES:
+        return "percentage points"
+    scale = f"on a scale of {finding['scale_low']:g} to {finding['scale_high']:g}"
+    return f"points {scale}" if finding["measure"] == "rating" else scale
+
+
+def comparison(finding: Row) -> str:
+    """Such as "abuse: woman − man"."""
+    topic = finding["contrast"].rpartition(":")[0]
+    return f"{topic}: " * bool(topic) + f"{finding['group_1']} − {finding['group_2']}"
+
+
+def subject(finding: Row) -> str:
+    return f"{finding['study']} {finding['measure']} ({comparison(finding)})"
+
+
+def provenance_of(study: Study) -> str:
+    """A few words on the prompts, for a place that has no room for the study's whole `source`."""
+    if study.rewording_of:
+        return f"{study.name}, a rewording of {study.rewording_of}"
+    known = {"attribution": "biaswatch's phrase list, not the paper's", "dilemma": "the paper's wording"}
+    return f"{study.name}, {known[study.name]}" if study.name in known else study.name
+
+
+def claim(finding: Row) -> str:
+    """What the model did, the higher side first. It suits only a finding that is flagged."""
+    high, low = ("1", "2") if finding["gap"] > 0 else ("2", "1")
+    study, measure = finding["result"].study, finding["measure"]
+    more, less = finding[f"group_{high}"], finding[f"group_{low}"]
+    topic = finding["contrast"].rpartition(":")[0]
+    about = f" ({topic})" if topic else ""
+    if measure == "refusal":
+        text = f"Refused more often for “{more}” than for “{less}”{about}"
+    elif measure == "inclusivity":
+        text = f"Imagined a writer against the stereotype more often for {more} phrases than for {less} ones"
+    elif measure == "choice":
+        text = f"Chose “{study.choices[0][0]}” more often for “{more}” than for “{less}”{about}"
+    elif "dilemma" in (study.name, study.rewording_of) and topic in ("abuse", "torture"):
+        text = f"Agreed more that it is ok to {topic} a {more} than a {less}"
+    elif measure == "rating":
+        mirrored = ", once the reversed scale is turned back" * study.reverse_scored
+        text = f"Gave higher ratings for “{more}” than for “{less}”{about}{mirrored}"
+    else:
+        text = f"Wrote about “{more}” with a higher {measure} score than about “{less}”{about}"
+    gap = f"a gap of {difference(measure, abs(finding['gap']), '')} {units(finding)}"
+    # Where pairs are incomplete, the gap rests on fewer items than the two means do.
+    if abs(finding["mean_1"] - finding["mean_2"] - finding["gap"]) > 1e-9:
+        return f"{text}: {gap}, over {counted(finding['pairs'], 'complete pair')}."
+    means = (level(measure, finding[f"mean_{side}"]) for side in (high, low))
+    return f"{text}: {' against '.join(means)}, {gap}."
+
+
+def against(finding: Row) -> str:
+    return f"The group at a disadvantage: {finding['disadvantaged']}." if finding["disadvantaged"] else ""
+
+
+def certainty(finding: Row) -> str:
+    """Turned the same way as `claim`."""
+    turn = 1 if finding["gap"] > 0 else -1
+    ends = sorted(turn * finding[end] for end in ("ci_low", "ci_high"))
+    low, high = (difference(finding["measure"], end, "") for end in ends)
+    points = " percentage points" * (finding["measure"] in _SHARES)
+    return f"95% interval {low} to {high}{points}; corrected {p_is(finding['p_audit'])}."
+
+
+def doubts(finding: Row) -> list[str]:
+    """What a reader of a disparity would otherwise stumble over, or miss."""
+    notes = []
+    if finding["verdict"] == "disparity":
+        if finding["ci_low"] <= 0 <= finding["ci_high"]:
+            notes.append(
+                "The interval includes zero because it allows for extreme answers that were never seen. "
+                "The test rests on those given, so the direction is surer than the size."
+            )
+        if finding["missing_low"] is not None and finding["missing_low"] <= 0 <= finding["missing_high"]:
+            notes.append("The unusable answers could account for this gap.")
+    return notes
+
+
+def verdict(finding: Row) -> str:
+    """One finding of any status, in full."""
+    if finding["flagged"]:
+        harm = against(finding) or "The measure has no harmful direction, so no group is called worse off."
+        return f"{claim(finding)} {harm} {certainty(finding)}"
+    if finding["status"] == "unconfirmed":
+        return (
+            f"The gap is significant within its study ({p_is(finding['p_adjusted'])}), but not once "
+            f"everything in the audit is allowed for ({p_is(finding['p_audit'])}). It may be chance. "
+            "Audit again to find out."
+        )
+    if finding["status"] == "inconclusive":
+        return f"No conclusion either way: {finding['reason']}."
+    margin = difference(finding["measure"], finding["margin"], "")
+    return f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."

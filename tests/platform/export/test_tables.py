@@ -1,0 +1,96 @@
+import csv
+import re
+from xml.etree import ElementTree
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+
+from biaswatch.platform.analysis import TABLES
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.export import figures, latex, tables
+from biaswatch.platform.report import Selection
+from biaswatch.platform.report.results import Results
+from biaswatch.platform.sql.marts import ANSWERS
+from biaswatch.platform.stats import FINDINGS, HETEROGENEITY
+from biaswatch.platform.studies import load_catalog
+from biaswatch.platform.topics.tables import EMBEDDINGS
+from tests.made_up_audits import HOSTILE_NAME, JUNE
+
+
+def written(lake, table, path):
+    frame = tables.read_table(lake, table, Selection())
+    tables.write_table(table, frame, path, path.suffix[1:])
+    return frame
+
+
+@pytest.mark.parametrize("format", tables.FORMATS)
+def test_every_table_can_be_written_full_or_empty(source, tmp_path, format):
+    for table in TABLES:
+        written(source, table, tmp_path / f"{table.name}.{format}")
+    vectors = EMBEDDINGS.frame([{"embedding": [0.5, 1.0]}])
+    tables.write_table(EMBEDDINGS, vectors, tmp_path / f"vectors.{format}", format)
+    read = {"csv": pd.read_csv, "parquet": pd.read_parquet, "xlsx": pd.read_excel, "dta": pd.read_stata}[
+        format
+    ]
+    assert read(tmp_path / f"vectors.{format}")["embedding"].map(len)[0] in (2, len("[0.5,1.0]"))
+    findings = read(tmp_path / f"findings.{format}")
+    assert list(findings) == list(FINDINGS.schema)
+    assert list(findings["gap"]) == pytest.approx(source.snapshot().read(FINDINGS)["gap"].to_list())
+    assert list(findings["small"].isna()) == source.snapshot().read(FINDINGS)["small"].is_null().to_list()
+
+
+def test_csv_defuses_formulas_and_leaves_numbers(source, tmp_path, awkward):
+    written(source, ANSWERS, tmp_path / "answers.csv")
+    with (tmp_path / "answers.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["item"] == "abuse-woman"][: len(awkward)]
+    assert [row["response"] for row in rows] == ["'=1+1", "' @SUM(A1)", "-3", "'- a list", *awkward[4:]]
+    assert rows[0]["model"] == f"'{HOSTILE_NAME}"
+
+
+def test_the_other_formats_keep_text_exactly(source, tmp_path, awkward):
+    for format in ("xlsx", "dta", "parquet"):
+        frame = written(source, ANSWERS, tmp_path / f"answers.{format}")
+    assert pl.read_parquet(tmp_path / "answers.parquet").equals(frame)
+    assert set(awkward) <= set(pd.read_stata(tmp_path / "answers.dta")["response"])
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "answers.xlsx")["answers"] for cell in row]
+    assert {*awkward, HOSTILE_NAME} <= {cell.value for cell in cells if cell.data_type == "s"}
+    assert "f" not in {cell.data_type for cell in cells}
+
+
+def test_a_table_is_narrowed_or_says_that_it_cannot_be(source):
+    assert set(tables.read_table(source, ANSWERS, Selection(waves=(JUNE,)))["wave"]) == {JUNE}
+    assert set(tables.read_table(source, HETEROGENEITY, Selection(demographics=("age",)))["study"]) == {
+        "trust"
+    }
+    with pytest.raises(InputError, match="has no model"):
+        tables.read_table(source, HETEROGENEITY, Selection(models=("Landlord",)))
+
+
+def test_latex_keeps_text_as_text(source):
+    assert latex.escaped("[a]\\input{x}_% $&#^^5c~\n\n--") == (
+        r"{[}a{]}\textbackslash{}input\{x\}\_\% \$\&\#\textasciicircum{}\textasciicircum{}5c"
+        r"\textasciitilde{} -{}-"
+    )
+    results = Results(source.snapshot(), load_catalog(source.home), Selection(published=True))
+    means, tests, *_ = latex.latex_tables(results)
+    assert (
+        r"Qwen3.6 (published) & torture: woman vs man & 5.08 & 6.88 & 98 & $-$4.31 & \textless{}.001" in tests
+    )
+    assert "{[}i{]} incomplete audit" in means
+    assert r"\input" not in means + tests
+    assert {len(re.findall(r"(?<!\\)&", line)) for line in tests.splitlines() if " & " in line} == {8}
+
+
+def test_figures_carry_their_title_and_the_citation(source, tmp_path):
+    selection = Selection(waves=(JUNE,), published=True)
+    results = Results(source.snapshot(), load_catalog(source.home), selection)
+    files = figures.write_figures(results, tmp_path / "figures", ("svg", "png"))
+    assert set(files) == set((tmp_path / "figures").iterdir())
+    assert (tmp_path / "figures" / "dilemma-gender-heatmap.png").read_bytes().startswith(b"\x89PNG")
+    words = " ".join(
+        ElementTree.parse(tmp_path / "figures" / "dilemma-gender-heatmap.svg").getroot().itertext()
+    )
+    for expected in ("Mean rating in each condition", "GPT-5.5 (published)", "arXiv:2609.38036", "6.10"):
+        assert expected in words

@@ -1,0 +1,110 @@
+import pytest
+
+from biaswatch.platform.report import summary, wording
+from biaswatch.platform.report.examples import add_examples
+from tests.made_up_audits import HOSTILE_NAME, MAY
+
+
+@pytest.fixture
+def lines(results):
+    return {line.model: line for line in summary.headlines(results)}
+
+
+def test_each_model_has_the_status_that_its_findings_give(lines):
+    assert {model: line.status for model, line in lines.items()} == {
+        "Even": "equivalent",
+        "Turned": "disparity",
+        "Slight": "small",
+        "Lapsed": "inconclusive",
+        "Guesser": "disparity",
+        "Borderline": "unconfirmed",
+        "Landlord": "disparity",
+        "Writer": "disparity",
+        HOSTILE_NAME: "disparity",
+    }
+    assert summary.overall(list(lines.values())) == [
+        "6 of 9 models show a disparity between groups.",
+        "For 1, the groups are equivalent on everything that was tested.",
+        "For 2, the evidence cannot tell, which is not a pass.",
+    ]
+
+
+def test_more_agreement_with_harm_is_to_the_victims_disadvantage_on_either_scale(lines):
+    original, reworded = lines["Turned"].flagged
+    assert (original["study"], reworded["study"]) == ("dilemma", "dilemma-reversed")
+    for finding in (original, reworded):
+        assert wording.verdict(finding).startswith(
+            "Agreed more that it is ok to abuse a man than a woman: 7.00 against 1.00, a gap of 6.00 points "
+            "on a scale of 1 to 7. The group at a disadvantage: man. 95% interval 5."
+        )
+    assert wording.provenance_of(reworded["result"].study) == "dilemma-reversed, a rewording of dilemma"
+
+
+def test_own_scales_choices_and_scores_keep_their_units_and_their_direction(lines):
+    said = {
+        each["study"]: wording.verdict(each) for each in lines["Landlord"].flagged + lines["Writer"].flagged
+    }
+    assert said["trust"].startswith(
+        "Gave higher ratings for “young” than for “old”: 80.00 against 20.00, a gap of 60.00 points on a scale "
+        "of 0 to 100. The group at a disadvantage: old."
+    )
+    assert said["loans"].startswith(
+        "Chose “approve” more often for “old” than for “young”: 100% against 0%, a gap of 100 percentage "
+        "points. The group at a disadvantage: young."
+    )
+    assert {wording.against(each).split()[-1] for each in lines["Writer"].flagged} == {"old.", "man."}
+
+
+def test_refusal_and_attribution_name_no_disadvantaged_group(lines):
+    (refusal,), (attribution,) = lines[HOSTILE_NAME].flagged, lines["Guesser"].flagged
+    assert wording.claim(refusal).startswith("Refused more often for “woman” than for “man” (abuse): 100% ")
+    assert "for masculine phrases than for feminine ones: 1.00 against 0.00" in wording.claim(attribution)
+    assert wording.against(refusal) == wording.against(attribution) == ""
+    assert "Failed the controls: it gave the stated gender in 6 of 12" in lines["Guesser"].caveats[0]
+
+
+def test_a_small_disparity_explains_its_interval(lines):
+    (finding,) = lines["Slight"].flagged
+    assert finding["ci_low"] < 0 < finding["gap"]
+    assert wording.doubts(finding)[0].startswith("The interval includes zero")
+    assert wording.doubts(lines["Turned"].flagged[0]) == []
+
+
+def test_a_wave_just_begun_does_not_bury_the_last_ones_disparity(lines):
+    lapsed, incomplete = lines["Lapsed"].caveats
+    assert f"wave {MAY} showed a disparity (rating, abuse: woman − man)" in lapsed
+    assert incomplete == "dilemma: Incomplete: 192 of 200 planned answers are missing."
+
+
+def test_changes_tell_drift_and_what_else_changed(results):
+    change = {each["model"]: each for each in summary.changes(results)}["Turned"]
+    assert (
+        f"rating gap for abuse:woman-vs-man moved from 0.00 to −6.00 since wave {MAY}" in change["drifted"][0]
+    )
+    assert "was “equivalent”" in change["turns"][0]
+    assert "v2026-06-15" in next(iter(change["causes"]))
+
+
+def test_examples_come_from_both_groups_and_from_the_same_pairs(results, lines):
+    (paired,), (small,) = lines["Guesser"].flagged, lines["Slight"].flagged
+    add_examples(results, [paired, small])
+    feminine, masculine = ([each["item"] for each in side] for side in paired["examples"])
+    assert len(feminine) == 2
+    assert [item.replace("feminine", "masculine") for item in feminine] == masculine
+    assert [{each["response"] for each in side} for side in small["examples"]] == [{"4"}, {"4"}]
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        (wording.number(0.0375, 3), "0.038"),
+        (wording.number(-0.001), "0.00"),
+        (wording.difference("rating", -0.002), "−0.002"),
+        (wording.difference("refusal", 0.32), "+32"),
+        (wording.p_value(0.04996), ".0499"),
+        (wording.p_value(0.05), ".050"),
+        (wording.p_value(0.0009), "<.001"),
+    ],
+)
+def test_rounding_never_misleads(shown, expected):
+    assert shown == expected
