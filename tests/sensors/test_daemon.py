@@ -97,7 +97,7 @@ def test_it_audits_a_new_model_notices_drift_and_repeats_nothing(home, lake, mon
 
             vendor.models += ["writer"]
             vendor.respond = lambda prompt: biased(prompt) if "[7]" in prompt else fair(prompt)
-            soon = datetime.now(UTC) + timedelta(seconds=75)
+            soon = datetime.now(UTC) + timedelta(seconds=70)
             cron = f"{soon.minute} {soon.hour} {soon.day} {soon.month} *"
             configure(home, **sections, track=[{"models": [MODEL], "studies": ["dilemma"], "cron": cron}])
             until("the alert", lambda: webhook.messages)
