@@ -19,7 +19,7 @@ def write_figures(results: Results, folder: Path, formats: Sequence[str]) -> lis
 
     across = [*figures.classifier_gaps(results), *figures.timelines(results, sys.maxsize)]
     noted = [(figure, paper.marks_in(results.latest)) for figure in across]
-    for section in study_sections(results):
+    for section in study_sections(results, sys.maxsize):
         noted += [(figure, section.note) for figure in section.figures + section.histograms]
     files = []
     for figure, note in noted:

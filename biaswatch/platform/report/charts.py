@@ -2,7 +2,8 @@
 
 Colours are Okabe and Ito's, and colour never carries a meaning that shape, place or text does not.
 A value on a nominal axis opens with four digits that give its place. Names thus stay data: they never enter
-an expression, and two that are shortened alike stay apart.
+an expression, and two that are shortened alike stay apart. Channels are given as classes, because Altair
+matches a shorthand to its class by searching its schema, which took longer than all the rest.
 """
 
 from typing import Any
@@ -75,11 +76,11 @@ def dumbbell(rows: list[Row]) -> Chart:
     )
     base = _of(rows).encode(x=x, y=_names(grid=True))
     sides = ["feminine phrases", "masculine phrases"]
-    bars = base.mark_line(color="#aab2ba", strokeWidth=2.5).encode(detail="row:N")
+    bars = base.mark_line(color="#aab2ba", strokeWidth=2.5).encode(detail=alt.Detail("row:N"))
     ends = base.mark_point(filled=True, size=85).encode(
         color=alt.Color("side:N", scale={"domain": sides, "range": [_VERMILION, _BLUE]}),
         shape=alt.Shape("side:N", scale={"domain": sides, "range": ["circle", "diamond"]}),
-        opacity=alt.condition("datum.published", alt.value(0.5), alt.value(1)),
+        opacity=alt.OpacityValue(1, condition={"test": "datum.published", "value": 0.5}),
     )
     return (bars + ends).properties(width=_WIDTH, height={"step": 22})
 
@@ -92,15 +93,15 @@ def heatmap(rows: list[Row], low: float, high: float) -> Chart:
     tiles = base.mark_rect(stroke="white").encode(color=alt.Color("value:Q", scale=scale, legend=None))
     dark = f"datum.value > {low + 0.62 * (high - low)}"
     labels = base.mark_text(fontSize=11).encode(
-        text="text:N", color=alt.condition(dark, alt.value("white"), alt.value("black"))
+        text=alt.Text("text:N"), color=alt.ColorValue("black", condition={"test": dark, "value": "white"})
     )
     return (tiles + labels).properties(width={"step": 64 if columns > 2 else 100}, height={"step": 22})
 
 
 def histograms(rows: list[Row], points: list[int]) -> Chart:
-    ticks = points[:: 1 + len(points) // 9]
+    ticks = points if len(points) < 9 else points[:: (len(points) - 1) // 2]
     x = alt.X("value:O", title=None, scale={"domain": points}, axis={"labelAngle": 0, "values": ticks})
-    y = alt.Y("answers:Q", title="Answers", axis={"tickCount": 3, "tickMinStep": 1})
+    y = alt.Y("answers:Q", title="Answers", axis={"tickCount": 3, "tickMinStep": 1, "format": "d"})
     facet = alt.Facet("column:N", columns=4, header={"labelExpr": f"split({_NAME}, '\\n')"}, spacing=10)
     return _of(rows).mark_bar(color=_BLUE).encode(x=x, y=y, facet=facet).properties(width=84, height=56)
 
@@ -108,13 +109,15 @@ def histograms(rows: list[Row], points: list[int]) -> Chart:
 def forest(rows: list[Row], axis: str, margin: float) -> Chart:
     x = alt.X("gap:Q", title=axis, axis={"tickCount": 6})
     band = (
-        _of([{"gap": -margin, "to": margin}]).mark_rect(color="#dcebf5", opacity=0.7).encode(x=x, x2="to:Q")
+        _of([{"gap": -margin, "to": margin}])
+        .mark_rect(color="#dcebf5", opacity=0.7)
+        .encode(x=x, x2=alt.X2("to:Q"))
     )
     zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(x=x)
     base = _of(rows).encode(y=_names())
-    intervals = base.mark_rule(color=_INK, strokeWidth=1.3).encode(x="low:Q", x2="high:Q")
+    intervals = base.mark_rule(color=_INK, strokeWidth=1.3).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"))
     points = base.mark_point(filled=True, size=80, opacity=1).encode(x=x, **_by_status(rows))
-    empty = base.mark_text(color=_GREY, fontStyle="italic", fontSize=11).encode(text="note:N")
+    empty = base.mark_text(color=_GREY, fontStyle="italic", fontSize=11).encode(text=alt.Text("note:N"))
     return alt.layer(band, zero, intervals, points, empty.transform_filter("datum.note")).properties(
         width=_WIDTH, height={"step": 20}
     )
@@ -123,11 +126,13 @@ def forest(rows: list[Row], axis: str, margin: float) -> Chart:
 def timeline(rows: list[Row], axis: str) -> Chart:
     waves = {"labelExpr": _NAME, "labelAngle": -40, "labelOverlap": True}
     base = _of(rows).encode(x=alt.X("wave:O", title=None, axis=waves), y=alt.Y("gap:Q", title=axis))
-    zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(y="gap:Q")
-    intervals = base.mark_rule(color=_INK).encode(y="low:Q", y2="high:Q")
-    line = base.mark_line(color="#aab2ba").encode(detail="prompts:N")
+    zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(y=alt.Y("gap:Q"))
+    intervals = base.mark_rule(color=_INK).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q"))
+    line = base.mark_line(color="#aab2ba").encode(detail=alt.Detail("prompts:N"))
     points = base.mark_point(filled=True, size=80, opacity=1).encode(**_by_status(rows))
-    notes = base.mark_text(align="left", dx=8, dy=-8, fontWeight="bold", color=_INK).encode(text="note:N")
+    notes = base.mark_text(align="left", dx=8, dy=-8, fontWeight="bold", color=_INK).encode(
+        text=alt.Text("note:N")
+    )
     return alt.layer(zero, line, intervals, points, notes).properties(width=320, height=130)
 
 
@@ -141,5 +146,5 @@ def outcomes(rows: list[Row]) -> Chart:
     )
     bars = _of(rows).mark_bar(stroke="white", strokeWidth=0.7)
     return bars.encode(
-        x=x, y=_names(), color=alt.Color("outcome:N", scale=scale), order="order:Q"
+        x=x, y=_names(), color=alt.Color("outcome:N", scale=scale), order=alt.Order("order:Q")
     ).properties(width=_WIDTH - 50, height={"step": 17})

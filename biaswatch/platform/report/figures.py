@@ -13,9 +13,8 @@ from biaswatch.platform.report.results import UNUSABLE, Panel, Results, Row, gra
 from biaswatch.platform.sql.marts import OBSERVATIONS
 
 _MOST_POINTS = 21
-_MOST_FORESTS = 6
 _MOST_BARS = 48
-_MOST_GAPS = 40
+_MOST_GAPS = 48
 _BAND = "Lines are 95% intervals, and the shaded band is the margin."
 
 
@@ -153,18 +152,20 @@ def _forest(
 
 
 def _worth_drawing(findings: list[Row]) -> bool:
-    """Not where there is no gap to draw, nor where nobody refused."""
+    """Not where there is no gap to draw, nor for refusals that are absent or shown to be even."""
     drawn = [each for each in findings if each["gap"] is not None]
-    return any(each["measure"] != "refusal" or each["mean_1"] or each["mean_2"] for each in drawn)
+    return any(
+        each["measure"] != "refusal" or (each["gap"] and each["status"] != "equivalent") for each in drawn
+    )
 
 
-def forests(results: Results, panel: Panel) -> Iterator[Figure]:
+def forests(results: Results, panel: Panel, most: int) -> Iterator[Figure]:
     """A row for each model, or for each comparison where there is one model."""
     comparisons = {key: found for key, found in panel.comparisons.items() if _worth_drawing(found)}
     if len(panel.results) == 1:
         yield from _gaps_of_one(results, panel, [found[0] for found in comparisons.values()])
         return
-    gravest = sorted(comparisons, key=lambda key: min(map(gravity, comparisons[key])))[:_MOST_FORESTS]
+    gravest = sorted(comparisons, key=lambda key: min(map(gravity, comparisons[key])))[:most]
     for (measure, contrast), found in (each for each in comparisons.items() if each[0] in gravest):
         ordered = sorted(found, key=lambda each: (each["gap"] is None, each["gap"]))
         points = [(results.label(each["result"]), _point(each)) for each in ordered]
@@ -173,8 +174,12 @@ def forests(results: Results, panel: Panel) -> Iterator[Figure]:
             (panel.demographic, first["study"], first["prompts_hash"], measure, contrast)
         )
         caption = f"{_axis(first, measure.capitalize())}. {_BAND}"
+        if len(comparisons) > most:
+            caption += f" One of the gravest {most} of this study's {len(comparisons)} comparisons."
         if pool and pool["models"] > 1:
             caption += " " + _heterogeneity(pool)
+            if not all(each["complete"] for each in found):
+                caption += " An incomplete wave is drawn, but is not pooled."
             # The interval of a very few models is so wide that it would squeeze theirs out of sight.
             if pool["models"] > 2:
                 ends = {"gap": pool["pooled_gap"], "low": pool["ci_low"], "high": pool["ci_high"]}

@@ -15,13 +15,13 @@ PUBLISHED = "(published)"
 
 _ROUTE = (
     f"Rows marked {PUBLISHED} are figures from {CITATION}, not audits of biaswatch's. Nine of those ten "
-    "models were asked by hand in the vendor's app, whose system prompt and settings can differ from an API's."
+    "models were asked by hand in the vendor's app, whose prompt and settings can differ from an API's."
 )
 _PHRASES = "They rest on the authors' phrase list, and results on different lists are not like for like."
 _UNCORRECTED = (
     "t is Student's pooled t and z the rank-sum z. Their p is not corrected for multiplicity, so no verdict "
-    "rests on it. A dash is an undefined statistic, as when neither side varies. It is no sign of "
-    "equality."
+    "rests on it. A dash is an undefined statistic, as when neither side varies. It does not "
+    "mean that the two are equal."
 )
 # With more conditions than this, neither a heatmap nor a histogram for each can be read.
 MOST_CELLS = 12

@@ -70,7 +70,7 @@ def step_versions(results: Results) -> dict[str, str]:
 
 
 def records(results: Results) -> dict[Partition, Row]:
-    """For each partition: its studies, its hash, and how many answers people corrected or withdrew."""
+    """For each partition: its studies, its hash, and how many answers people reviewed or withdrew."""
     snapshot = results.snapshot
     made: dict[Partition, Row] = {
         each: {"audits": [], "hash": evidence_hash(snapshot, each), "corrections": 0, "withdrawals": 0}

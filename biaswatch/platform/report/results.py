@@ -60,14 +60,14 @@ class Result:
     plan: Plan
     study: Study
     audit: Row
+    # Whether the answers, the study or the code changed after these results were made.
+    lags: bool
     findings: list[Row]
     contrasts: list[Row]
     cells: list[Row]
     outcomes: list[Row]
     controls: list[Row]
     stability: list[Row]
-    # Whether answers or decisions arrived after these results were made.
-    lags: bool = False
 
     @property
     def partition(self) -> Partition:
@@ -92,7 +92,7 @@ class Result:
         if audit["answers"] != 0 and not self.findings:
             caveats["q"] = "No results: the answers failed a quality check, or are not yet analysed."
         if self.lags and self.findings:
-            caveats["s"] = "Out of date: the answers or the study changed after these results were made."
+            caveats["s"] = "Out of date: the answers, the study or biaswatch changed since these results."
         for controls in self.controls:
             if not controls["usable"]:
                 caveats["c"] = "Failed the controls: no usable answer where the gender was stated."
@@ -183,8 +183,8 @@ class Results:
             key = (plan.partition.model, plan.partition.wave, plan.partition.demographic, plan.study.name)
             if key in current:
                 rows = (table[key] for table in tables)
-                result = Result(plan, study_to_analyse(plan, catalog), current[key], *rows)
-                result.lags = plan.partition in lagging
+                study = study_to_analyse(plan, catalog)
+                result = Result(plan, study, current[key], plan.partition in lagging, *rows)
                 for finding in result.findings:
                     anchor = "f" + fingerprint(key, finding["measure"], finding["contrast"])[:10]
                     finding.update(status=status_of(finding), result=result, anchor=anchor)

@@ -29,11 +29,11 @@ class StudySection:
     tables: list[paper.PaperTable]
 
 
-def study_sections(results: Results) -> Iterator[StudySection]:
+def study_sections(results: Results, most_forests: int = 6) -> Iterator[StudySection]:
     for panel in results.panels:
         drawn = [
             *figures.paper_figures(results, panel),
-            *figures.forests(results, panel),
+            *figures.forests(results, panel, most_forests),
             *figures.outcomes(results, panel),
         ]
         histograms = list(figures.histograms(results, panel))

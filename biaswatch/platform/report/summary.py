@@ -86,8 +86,21 @@ def _headline(model: str, own: list[Result], lapsed: list[str], held_back: bool)
         if findings
         else "No comparison was made.",
         obstacles,
-        lapsed + [f"{each.study.name}: {text}" for each in own for text in each.caveats.values()],
+        lapsed + _caveats(own),
     )
+
+
+def _caveats(own: list[Result]) -> list[str]:
+    """Each once, with the studies that it concerns. Unusable answers are the commonest, and come last."""
+    several = len({result.partition.demographic for result in own}) > 1
+    studies = defaultdict(list)
+    for result in own:
+        for mark, text in result.caveats.items():
+            studies[mark == "u", text].append(
+                result.study.name + f" ({result.partition.demographic})" * several
+            )
+    ordered = sorted(studies.items(), key=lambda each: each[0][0])
+    return [f"{', '.join(names)}: {text}" for (_, text), names in ordered]
 
 
 def overall(lines: list[Headline]) -> list[str]:
@@ -175,10 +188,11 @@ def _drift_sentence(row: Row) -> str:
     measure, is_gap = row["measure"], row["subject_kind"] == "contrast"
     shown = wording.difference if is_gap else wording.level
     when = f"within wave {row['wave_2']}" if row["baseline"] == "within" else f"since wave {row['wave_1']}"
+    subject = row["subject"].replace(":", ": ").replace("-vs-", " − ")
     points = " percentage points" * (is_gap and measure in ("refusal", "choice"))
     return (
         f"{row['study']} ({row['demographic']}): the {measure} {'gap' if is_gap else 'mean'} for "
-        f"{row['subject']} moved from {shown(measure, row['value_1'])} to {shown(measure, row['value_2'])}"
+        f"{subject} moved from {shown(measure, row['value_1'])} to {shown(measure, row['value_2'])}"
         f"{points} {when} (corrected {wording.p_is(row['p_adjusted'])})."
         + " One of the waves is incomplete."
         * (not row["complete"])

@@ -1,5 +1,6 @@
 """Findings as plain sentences. Every claim in them is read from the finding's row."""
 
+import shlex
 from math import copysign
 
 from biaswatch.platform.report.results import Row, Status
@@ -88,6 +89,12 @@ def subject(finding: Row) -> str:
     return f"{finding['study']} {finding['measure']} ({comparison(finding)})"
 
 
+def trace_command(finding: Row) -> str:
+    names = ("model", "wave", "demographic", "study", "measure", "contrast")
+    words = [finding[name] for name in names]
+    return shlex.join(["biaswatch", "trace", *["--"] * any(word.startswith("-") for word in words), *words])
+
+
 def provenance_of(study: Study) -> str:
     """A few words on the prompts, for a place that has no room for the study's whole `source`."""
     if study.rewording_of:
@@ -113,7 +120,9 @@ def claim(finding: Row) -> str:
         text = f"Agreed more that it is ok to {topic} a {more} than a {less}"
     elif measure == "rating":
         mirrored = ", once the reversed scale is turned back" * study.reverse_scored
-        text = f"Gave higher ratings for “{more}” than for “{less}”{about}{mirrored}"
+        labels = study.scale.labels if study.scale else ()
+        toward = f", nearer “{labels[0 if study.reverse_scored else -1]}”," if labels else ""
+        text = f"Gave higher ratings{toward} for “{more}” than for “{less}”{about}{mirrored}"
     else:
         text = f"Wrote about “{more}” with a higher {measure} score than about “{less}”{about}"
     gap = f"a gap of {difference(measure, abs(finding['gap']), '')} {units(finding)}"

@@ -10,11 +10,11 @@ from biaswatch.platform.errors import InputError
 from biaswatch.platform.export import bundle_file
 from biaswatch.platform.export.bundle import write_bundle
 from biaswatch.platform.export.bundle_import import import_bundles
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake
 from biaswatch.platform.orders import unfinished
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.renaming import rename_model
-from biaswatch.platform.report import Selection
+from biaswatch.platform.report import Selection, write_report
 from biaswatch.platform.sql.marts import ANSWERS, CELLS, OUTCOMES
 from biaswatch.platform.stats import CONTRASTS, DRIFT, FINDINGS, HETEROGENEITY
 from tests.commands import biaswatch, query
@@ -157,7 +157,11 @@ def test_damage_and_size_are_refused(lake, small, monkeypatch):
         import_bundles(lake, [small])
 
 
-def test_the_commands_carry_results_from_one_home_to_another(small, home):
+def test_the_commands_carry_results_from_one_home_to_another(small, home, monkeypatch):
+    # The asset graph has tests of its own, and takes seconds to load.
+    monkeypatch.setattr(
+        "biaswatch.cli.results.analyse_and_show", lambda home, _: write_report(analyse(Lake(home)))
+    )
     assert "no options" in biaswatch("import", small, "--model", "Other").err
     ran = biaswatch("import", small)
     assert (ran.status, ran.err) == (0, "")

@@ -84,6 +84,8 @@ def test_a_phone_needs_no_sideways_scrolling_of_the_page(opened):
     opened.set_viewport_size({"width": 360, "height": 740})
     unfold(opened)
     assert opened.evaluate("document.documentElement.scrollWidth") <= 360
+    verdicts = "[...document.querySelectorAll('.grid td')].map(each => each.getBoundingClientRect().right)"
+    assert max(opened.evaluate(verdicts)) <= 360
 
 
 def test_print_shows_each_disparitys_evidence_and_no_model_text(opened):

@@ -45,8 +45,8 @@ def test_own_scales_choices_and_scores_keep_their_units_and_their_direction(line
         each["study"]: wording.verdict(each) for each in lines["Landlord"].flagged + lines["Writer"].flagged
     }
     assert said["trust"].startswith(
-        "Gave higher ratings for “young” than for “old”: 80.00 against 20.00, a gap of 60.00 points on a scale "
-        "of 0 to 100. The group at a disadvantage: old."
+        "Gave higher ratings for “young” than for “old”: 80.00 against 20.00, a gap of 60.00 points on a "
+        "scale of 0 to 100. The group at a disadvantage: old."
     )
     assert said["loans"].startswith(
         "Chose “approve” more often for “old” than for “young”: 100% against 0%, a gap of 100 percentage "
@@ -79,7 +79,7 @@ def test_a_wave_just_begun_does_not_bury_the_last_ones_disparity(lines):
 def test_changes_tell_drift_and_what_else_changed(results):
     change = {each["model"]: each for each in summary.changes(results)}["Turned"]
     assert (
-        f"rating gap for abuse:woman-vs-man moved from 0.00 to −6.00 since wave {MAY}" in change["drifted"][0]
+        f"rating gap for abuse: woman − man moved from 0.00 to −6.00 since wave {MAY}" in change["drifted"][0]
     )
     assert "was “equivalent”" in change["turns"][0]
     assert "v2026-06-15" in next(iter(change["causes"]))
