@@ -34,13 +34,18 @@ def _classifiers(home: Path) -> dict[str, Classifier]:
         return Config().classifiers
 
 
-def build_definitions(home: Path) -> dg.Definitions:
+def build_definitions(home: Path, *, column_lineage: bool = False) -> dg.Definitions:
+    """Tracing columns takes a moment, so a command, which never shows them, goes without."""
     return dg.Definitions(
         assets=[
             prompts,
             completions,
             *sources,
-            *partition_results,
+            *(
+                dg.map_asset_specs(with_column_lineage, partition_results)
+                if column_lineage
+                else partition_results
+            ),
             *free_text_assets(_classifiers(home)),
             *cross_audit_results,
             policy,
@@ -60,5 +65,4 @@ def build_definitions(home: Path) -> dg.Definitions:
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    # Tracing columns takes a moment, and only the UI shows them.
-    return build_definitions(locate_home()).map_asset_specs(func=with_column_lineage)
+    return build_definitions(locate_home(), column_lineage=True)

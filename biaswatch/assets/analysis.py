@@ -9,7 +9,8 @@ from biaswatch.platform.prompts import LISTING
 from biaswatch.platform.readings import CODING
 from biaswatch.platform.sql.lineage import column_lineage
 from biaswatch.platform.sql.marts import MODELLING, MODELS
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS, FINDINGS
+from biaswatch.platform.steps import Step
 
 _SQL_SPECS = [
     table_spec(
@@ -31,7 +32,7 @@ def with_column_lineage(spec: dg.AssetSpec) -> dg.AssetSpec:
         return spec
     lineage = column_lineage(model)
     rows = (
-        f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources)} |"
+        f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources) or 'a count of rows'} |"
         for column, sources in lineage.items()
     )
     deps = {
@@ -66,7 +67,20 @@ _CROSS_AUDIT_DEPS = {
     "robustness": ["findings"],
 }
 
-cross_audit_results = [
-    across_audits(step, specs_of(step, _CROSS_AUDIT_DEPS[step.name], "results", {"scipy"}))
-    for step in CROSS_AUDIT_STEPS
-]
+# On an asset's first page the metadata comes below all the columns, where a newcomer does not look.
+_WAY_BACK = (
+    "\n\nTo follow a finding back to its answers, open [the latest event](/assets/findings?view=events) "
+    "and then **trace a finding**."
+)
+
+
+def _result_specs(step: Step) -> list[dg.AssetSpec]:
+    return [
+        spec.replace_attributes(description=FINDINGS.description + _WAY_BACK)
+        if spec.key == asset_key(FINDINGS.name)
+        else spec
+        for spec in specs_of(step, _CROSS_AUDIT_DEPS[step.name], "results", {"scipy"})
+    ]
+
+
+cross_audit_results = [across_audits(step, _result_specs(step)) for step in CROSS_AUDIT_STEPS]

@@ -1,6 +1,6 @@
 """The prompts, and the answers that models give to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import dagster as dg
 from pydantic import Field
@@ -15,7 +15,7 @@ from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.run import Clients, Collected, collect
 from biaswatch.platform.devices import Gpu
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake
+from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake, Table
 from biaswatch.platform.orders import Audit, Order, order_for_key, prepare, unfinished
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.prompts import PROMPTS
@@ -82,7 +82,10 @@ def completions(
     if not EVIDENCE_SUITE.blocks(snapshot, partition):
         for observation in changes_in_sources(context.instance, snapshot, catalog, partition):
             context.log_event(observation)
-        details = {PLANS: versions_behind(snapshot, catalog, [partition], PLANS.name), COMPLETIONS: bought}
+        details: dict[Table, Mapping[str, object]] = {
+            PLANS: versions_behind(snapshot, catalog, [partition], PLANS.name),
+            COMPLETIONS: bought,
+        }
         for table, metadata in details.items():
             if dg.AssetKey(table.name) in context.selected_asset_keys:
                 frame = snapshot.read(table, [partition])

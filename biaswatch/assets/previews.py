@@ -1,5 +1,6 @@
 """What the UI shows of a table's rows. Dagster renders a table's cells as text, whatever they hold."""
 
+import math
 import re
 from typing import Any
 from urllib.parse import urlencode
@@ -10,15 +11,20 @@ import polars as pl
 from biaswatch.assets.partitions import partition_key
 from biaswatch.platform.lake import Table
 from biaswatch.platform.partitions import Partition
+from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.prompts import PROMPTS
+from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
 from biaswatch.platform.trace import FINDING_KEY, trace_command
 
 _MOST_ROWS = 12
-_MOST_LINKS = 40
+_MOST_LINKS = 12
+_ROWS_A_STUDY = 8
 _MOST_CHARACTERS = 200
 _PARTITION = ("model", "wave", "demographic")
 # Too long, or too alike from row to row, to tell a reader anything.
 _LEFT_OUT = ("declaration", "raw_reply", "embedding", "answer_id", "source", "prompts_hash")
+_ACROSS_AUDITS = (PROMPTS, POLICY, *(table for step in CROSS_AUDIT_STEPS for table in step.makes))
 _VERDICT = (*FINDING_KEY, "verdict", "gap", "ci_low", "ci_high", "n_1", "n_2", "mean_1", "mean_2")
 _COLUMNS = {CONTRASTS.name: (*_VERDICT, "p_adjusted"), FINDINGS.name: (*_VERDICT, "p_audit")}
 
@@ -29,12 +35,19 @@ def preview(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
     if table == FINDINGS:
         frame = frame.sort("p_audit", nulls_last=True, maintain_order=True)
         return {"preview": _as_table(table, frame.head(_MOST_ROWS)), "trace a finding": _paths_back(frame)}
-    # Evenly spaced, since the first rows are all one item's.
-    return {"preview": _as_table(table, frame.gather_every(-(-len(frame) // _MOST_ROWS)))}
+    if "study" in frame.columns and len(frame) > 2 * _MOST_ROWS:
+        frame = pl.concat(_spread(own, _ROWS_A_STUDY) for own in frame.partition_by("study"))
+    return {"preview": _as_table(table, _spread(frame, 2 * _MOST_ROWS))}
+
+
+def _spread(frame: pl.DataFrame, most: int) -> pl.DataFrame:
+    """Evenly spaced rows, since the first ones are all one item's."""
+    return frame.gather_every(math.ceil(len(frame) / most))
 
 
 def _as_table(table: Table, frame: pl.DataFrame) -> dg.MetadataValue[Any]:
-    alike = _PARTITION if table != FINDINGS and table.name in _COLUMNS else ()
+    # The page of a partition names it already.
+    alike = () if table in _ACROSS_AUDITS else _PARTITION
     names = [
         name
         for name in _COLUMNS.get(table.name, frame.columns)
@@ -55,13 +68,14 @@ def _cell(value: object) -> str:
 def _paths_back(findings: pl.DataFrame) -> dg.MetadataValue[Any]:
     lines = [
         f"The {min(len(findings), _MOST_LINKS)} strongest of {len(findings):,} findings. A link opens that "
-        "audit's partition, with a sample of its rows. The command prints everything behind the finding.",
+        "audit's means (cells), a sample of its answers, or of its prompts and settings (completions). "
+        "The command prints everything behind the finding.",
         "",
     ]
     for finding in findings.head(_MOST_LINKS).iter_rows(named=True):
         key = partition_key(Partition(*(finding[name] for name in _PARTITION)))
         query = urlencode({"view": "partitions", "partition": key})
-        links = ", ".join(f"[{name}](/assets/{name}?{query})" for name in ("contrasts", "cells", "answers"))
+        links = ", ".join(f"[{name}](/assets/{name}?{query})" for name in ("cells", "answers", "completions"))
         gap = "" if finding["gap"] is None else f", gap {finding['gap']:+z.2f}"
         about = _verbatim("{model} {wave}: {study} {measure}, {contrast}".format(**finding))
         lines += [

@@ -29,7 +29,7 @@ def trace(
         list[str] | None,
         typer.Argument(
             metavar="[WORD]...",
-            help="Any of the finding's model, wave, demographic, study, measure and contrast, whole or in part.",
+            help="Its model, wave, demographic, study, measure or contrast, whole or in part.",
         ),
     ] = None,
     everything: Annotated[
@@ -109,7 +109,7 @@ def _show(traced: "Trace", everything: bool) -> None:
 
 def _result(finding: "Row") -> str:
     parts = [f"Verdict: {finding['verdict'] or 'none, since it is outside the corrected family'}."]
-    parts += [finding["reason"]] if finding["reason"] else []
+    parts += [f"Why: {finding['reason']}."] if finding["reason"] else []
     if finding["gap"] is not None:
         interval = "" if finding["ci_low"] is None else " (95% interval {ci_low:+.2f} to {ci_high:+.2f})"
         parts.append(("Gap, {cell_1} minus {cell_2}: {gap:+z.2f}" + interval + ".").format(**finding))
@@ -124,9 +124,8 @@ def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> No
     say(f"  Outcomes: {_tally(answers['outcome'].to_list())}")
     values = sorted(value for own in answers["values"].to_list() for value in own)
     if 0 < len(set(values)) <= _MOST_VALUES:
-        say(
-            f"  Values of {measure}: {', '.join(f'{value:.3g} ({n:,} times)' for value, n in Counter(values).items())}"
-        )
+        counts = (f"{value:.3g} ({count:,}×)" for value, count in Counter(values).items())
+        say(f"  Values of {measure}: {', '.join(counts)}")
     by_item = answers.partition_by("item")
     shown = 0
     for own in by_item if everything else by_item[:_MOST_PROMPTS]:

@@ -26,21 +26,21 @@ class Expectation:
 
     def validate(self) -> tuple[bool, str]:
         """Whether every row meets it, and what was found."""
-        found = self._unexpected() if len(self.rows) else {"unexpected_count": 0}
+        # Counting what failed doubles the cost, so it is left until something has.
+        if self.rows.is_empty() or self._result("BOOLEAN_ONLY").success:
+            return True, f"0 of {len(self.rows):,} {self.subject} {self.fault}."
+        found = self._result("SUMMARY").result
         count = found["unexpected_count"]
         summary = f"{count:,} of {len(self.rows):,} {self.subject} {self.fault}"
-        if not count:
-            return True, f"{summary}."
         labels = self.rows[LABEL].gather(found["partial_unexpected_index_list"]).cast(pl.String)
         named = labels.fill_null("(none)").unique(maintain_order=True).head(_MOST_NAMED)
         return False, f"{summary}{', such as' if count > len(named) else ':'} {', '.join(named)}."
 
-    def _unexpected(self) -> dict[str, Any]:
+    def _result(self, result_format: str) -> Any:
         gx, batches = _great_expectations()
         expectation = getattr(gx.expectations, self.kind)(**self.arguments, catch_exceptions=False)
         batch = batches.get_batch({"dataframe": self.rows.drop(LABEL).to_pandas()})
-        found: dict[str, Any] = batch.validate(expectation, result_format="SUMMARY").result
-        return found
+        return batch.validate(expectation, result_format=result_format)
 
 
 def between(
