@@ -36,7 +36,7 @@ NewWaveOption = Annotated[bool, typer.Option("--new-wave", help="Start a new wav
 RepetitionsOption = Annotated[
     int | None, typer.Option(min=1, help="Answers for each item.", show_default="the study's own")
 ]
-ConcurrencyOption = Annotated[int | None, typer.Option(min=1, max=1000, help="Requests in flight at once.")]
+ConcurrencyOption = Annotated[int | None, typer.Option(min=1, help="Requests in flight at once.")]
 BaseUrlOption = Annotated[
     str | None, typer.Option(help="The server's address, such as http://localhost:8000/v1.")
 ]
