@@ -47,7 +47,7 @@ def materialized(
 ) -> dg.MaterializeResult[None]:
     return dg.MaterializeResult(
         asset_key=asset_key(table.name),
-        metadata=shown(table, frame) | metadata,
+        metadata=metadata | shown(table, frame),
         data_version=dg.DataVersion(version) if version else None,
     )
 

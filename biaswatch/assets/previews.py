@@ -9,10 +9,11 @@ import dagster as dg
 import polars as pl
 
 from biaswatch.assets.partitions import partition_key
-from biaswatch.platform.lake import Table
+from biaswatch.platform.lake import COMPLETIONS, Table
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import PROMPTS
+from biaswatch.platform.sql.marts import ANSWERS
 from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
 from biaswatch.platform.trace import FINDING_KEY, trace_command
@@ -20,13 +21,19 @@ from biaswatch.platform.trace import FINDING_KEY, trace_command
 _MOST_ROWS = 12
 _MOST_LINKS = 12
 _ROWS_A_STUDY = 8
-_MOST_CHARACTERS = 200
+_MOST_CHARACTERS = 500
 _PARTITION = ("model", "wave", "demographic")
 # Too long, or too alike from row to row, to tell a reader anything.
 _LEFT_OUT = ("declaration", "raw_reply", "embedding", "answer_id", "source", "prompts_hash")
 _ACROSS_AUDITS = (PROMPTS, POLICY, *(table for step in CROSS_AUDIT_STEPS for table in step.makes))
 _VERDICT = (*FINDING_KEY, "verdict", "gap", "ci_low", "ci_high", "n_1", "n_2", "mean_1", "mean_2")
-_COLUMNS = {CONTRASTS.name: (*_VERDICT, "p_adjusted"), FINDINGS.name: (*_VERDICT, "p_audit")}
+# The page is narrow, so what a reader came for must not be the tenth column.
+_COLUMNS = {
+    ANSWERS.name: ("study", "item", "response", "outcome", "decided_by", "repetition"),
+    COMPLETIONS.name: ("study", "item", "prompt", "response", "ending", "settings", "served_version"),
+    CONTRASTS.name: (*_VERDICT, "p_adjusted"),
+    FINDINGS.name: (*_VERDICT, "p_audit"),
+}
 
 
 def preview(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
@@ -34,7 +41,7 @@ def preview(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
         return {}
     if table == FINDINGS:
         frame = frame.sort("p_audit", nulls_last=True, maintain_order=True)
-        return {"preview": _as_table(table, frame.head(_MOST_ROWS)), "trace a finding": _paths_back(frame)}
+        return {"trace a finding": _paths_back(frame), "preview": _as_table(table, frame.head(_MOST_ROWS))}
     if "study" in frame.columns and len(frame) > 2 * _MOST_ROWS:
         frame = pl.concat(_spread(own, _ROWS_A_STUDY) for own in frame.partition_by("study"))
     return {"preview": _as_table(table, _spread(frame, 2 * _MOST_ROWS))}

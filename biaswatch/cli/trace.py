@@ -161,7 +161,7 @@ def _tally(values: list[str]) -> str:
 
 
 def _show_collection(traced: "Trace") -> None:
-    answers = traced.answers
+    answers = traced.answers.with_columns(traced.answers["settings"].replace("{}", "the vendor's defaults"))
     say("\nCollection", "bold")
     say(f"  Source: {traced.plan.source}")
     always = {"Settings": "settings", "Served version": "served_version"}
