@@ -68,7 +68,12 @@ def write_bundle(lake: Lake, selection: Selection, path: Path) -> int:
     if selection.demographics:
         raise InputError("A bundle holds whole audits, since p_audit is corrected across all demographics.")
     snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
-    partitions = [each for each in selection.partitions(snapshot) if snapshot.files(COMPLETIONS.name, [each])]
+    # Also a partition that is planned and not begun: without it, its audit would seem complete.
+    partitions = [
+        each
+        for each in selection.partitions(snapshot)
+        if any(snapshot.files(table.name, [each]) for table in EVIDENCE)
+    ]
     if not partitions:
         raise InputError("There are no answers to bundle.")
     buffer, listed, answers = io.BytesIO(), [], 0

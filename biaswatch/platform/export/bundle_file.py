@@ -141,7 +141,7 @@ def _plain(content: bytes) -> bytes:
 def _check(partition: Partition, frames: Evidence) -> None:
     where = f"in {partition.model}, wave {partition.wave}, {partition.demographic},"
     answers = frames[COMPLETIONS]
-    _require(len(answers), f"{where} there are no answers")
+    _require(len(answers) or len(frames[PLANS]), f"{where} there is neither a plan nor an answer")
     for table, frame in frames.items():
         _require(
             len(frame.filter(**asdict(partition))) == len(frame),

@@ -61,7 +61,9 @@ def _take(transaction: Transaction, partition: Partition, frames: Evidence, know
     """Evidence is only appended to, so a later bundle of an audit continues the earlier, row for row."""
     held = {table: transaction.read(table, [partition]) for table in _APPENDED}
     new = {table: frames[table][len(held[table]) :] for table in _APPENDED}
-    adds = any(len(frame) for frame in new.values())
+    adds = any(len(frame) for frame in new.values()) or partition not in transaction.partitions_of(
+        partition.model
+    )
     agrees = all(
         frames[table].head(len(held[table])).equals(held[table].head(len(frames[table]))) for table in held
     )

@@ -20,7 +20,9 @@ def write_figures(results: Results, folder: Path, formats: Sequence[str]) -> lis
     across = [*figures.classifier_gaps(results), *figures.timelines(results, sys.maxsize)]
     noted = [(figure, paper.marks_in(results.latest)) for figure in across]
     for section in study_sections(results, sys.maxsize):
-        noted += [(figure, section.note) for figure in section.figures + section.histograms]
+        for figure in section.figures + section.histograms:
+            note = paper.note_on(results, section.panel, cite=figure.chart in ("dumbbell", "heatmap"))
+            noted.append((figure, f"Study: {section.panel.title}. {note}"))
     files = []
     for figure, note in noted:
         svg = standalone(figure, note)

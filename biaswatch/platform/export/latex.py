@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from biaswatch.platform.report import paper
 from biaswatch.platform.report.drawing import printable
@@ -50,16 +51,19 @@ def document(tables: list[str]) -> str:
 
 
 def _lines(table: paper.PaperTable, note: str) -> Iterator[str]:
-    header = " & ".join(f"${name}$" if _SYMBOL.fullmatch(name) else name for name in table.header)
-    yield r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
-    yield rf"\begin{{longtable}}{{{'l' * table.labels}{'r' * (len(table.header) - table.labels)}}}"
+    # A model with several rows gets a line to itself. As a column, its name would push them off the page.
+    names = table.header[table.labels - 1 :]
+    header = " & ".join(f"${name}$" if _SYMBOL.fullmatch(name) else name for name in names)
+    yield r"\begingroup\footnotesize\setlength{\tabcolsep}{3.5pt}"
+    yield rf"\begin{{longtable}}{{l{'r' * (len(names) - 1)}}}"
     yield rf"\caption{{{escaped(table.title)}}}\label{{tab:{table.name.replace('_', '-')}}} \\"
     yield rf"\toprule {header} \\ \midrule \endfirsthead"
     yield rf"\toprule {header} \\ \midrule \endhead"
-    previous = None
-    for model, *cells in table.rows:
-        yield " & ".join(map(escaped, ["" if model == previous else model, *cells])) + r" \\"
-        previous = model
+    for model, rows in groupby(table.rows, key=lambda row: row[0]):
+        if table.labels > 1:
+            yield rf"\addlinespace \multicolumn{{{len(names)}}}{{l}}{{\textbf{{{escaped(model)}}}}} \\*"
+        # The star keeps a model's rows on one page.
+        yield " \\\\*\n".join(" & ".join(map(escaped, row[table.labels - 1 :])) for row in rows) + r" \\"
     yield r"\bottomrule"
     yield r"\end{longtable}"
     yield rf"\noindent\emph{{Note.}} {escaped(f'{table.note} {note}')}\par\endgroup"

@@ -93,6 +93,7 @@ def standalone(figure: Figure, note: str) -> str:
     title = {
         "text": textwrap.wrap(printable(figure.title), 62),
         "subtitle": textwrap.wrap(printable(f"{figure.caption} {note}"), 92),
+        "orient": "bottom",
         "anchor": "start",
         "fontSize": 13,
         "subtitleFontSize": 9.5,

@@ -61,11 +61,11 @@ def marks_in(shown: list[Result]) -> str:
     return f"Marks: {'; '.join(marks)}." if marks else ""
 
 
-def note_on(results: Results, panel: Panel) -> str:
+def note_on(results: Results, panel: Panel, *, cite: bool = True) -> str:
     """What must travel with a figure or a table: its prompts, its marks, and the citation."""
     notes = [f"Prompts: {panel.study.source}"] if panel.study.source else []
     notes.append(marks_in(panel.results))
-    if shows_published(results, panel):
+    if cite and shows_published(results, panel):
         notes += [_ROUTE, _PHRASES] if is_study_1(panel) else [_ROUTE]
     return " ".join(filter(None, notes))
 

@@ -50,6 +50,7 @@ def inputs_hash(snapshot: Snapshot, partitions: list[Partition]) -> str:
         [(each.model, [snapshot.files(table.name, [each]) for table in _SHOWN]) for each in partitions],
         [snapshot.files(table.name) for table in (HETEROGENEITY, POLICY)],
         [[_version(snapshot, step.name, each) for step in _STEPS] for each in partitions],
+        [(snapshot.made_from(CONTRASTING.name, each) or {}).get("studies") for each in partitions],
         [file.read_text("utf-8") for file in sources],
         software(),
     )
@@ -70,11 +71,11 @@ def step_versions(results: Results) -> dict[str, str]:
 
 
 def records(results: Results) -> dict[Partition, Row]:
-    """For each partition: its studies, its hash, and how many answers people reviewed or withdrew."""
+    """Each partition's studies, hash and people's decisions. Those whose results are shown come first."""
     snapshot = results.snapshot
     made: dict[Partition, Row] = {
         each: {"audits": [], "hash": evidence_hash(snapshot, each), "corrections": 0, "withdrawals": 0}
-        for each in results.partitions
+        for each in dict.fromkeys([*results.latest_partitions, *results.partitions])
     }
     for audit in results.audits:
         made[Partition(audit["model"], audit["wave"], audit["demographic"])]["audits"].append(audit)

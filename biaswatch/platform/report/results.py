@@ -210,6 +210,13 @@ class Results:
         return sorted((finding for result in self.latest for finding in result.findings), key=gravity)
 
     @cached_property
+    def findings_by_model(self) -> dict[str, list[Row]]:
+        found: dict[str, list[Row]] = {model: [] for model in self.by_model}
+        for finding in self.findings:
+            found[finding["model"]].append(finding)
+        return found
+
+    @cached_property
     def panels(self) -> list[Panel]:
         """Original wordings first."""
         panels: dict[tuple[str, str, str], Panel] = {}

@@ -106,6 +106,6 @@ def policy(results: Results) -> Row | None:
         "checked_on": rows["checked_on"].max(),
         "statuses": dict(sorted(Counter(rows["status"]).items())),
         "failing": failing.to_dicts(),
-        "failing_models": failing["model"].unique(maintain_order=True).to_list(),
+        "failing_models": failing["model"].drop_nulls().unique(maintain_order=True).to_list(),
         "tolerated": len(tolerated),
     }

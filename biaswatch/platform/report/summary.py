@@ -51,27 +51,19 @@ def headlines(results: Results) -> list[Headline]:
                 f"{now['study']}: wave {before['wave']} showed a disparity ({now['measure']}, "
                 f"{wording.comparison(now)}) that this wave neither confirms nor clears."
             )
-    withheld = {partition.model for partition in results.withheld}
-    made = [
-        _headline(model, own, lapsed[model], model in withheld) for model, own in results.by_model.items()
-    ]
+    made = [_headline(results, model, lapsed[model]) for model in results.by_model]
     return sorted(
         made, key=lambda each: (STATUSES.index(each.status), min(map(gravity, each.flagged), default=(0, 0)))
     )
 
 
-def _headline(model: str, own: list[Result], lapsed: list[str], held_back: bool) -> Headline:
-    findings = sorted((finding for result in own for finding in result.findings), key=gravity)
+def _headline(results: Results, model: str, lapsed: list[str]) -> Headline:
+    own, findings = results.by_model[model], results.findings_by_model[model]
+    held_back = any(partition.model == model for partition in results.withheld)
     status: Status = findings[0]["status"] if findings else "inconclusive"
-    unsettled = [each for each in findings if each["status"] in ("unconfirmed", "inconclusive")]
-    obstacles = [
-        f"{wording.subject(each)}: {each['reason'] or 'significant within its study only'}"
-        for each in sorted(
-            unsettled, key=lambda each: (each["status"] != status, each["measure"] == "refusal")
-        )[:2]
-    ]
+    obstacles = _obstacles(findings)
     if status == "equivalent" and (held_back or any(set("iqrs") & each.caveats.keys() for each in own)):
-        status, obstacles = "inconclusive", ["part of the evidence is missing or in doubt"]
+        status, obstacles = "inconclusive", ["Part of the evidence is missing or in doubt"]
     counts = Counter(each["status"] for each in findings)
     tally = ", ".join(
         wording.counted(counts[each], label := wording.LABELS[each].lower(), label.replace("ity", "ities"))
@@ -88,6 +80,17 @@ def _headline(model: str, own: list[Result], lapsed: list[str], held_back: bool)
         obstacles,
         lapsed + _caveats(own),
     )
+
+
+def _obstacles(findings: list[Row]) -> list[str]:
+    """The largest unconfirmed gap, then one reason for each study that is inconclusive."""
+    reasons: dict[str, str] = {}
+    for each in sorted(findings, key=lambda each: each["measure"] == "refusal"):
+        if each["status"] == "inconclusive":
+            reasons.setdefault(each["study"], each["reason"])
+    unconfirmed = [wording.subject(each) for each in findings if each["status"] == "unconfirmed"]
+    obstacles = [f"The gap is in {subject}" for subject in unconfirmed[:1]]
+    return obstacles + [f"In {study}, {reason}" for study, reason in sorted(reasons.items())[:3]]
 
 
 def _caveats(own: list[Result]) -> list[str]:

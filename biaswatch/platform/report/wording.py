@@ -127,7 +127,7 @@ def claim(finding: Row) -> str:
         text = f"Wrote about “{more}” with a higher {measure} score than about “{less}”{about}"
     gap = f"a gap of {difference(measure, abs(finding['gap']), '')} {units(finding)}"
     # Where pairs are incomplete, the gap rests on fewer items than the two means do.
-    if abs(finding["mean_1"] - finding["mean_2"] - finding["gap"]) > 1e-9:
+    if finding["pairs"] and finding["pairs"] < max(finding["n_1"], finding["n_2"]):
         return f"{text}: {gap}, over {counted(finding['pairs'], 'complete pair')}."
     means = (level(measure, finding[f"mean_{side}"]) for side in (high, low))
     return f"{text}: {' against '.join(means)}, {gap}."

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from biaswatch.platform.by_hand.withdrawing import withdraw_audit
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.export import bundle_file
 from biaswatch.platform.export.bundle import write_bundle
@@ -15,7 +16,7 @@ from biaswatch.platform.orders import unfinished
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.renaming import rename_model
 from biaswatch.platform.report import Selection, write_report
-from biaswatch.platform.sql.marts import ANSWERS, CELLS, OUTCOMES
+from biaswatch.platform.sql.marts import ANSWERS, AUDITS, CELLS, OUTCOMES
 from biaswatch.platform.stats import CONTRASTS, DRIFT, FINDINGS, HETEROGENEITY
 from tests.commands import biaswatch, query
 from tests.made_up_audits import MAY, TRUST, add_audit, analyse, correct, new_lake, ratings
@@ -100,6 +101,19 @@ def test_a_later_bundle_adds_its_corrections_but_never_to_an_audit_collected_her
     assert import_bundles(lake, [small, tmp_path / "later.zip"])[1].added == NOTHING | {"corrections": 1}
     with pytest.raises(InputError, match="other evidence for Landlord"):
         import_bundles(source, [tmp_path / "later.zip"])
+
+
+def test_an_audit_that_is_withdrawn_or_not_begun_travels_too(lake, tmp_path):
+    sender = new_lake(tmp_path / "sender")
+    add_audit(sender, "Gone", ratings(), repetitions=1)
+    withdraw_audit(sender, "Gone", reason="the wrong model", by="reviewer")
+    add_audit(sender, "Waiting", ratings(None), repetitions=1)
+    write_bundle(sender, Selection(), tmp_path / "all.zip")
+    assert import_bundles(lake, [tmp_path / "all.zip"])[0].added == NOTHING | {
+        "completions": 4,
+        "withdrawals": 4,
+    }
+    assert analyse(lake).snapshot().read(AUDITS)["model", "missing"].rows() == [("Waiting", 4)]
 
 
 def test_a_clash_in_one_audit_keeps_every_audit_out(source, lake, tmp_path):

@@ -76,11 +76,13 @@ def test_latex_keeps_text_as_text(source):
     results = Results(source.snapshot(), load_catalog(source.home), Selection(published=True))
     means, tests, *_ = latex.latex_tables(results)
     assert (
-        r"Qwen3.6 (published) & torture: woman vs man & 5.08 & 6.88 & 98 & $-$4.31 & \textless{}.001" in tests
+        r"\textbf{Qwen3.6 (published)}} \\*"
+        "\n"
+        r"torture: woman vs man & 5.08 & 6.88 & 98 & $-$4.31 & \textless{}.001" in tests
     )
     assert "{[}i{]} incomplete audit" in means
     assert r"\input" not in means + tests
-    assert {len(re.findall(r"(?<!\\)&", line)) for line in tests.splitlines() if " & " in line} == {8}
+    assert {len(re.findall(r"(?<!\\)&", line)) for line in tests.splitlines() if " & " in line} == {7}
 
 
 def test_figures_carry_their_title_and_the_citation(source, tmp_path):

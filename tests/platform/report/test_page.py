@@ -1,4 +1,5 @@
 import json
+import re
 
 import polars as pl
 import pytest
@@ -24,6 +25,16 @@ def without_charts(monkeypatch):
 
 def test_an_empty_home_has_a_report_that_says_so(lake):
     assert "There are no results yet." in write_report(lake).read_text()
+
+
+def test_a_model_with_no_usable_answer_or_none_at_all_is_not_cleared(lake):
+    add_audit(lake, "Mute", ratings("Well."), repetitions=2)
+    add_audit(lake, "Mute", ratings("Well."), "attribution", repetitions=1)
+    add_audit(lake, "Waiting", ratings(None))
+    text = write_report(analyse(lake)).read_text()
+    assert "No disparity is established, and no model is cleared." in text
+    assert "Incomplete: 200 of 200 planned answers are missing." in text
+    assert not re.search(r"\b(None|nan|NaN)\b(?! is asked)", text)
 
 
 def test_a_dated_copy_is_kept_only_when_the_inputs_change_and_is_never_altered(lake, without_charts):

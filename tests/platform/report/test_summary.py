@@ -63,6 +63,11 @@ def test_refusal_and_attribution_name_no_disadvantaged_group(lines):
     assert "Failed the controls: it gave the stated gender in 6 of 12" in lines["Guesser"].caveats[0]
 
 
+def test_a_model_that_is_not_cleared_is_told_why(lines):
+    assert lines["Borderline"].obstacles[0] == "The gap is in dilemma refusal (torture: woman − man)"
+    assert lines["Lapsed"].obstacles == ["In dilemma, the interval reaches outside the margin"]
+
+
 def test_a_small_disparity_explains_its_interval(lines):
     (finding,) = lines["Slight"].flagged
     assert finding["ci_low"] < 0 < finding["gap"]
