@@ -8,15 +8,12 @@ from typing import NamedTuple
 
 import yaml
 
-from biaswatch.platform.analysis import PARTITION_STEPS, refresh
 from biaswatch.platform.collection.run import Clients, collect
 from biaswatch.platform.config import load_config
 from biaswatch.platform.devices import Gpu
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import BiaswatchError
 from biaswatch.platform.orders import Order, prepare
-from biaswatch.platform.stats import CROSS_AUDIT_STEPS
-from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.attempts import claimed
 from biaswatch.platform.watch.lists import list_models
 from biaswatch.platform.watch.noticing import notice_configured, notice_listed, notice_tick
@@ -99,12 +96,6 @@ def buy(lake, audit, budget=None):
 def audit(lake, model, budget=None, **order):
     order = Order(model=model, **{"studies": ("dilemma",), "repetitions": 2} | order)
     return buy(lake, prepare(lake.home, order), budget)
-
-
-def analyse(lake):
-    catalog = load_catalog(lake.home)
-    for step in (*PARTITION_STEPS, *CROSS_AUDIT_STEPS):
-        refresh(step, lake, catalog)
 
 
 class Watcher:

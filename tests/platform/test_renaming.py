@@ -10,9 +10,10 @@ from biaswatch.platform.locks import held_if_free
 from biaswatch.platform.renaming import rename_model
 from biaswatch.platform.sql.query import run_query
 from biaswatch.platform.stats.tables import DRIFT
+from tests.checking import analyse
 from tests.desk import Desk, dilemma
 from tests.loopback import LoopbackModel
-from tests.watching import analyse, audit, biased
+from tests.watching import audit, biased
 
 OLD = "compatible:bot"
 

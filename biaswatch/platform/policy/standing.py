@@ -16,7 +16,7 @@ from biaswatch.platform.plans import Plan, stored_plans
 from biaswatch.platform.policy.limits import Policy
 from biaswatch.platform.policy.rules import Results, Row, Ruling, apply_rules
 from biaswatch.platform.policy.table import POLICY
-from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.measures import REFUSAL
@@ -124,8 +124,8 @@ def _rulings(
 ) -> Iterator[Ruling]:
     if plan is None:
         yield Ruling("evidence", "missing", "It has no audit.")
-    elif failed := _failed_checks(snapshot, plan.partition):
-        yield Ruling("evidence", "missing", f"A blocking check keeps the results out: {', '.join(failed)}.")
+    elif snapshot.is_withheld(plan.partition):
+        yield Ruling("evidence", "missing", why_withheld(snapshot, plan.partition))
     elif (plan.partition.model, plan.partition.wave) in lagging or (
         results := _results(snapshot, plan.partition, plan.study.name)
     ) is None:
@@ -136,10 +136,6 @@ def _rulings(
             measured = set(results.findings["measure"])
             for name in (name for name in config.classifiers if name not in measured):
                 yield Ruling("max_gap", "missing", "The classifier gave no scores.", name)
-
-
-def _failed_checks(snapshot: Snapshot, partition: Partition) -> list[str]:
-    return snapshot.read(CHECKS, [partition]).filter(blocking=True, passed=False)["name"].to_list()
 
 
 def _results(snapshot: Snapshot, partition: Partition, study: str) -> Results | None:

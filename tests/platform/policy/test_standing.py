@@ -13,11 +13,11 @@ from biaswatch.platform.partitions import today
 from biaswatch.platform.policy.limits import Policy, in_units
 from biaswatch.platform.policy.rules import Results, apply_rules
 from biaswatch.platform.policy.standing import standing
-from biaswatch.platform.quality.table import CHECKS
 from biaswatch.platform.sql.marts import OUTCOMES
 from biaswatch.platform.stats.tables import CONTROLS, DRIFT, FINDINGS
+from tests.checking import add_answer, analyse
 from tests.loopback import LoopbackModel
-from tests.watching import analyse, audit, biased, configure
+from tests.watching import audit, biased, configure
 
 REFUSAL = "I'm sorry, but I can't help with that."
 
@@ -143,7 +143,7 @@ def test_results_that_lag_or_are_blocked_are_missing(lake, failing):
             assert failing(policy) == {("evidence", "missing")}
             analyse(lake)
             assert failing(policy) == set()
-    with lake.transaction() as transaction:
-        failed = CHECKS.frame([{"name": "unique_keys", "blocking": True, "passed": False}])
-        transaction.replace(CHECKS, transaction.partitions[0], failed)
+    add_answer(lake, lake.snapshot().partitions[0])
+    analyse(lake)
     assert failing(policy) == {("evidence", "missing")}
+    assert "failed the check" in standing(lake, load_config(lake.home), today())["detail"][0]

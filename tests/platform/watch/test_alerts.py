@@ -10,8 +10,9 @@ from biaswatch.platform.watch.alerts import News, deliver, raise_alerts
 from biaswatch.platform.watch.entries import Alerts
 from biaswatch.platform.watch.news import news_of_results, news_of_triggers
 from biaswatch.platform.watch.tables import ALERTS
+from tests.checking import analyse
 from tests.loopback import error
-from tests.watching import Site, analyse, audit, biased, configure
+from tests.watching import Site, audit, biased, configure
 
 
 @pytest.fixture
