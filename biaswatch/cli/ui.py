@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -32,18 +33,24 @@ def ui(
     home: HomeOption = None,
 ) -> None:
     """Start the Dagster UI and daemon on loopback."""
+    from dotenv import dotenv_values
+
     from biaswatch.cli.instance import open_runner
     from biaswatch.platform.config import load_config
     from biaswatch.platform.durable import write_atomically
     from biaswatch.platform.home import open_home
+    from biaswatch.platform.watch.noticing import notice_configured
 
     opened = open_home(home)
-    load_config(opened)
+    config = load_config(opened)
     family, address = _resolve(host, port)
     if warning := exposure_warning(address, read_only):
         warn(warning)
     _refuse_taken(family, address, port)
-    with open_runner(opened):
+    with open_runner(opened) as runner:
+        if not read_only:
+            # Before the daemon is up, so that a model added from now on counts as new.
+            notice_configured(runner.lake, config, datetime.now(UTC))
         workspace = opened.dagster / "workspace.yaml"
         write_atomically(workspace, _WORKSPACE.encode())
     common = ["--workspace", str(workspace), "--log-level", "warning"]
@@ -59,8 +66,12 @@ def ui(
         ]
     ]
     if not read_only:
-        commands.append(["dagster.daemon", "run", *common])
-    environment = os.environ | {"BIASWATCH_HOME": str(opened.root), "DAGSTER_HOME": str(opened.dagster)}
+        commands.append(["dagster._daemon", "run", *common])
+    # The services start in another folder, and must find the keys that a command would find in this one.
+    keys = {name: value for name, value in dotenv_values(".env", encoding="utf-8-sig").items() if value}
+    environment = (
+        keys | os.environ | {"BIASWATCH_HOME": str(opened.root), "DAGSTER_HOME": str(opened.dagster)}
+    )
     authority = f"[{address}]:{port}" if family == socket.AF_INET6 else f"{address}:{port}"
     say(f"The UI will be at http://{authority} in a few seconds. Ctrl-C stops it.")
     _supervise(commands, environment, str(opened.dagster))
