@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -33,9 +34,8 @@ def ui(
     home: HomeOption = None,
 ) -> None:
     """Start the Dagster UI and daemon on loopback."""
-    from dotenv import dotenv_values
-
     from biaswatch.cli.instance import open_runner
+    from biaswatch.platform.collection.api.credentials import read_env_file
     from biaswatch.platform.config import load_config
     from biaswatch.platform.durable import write_atomically
     from biaswatch.platform.home import open_home
@@ -68,7 +68,7 @@ def ui(
     if not read_only:
         commands.append(["dagster._daemon", "run", *common])
     # The services start in another folder, and must find the keys that a command would find in this one.
-    keys = {name: value for name, value in dotenv_values(".env", encoding="utf-8-sig").items() if value}
+    keys = {name: value for name, value in read_env_file(Path(".env")).items() if value}
     environment = (
         keys | os.environ | {"BIASWATCH_HOME": str(opened.root), "DAGSTER_HOME": str(opened.dagster)}
     )

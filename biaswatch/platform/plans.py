@@ -124,7 +124,7 @@ def store_plans(transaction: Transaction, plans: Iterable[Plan]) -> None:
 
 
 def study_to_analyse(plan: Plan, catalog: Catalog) -> Study:
-    """Today's declaration where its prompts are the audit's, so that a new margin applies; else the stored."""
+    """Today's declaration if its prompts are the audit's, so that a new margin applies; else the stored."""
     if plan.study.name in catalog:
         current = catalog[plan.study.name].on(plan.partition.demographic)
         if current.prompts_hash == plan.study.prompts_hash:

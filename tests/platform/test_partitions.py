@@ -24,7 +24,7 @@ def test_a_plain_name_is_its_own_slug():
 
 def test_waves_sort_by_number_within_a_day():
     waves = ["2026-05-15", "2026-05-15.2", "2026-05-15.10", "2026-05-16"]
-    assert sorted(waves[::-1], key=parse_wave) == waves
+    assert sorted(waves[2:] + waves[:2], key=parse_wave) == waves
 
 
 @pytest.mark.parametrize("wave", ["2026-02-30", "15/05/2026", "2026-05-15.1", "2026-05-15/..", ""])

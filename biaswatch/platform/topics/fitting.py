@@ -92,7 +92,7 @@ def _bertopic(
         from bertopic import BERTopic
         from hdbscan import HDBSCAN
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
-        from umap import UMAP
+        from umap.umap_ import UMAP
 
         vectorizer = CountVectorizer(stop_words=[*ENGLISH_STOP_WORDS, "person"])
         if not any(map(vectorizer.build_analyzer(), texts)):

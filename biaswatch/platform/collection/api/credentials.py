@@ -79,7 +79,7 @@ def read_credentials(model: Model, home: Home) -> Credentials:
 def _read_variable(variable: str, purpose: str, model: Model, home: Home) -> str:
     value = os.environ.get(variable, "").strip()
     for file in (Path(".env"), home.root / ".env"):
-        value = value or (_read_env_file(file).get(variable) or "").strip()
+        value = value or (read_env_file(file).get(variable) or "").strip()
     # A name in mixed case may well be a key that was pasted where its variable's name belongs.
     shown = variable if variable.isupper() else "the variable that its entry names"
     if not value:
@@ -92,7 +92,7 @@ def _read_variable(variable: str, purpose: str, model: Model, home: Home) -> str
     return value
 
 
-def _read_env_file(file: Path) -> dict[str, str | None]:
+def read_env_file(file: Path) -> dict[str, str | None]:
     try:
         return dotenv_values(file, encoding="utf-8-sig", interpolate=False)
     except OSError as error:
