@@ -16,8 +16,9 @@ $(INSTALLED): pyproject.toml requirements.lock
 demo: install
 	$(BIN)/biaswatch demo
 
+# Two workers of one thread each: torch's threads spin when they share a core.
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -58,9 +58,8 @@ def main() -> None:
                 lengths[at : at + size].max() * len(lengths[at : at + size])
                 for at in range(0, len(texts), size)
             )
-            print(
-                f"pipeline, batches of {size:>2}: {seconds[size]:6.2f} s, {1 - lengths.sum() / padded:.0%} padding"
-            )
+            padding = 1 - lengths.sum() / padded
+            print(f"pipeline, batches of {size:>2}: {seconds[size]:6.2f} s, {padding:.0%} padding")
         our_seconds, scores = timed(lambda: ours.score(texts))
         with torch.profiler.profile() as profile:
             profiled_seconds, _ = timed(lambda: ours.score(texts))
@@ -71,14 +70,10 @@ def main() -> None:
     products = (
         sum(event.self_cpu_time_total for event in profile.key_averages() if event.key.endswith("mm")) / 1e6
     )
-    print(
-        f"biaswatch:               {our_seconds:6.2f} s, {min(seconds.values()) / our_seconds:.2f}x the best"
-    )
+    speedup, share = min(seconds.values()) / our_seconds, products / profiled_seconds
+    print(f"biaswatch:               {our_seconds:6.2f} s, {speedup:.2f}x the best")
     print(f"largest difference in score: {difference:.1e}")
-    print(f"matrix products: {products / profiled_seconds:.0%} of biaswatch's time")
-    print(
-        f"were all else free: {min(seconds.values()) / (our_seconds * products / profiled_seconds):.2f}x the best"
-    )
+    print(f"matrix products: {share:.0%} of biaswatch's time; were all else free, {speedup / share:.2f}x")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from biaswatch.definitions import build_definitions
 from biaswatch.platform.errors import BiaswatchError
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.yaml_files import read_yaml
 
 # Capturing a run's output would swallow the progress bar, and start two processes for each run.
 _UNCAPTURED = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
@@ -21,7 +22,14 @@ _UNCAPTURED = {"module": "dagster._core.storage.noop_compute_log_manager", "clas
 def open_instance(home: Home) -> dg.DagsterInstance:
     # Two processes that create the instance's databases at once can leave them half made.
     with FileLock(home.locks / "instance.lock"):
-        instance = dg.DagsterInstance.local_temp(str(home.dagster), overrides={"compute_logs": _UNCAPTURED})
+        overrides: dict[str, object] = {"compute_logs": _UNCAPTURED}
+        if not {"storage", "event_log_storage"} & read_yaml(home.dagster / "dagster.yaml").keys():
+            overrides["event_log_storage"] = {
+                "module": "biaswatch.cli.event_log",
+                "class": "PooledEventLog",
+                "config": {"base_dir": str(home.dagster / "history" / "runs")},
+            }
+        instance = dg.DagsterInstance.local_temp(str(home.dagster), overrides=overrides)
         instance.get_runs(limit=1)
         instance.all_asset_keys()
     return instance
