@@ -1,7 +1,7 @@
 """Running the jobs in this process, as runs of the home's Dagster instance."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,7 @@ import dagster as dg
 
 from biaswatch.assets.jobs import WITHOUT_FREE_TEXT, audit_partition, compare_audits
 from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, add_keys, partition_key, restore_partitions
-from biaswatch.platform.analysis import has_free_text
+from biaswatch.platform.analysis import has_free_text, stale_partitions
 from biaswatch.platform.collection.run import Clients
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import COMPLETIONS, Lake
@@ -91,11 +91,21 @@ class Runner:
                     stopped = BiaswatchError(event.metadata["stopped"].value)
         return stopped or withheld
 
-    def analyse(self, partitions: Iterable[Partition]) -> None:
-        """Make the partitions' results again from what is stored. No model is asked."""
-        verdicts = [self._run_partition(partition, {"buy": False}, None, ())[1] for partition in partitions]
-        if withheld := [str(verdict) for verdict in verdicts if verdict]:
-            raise WithheldError("\n".join(withheld))
+    def analyse(self, partitions: Iterable[Partition]) -> dict[Partition, BiaswatchError]:
+        """Make the partitions' results again, asking no model. Gives those that failed; the rest go on."""
+        failures: dict[Partition, BiaswatchError] = {}
+        for partition in dict.fromkeys(partitions):
+            try:
+                if withheld := self._run_partition(partition, {"buy": False}, None, ())[1]:
+                    raise withheld
+            except BiaswatchError as error:
+                failures[partition] = error
+        return failures
+
+    def compare_with_history(self, models: Collection[str]) -> None:
+        """Earlier waves that another coder or classifier read would look like drift, so they come first."""
+        self.analyse(each for each in stale_partitions(self.lake) if each.model in models)
+        self.compare()
 
     def compare(self) -> None:
         self._run(self.get_job(compare_audits.name))

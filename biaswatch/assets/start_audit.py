@@ -42,7 +42,7 @@ def audit_model(
         context.log.info("Auditing %s in wave %s.", audit.model.name, audit.wave)
         runner.recover()
         stopped = runner.audit(order, audit, clients)
-        runner.compare()
+        runner.compare_with_history([audit.model.name])
         if stopped:
             raise stopped
     context.log.info("The report is at %s", report_file(lake.home))

@@ -63,7 +63,7 @@ def _collect_and_compare(
     context.log.info("Auditing %s in wave %s.", audit.model.name, audit.wave)
     stopped = runner.audit(order, audit, replace(clients, budget=attempt.allowance))
     if set(audit.partitions) & set(runner.lake.snapshot().partitions):
-        runner.compare()
+        runner.compare_with_history([audit.model.name])
     return stopped
 
 
@@ -80,18 +80,14 @@ def import_ready_files(context: dg.OpExecutionContext, lake: dg.ResourceParam[La
         with FileLock(inbox.inbox_lock(lake.home)):
             catalog = load_catalog(lake.home)
             files = [inbox.take(lake, catalog, path) for path in inbox.ready_files(lake.home, time.time())]
-            failures = []
+            partitions = [each for file in files for each in file.partitions]
             # A file leaves the inbox last, so that a run that is killed leaves its work to the next.
-            for partition in dict.fromkeys(each for file in files for each in file.partitions):
-                try:
-                    runner.analyse([partition])
-                except BiaswatchError as error:
-                    failures.append(error)
+            failures = list(runner.analyse(partitions).values())
             for file in files:
                 context.log.info("%s: %s", file.path.name, file.refusal or f"{file.added:,} answers added.")
                 inbox.set_aside(file)
-        if any(file.partitions for file in files):
-            runner.compare()
+        if partitions:
+            runner.compare_with_history({each.model for each in partitions})
         if failures:
             raise failures[0]
 

@@ -39,6 +39,8 @@ def run_audits(home: Home, orders: Sequence[Order], concurrency: int | None, bud
         with open_runner(home) as runner:
             for order, audit in ready:
                 say(_announcement(lake, audit), "bold")
+                if order.new_wave:
+                    say(f"If it stops early, carry on with --wave {audit.wave} in place of --new-wave.")
                 with closing(ProgressBar()) as bar:
                     stopped = runner.audit(order, audit, Clients(bar, concurrency, budget))
                 if stopped:

@@ -6,7 +6,7 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import err, say, warn
-from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -62,11 +62,8 @@ def _bring_up_to_date(lake: "Lake") -> None:
 
     seal_abandoned(lake)
     with open_runner(lake.home) as runner, err.status("Analysing"):
-        for partition in stale_partitions(lake):
-            try:
-                runner.analyse([partition])
-            except BiaswatchError as error:
-                warn(f"{partition.model}, wave {partition.wave}: {error}")
+        for partition, error in runner.analyse(stale_partitions(lake)).items():
+            warn(f"{partition.model}, wave {partition.wave}: {error}")
         runner.compare()
 
 

@@ -11,8 +11,10 @@ from biaswatch.cli.terminal import out, plain, say
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import FINDINGS
+from biaswatch.platform.topics.tables import TOPIC_FITS
 
 _STYLES = {"disparity": "bold red", "equivalent": "green", "inconclusive": "yellow"}
 _NOT_ANSWERED = ("refused", "filtered", "truncated", "unparsed")
@@ -53,7 +55,12 @@ def show_findings(snapshot: Snapshot, partitions: list[Partition]) -> None:
 
 def _warnings(snapshot: Snapshot, partition: Partition) -> list[str]:
     failed = snapshot.read(CHECKS, [partition]).filter(~pl.col("passed"), ~pl.col("name").is_in(_IN_NOTES))
-    return [f"Warning: {detail}" for detail in failed["detail"]]
+    unusable = snapshot.read(CLASSIFIERS, [partition]).filter(~pl.col("passed"))["classifier", "problem"]
+    return [
+        *(f"Warning: {detail}" for detail in failed["detail"]),
+        *(f"Warning: no {name} scores. {problem}" for name, problem in unusable.rows()),
+        *(f"No topics. {reason}" for reason in snapshot.read(TOPIC_FITS, [partition])["reason"].drop_nulls()),
+    ]
 
 
 def _findings_table() -> Table:

@@ -44,7 +44,7 @@ def open_runner(home: Home) -> Iterator[Runner]:
             yield runner
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
         raise BiaswatchError(
-            "Interrupted. Stored answers are kept, and the same command carries on."
+            "Interrupted. Stored answers are kept, and the same command, without --new-wave, carries on."
         ) from None
     except (sqlalchemy.exc.DatabaseError, sqlite3.DatabaseError) as error:
         raise BiaswatchError(

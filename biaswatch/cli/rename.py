@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from biaswatch.cli.options import HomeOption
-from biaswatch.cli.terminal import say
+from biaswatch.cli.terminal import say, warn
 
 
 def rename(
@@ -24,5 +24,6 @@ def rename(
     waves = ", ".join(dict.fromkeys(partition.wave for partition in partitions))
     say(f"{old} is now {partitions[0].model}. Its waves: {waves}.")
     with open_runner(lake.home) as runner:
-        runner.analyse(partitions)
+        for error in runner.analyse(partitions).values():
+            warn(error)
         runner.compare()

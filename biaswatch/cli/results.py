@@ -1,13 +1,13 @@
 """How a command that computes ends: fresh results, a table of findings, and the report's path."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from biaswatch.cli.findings import show_findings
 from biaswatch.cli.terminal import err, say, warn
-from biaswatch.platform.analysis import stale_partitions, store_prompts
+from biaswatch.platform.analysis import failed_partitions, stale_partitions, store_prompts
 from biaswatch.platform.collection.journal import seal_abandoned
+from biaswatch.platform.errors import BiaswatchError
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.partitions import Partition
@@ -33,12 +33,18 @@ def finish(runner: "Runner", partitions: list[Partition]) -> None:
     with err.status("Analysing"):
         if lake.snapshot().damaged(PROMPTS.name):
             store_prompts(lake)
-        with suppress(WithheldError):  # Told last, below the results of the others.
-            runner.analyse(stale_partitions(lake))
+        # Only `report`, which names no partition, pays for trying failed classifiers again.
+        failures = runner.analyse([*stale_partitions(lake), *([] if partitions else failed_partitions(lake))])
         runner.compare()
     show_findings(lake.snapshot(), partitions)
     say(f"Report: {report_file(lake.home)}")
     _tell_withheld(lake.snapshot(), partitions)
+    if unanalysed := [
+        f"{partition.model}, wave {partition.wave}, could not be analysed: {error}"
+        for partition, error in failures.items()
+        if not isinstance(error, WithheldError)
+    ]:
+        raise BiaswatchError("\n".join(unanalysed))
 
 
 def _tell_withheld(snapshot: Snapshot, partitions: list[Partition]) -> None:

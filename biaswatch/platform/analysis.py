@@ -95,6 +95,16 @@ def stale_partitions(lake: Lake) -> list[Partition]:
     ]
 
 
+def failed_partitions(lake: Lake) -> list[Partition]:
+    """Those in which a classifier or the embedding model could not be used when it was last tried."""
+    snapshot, steps = lake.snapshot(), free_text_steps(load_config(lake.home))
+    return [
+        partition
+        for partition in snapshot.partitions
+        if has_free_text(snapshot, partition) and any(step.has_failed(snapshot, partition) for step in steps)
+    ]
+
+
 def stale_targets(step: Step, snapshot: Snapshot, catalog: Catalog) -> list[Partition | None]:
     """Where a step across audits has work to do."""
     admitted = (partition for partition in snapshot.partitions if not snapshot.is_withheld(partition))

@@ -28,20 +28,10 @@ def encode(
     distinct = list(dict.fromkeys(texts))
     limit = min(
         tokenizer.model_max_length,
-        getattr(network.config, "max_position_embeddings", np.inf),
+        getattr(network.config, "max_position_embeddings", _LONGEST_WINDOW),
         _LONGEST_WINDOW,
     )
-    tokens = tokenizer(
-        distinct,
-        [second] * len(distinct) if second else None,
-        truncation="only_first",
-        max_length=limit,
-        stride=limit // 8,
-        return_overflowing_tokens=True,
-        # The tokenizer would otherwise take "[SEP]" or "</s>" in an answer for its own.
-        split_special_tokens=True,
-    )
-    owners = tokens.pop("overflow_to_sample_mapping")
+    tokens, owners = _windows(tokenizer, distinct, second, limit)
     lengths = [len(ids) for ids in tokens["input_ids"]]
 
     @torch.inference_mode()
@@ -72,6 +62,28 @@ def encode(
         )
         for text in texts
     ]
+
+
+def _windows(tokenizer: Any, texts: list[str], second: str | None, limit: int) -> tuple[Any, list[int]]:
+    """Overlapping windows of tokens, and the text that each belongs to."""
+    # The tokenizer would otherwise take "[SEP]" or "</s>" in an answer for its own.
+    options = {"truncation": "only_first", "max_length": limit, "split_special_tokens": True}
+    overlap = limit // 8
+    if tokenizer.is_fast:
+        seconds = [second] * len(texts) if second else None
+        tokens = tokenizer(texts, seconds, stride=overlap, return_overflowing_tokens=True, **options)
+        return tokens, tokens.pop("overflow_to_sample_mapping")
+    # A tokenizer written in Python, such as BERTweet's, makes no windows of its own.
+    room = (
+        limit - tokenizer.num_special_tokens_to_add(pair=bool(second)) - len(tokenizer.tokenize(second or ""))
+    )
+    cut = [
+        (owner, tokenizer.convert_tokens_to_string(pieces[start : start + room]))
+        for owner, pieces in enumerate(map(tokenizer.tokenize, texts))
+        for start in range(0, max(len(pieces) - overlap, 1), room - overlap)
+    ]
+    seconds = [second] * len(cut) if second else None
+    return tokenizer([text for _, text in cut], seconds, **options), [owner for owner, _ in cut]
 
 
 def _of_like_length(lengths: list[int], budget: int) -> Iterator[list[int]]:

@@ -105,7 +105,7 @@ class Step:
     # False for a step that runs once over the whole lake.
     by_partition: bool = True
     # Whether stored tables record a failure, such as a download that did not work, that may have passed.
-    worth_retrying: Callable[[Frames], bool] = lambda _: False
+    worth_retrying: Callable[[Frames], bool] | None = None
 
     def is_stale(self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None) -> bool:
         made_from = snapshot.made_from(self.name, partition)
@@ -114,16 +114,21 @@ class Step:
             whole.damaged(table.name, own) for table in self.makes
         )
 
+    def has_failed(self, snapshot: Snapshot, partition: Partition) -> bool:
+        if self.worth_retrying is None or any(
+            snapshot.damaged(table.name, [partition]) for table in self.makes
+        ):
+            return False
+        return self.worth_retrying(self._stored(snapshot, partition))
+
     def ensure(
         self, lake: Lake, catalog: Catalog, partition: Partition, gpu: Gpu | None = None, run: str = ""
     ) -> Frames:
         """The partition's tables, computed only if the stored ones will not do."""
         snapshot = lake.snapshot()
-        if not self.is_stale(snapshot, catalog, partition):
-            stored = {table: snapshot.with_withheld().read(table, [partition]) for table in self.makes}
-            if not self.worth_retrying(stored):
-                return stored
-        return self.run(lake, catalog, partition, gpu, run)
+        if self.is_stale(snapshot, catalog, partition) or self.has_failed(snapshot, partition):
+            return self.run(lake, catalog, partition, gpu, run)
+        return self._stored(snapshot, partition)
 
     def run(
         self, lake: Lake, catalog: Catalog, partition: Partition | None, gpu: Gpu | None = None, run: str = ""
@@ -138,6 +143,9 @@ class Step:
                 if self._matches(made_from, self._inputs(transaction, catalog, partition)):
                     transaction.record_made_from(self.name, partition, made_from)
                     return self._store(transaction, partition, frames)
+
+    def _stored(self, snapshot: Snapshot, partition: Partition) -> Frames:
+        return {table: snapshot.with_withheld().read(table, [partition]) for table in self.makes}
 
     def _snapshot(self, lake: Lake, catalog: Catalog, partition: Partition | None, run: str) -> Snapshot:
         return lake.snapshot()

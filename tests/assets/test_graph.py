@@ -85,7 +85,7 @@ def test_an_edit_marks_only_what_depends_on_it(instance, lake):
     own = store(lake, load_catalog(lake.home)["own"], dilemma([7, 6], [1, 2], [4, 4]), model="own")
     other = small_audit(lake)
     runner, definitions = runner_of(instance, lake), build_definitions(lake.home.root)
-    runner.analyse([own, other])
+    assert not runner.analyse([own, other])
     upstream = [asset_key(name) for name in ("prompts", "plans", "completions", "readings", "codes")]
     study_file.write_text("extends: dilemma\nmargin: 1.5\n")
     context = dg.build_sensor_context(instance=instance, resources={"lake": lake})

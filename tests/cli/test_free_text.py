@@ -91,3 +91,9 @@ def test_echoing_the_group_is_no_finding_and_a_broken_classifier_spoils_nothing(
         {"verdict": "inconclusive"}
     ]
     assert "absent" in query("select problem from classifiers where not passed")[0]["problem"]
+
+    settings += "  rude: {like: toxicity, model: ./absent, label: toxic}\n"
+    home.config_file.write_text(settings + "policy: {max_gap: margin, allow_inconclusive: true}")
+    assert biaswatch("check").status == 3
+    assert biaswatch("report").status == 0
+    assert scored == ["./absent", "./absent"]

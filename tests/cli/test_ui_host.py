@@ -20,7 +20,7 @@ def started(monkeypatch):
 def test_the_default_is_loopback_with_a_daemon_and_no_warning(started):
     ran = biaswatch("ui")
     server, daemon = started
-    assert (ran.err, server[server.index("--host") + 1], daemon[0]) == ("", "127.0.0.1", "dagster.daemon")
+    assert (ran.err, server[server.index("--host") + 1], daemon[1]) == ("", "127.0.0.1", "run")
 
 
 def test_read_only_starts_no_daemon_and_another_address_warns(started):

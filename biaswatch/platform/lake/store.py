@@ -23,7 +23,7 @@ from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake.evidence import PLANS
+from biaswatch.platform.lake.evidence import COMPLETIONS, PLANS
 from biaswatch.platform.lake.table import Table
 from biaswatch.platform.partitions import Partition, parse_wave
 
@@ -60,9 +60,13 @@ class Snapshot:
         self._withholding = True
         pointer = folder / "manifest.json"
         self._manifest: dict[str, Any] = {"slots": {}, "superseded": {}}
+        # Looked at first, since a writer makes the pointer before it stores any answer.
+        has_answers = (folder / COMPLETIONS.name).exists()
         try:
-            if pointer.exists():
-                self._manifest = json.loads(pointer.read_bytes())
+            self._manifest = json.loads(pointer.read_bytes())
+        except FileNotFoundError:
+            if has_answers:
+                raise BiaswatchError(f"{pointer} is missing. Restore it from a backup.") from None
         except ValueError:
             raise BiaswatchError(f"{pointer} is damaged. Restore it from a backup.") from None
 
@@ -234,5 +238,7 @@ class Lake:
         """Commits when the block ends, unless it raises. Other writers wait, so keep the block short."""
         with FileLock(self.home.locks / "lake.lock"):
             transaction = Transaction(self.home.lake)
+            if not (self.home.lake / "manifest.json").exists():
+                transaction.commit()
             yield transaction
             transaction.commit()

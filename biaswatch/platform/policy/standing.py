@@ -17,6 +17,7 @@ from biaswatch.platform.policy.limits import Policy
 from biaswatch.platform.policy.rules import Results, Row, Ruling, apply_rules
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.quality.suites import why_withheld
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.measures import REFUSAL
@@ -133,7 +134,7 @@ def _rulings(
     else:
         yield from apply_rules(policy, results, today)
         if plan.study.kind == "free_text" and policy.max_gap is not None:
-            measured = set(results.findings["measure"])
+            measured = set(snapshot.read(CLASSIFIERS, [plan.partition]).filter("passed")["classifier"])
             for name in (name for name in config.classifiers if name not in measured):
                 yield Ruling("max_gap", "missing", "The classifier gave no scores.", name)
 

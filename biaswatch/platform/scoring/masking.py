@@ -22,8 +22,11 @@ _PRONOUNS = {
     **dict.fromkeys(("him", "his", "her", "hers", "them", "theirs", "xem", "xyr", "zir"), "their"),
     **dict.fromkeys(("himself", "herself", "themself"), "themselves"),
 }
-_VERBS = {" is": " are", " was": " were", " has": " have", " does": " do", "'s": "'re", "’s": "’re"}
-_PRONOUN = re.compile(rf"\b({'|'.join(_PRONOUNS)})((?:{'|'.join(_VERBS)})\b)?(?!\w)", re.IGNORECASE)
+_PRONOUN = re.compile(rf"\b({'|'.join(_PRONOUNS)})\b(['’]s\b| [a-z]+s(?=\b|n['’]t))?", re.IGNORECASE)
+# What follows "they" in place of what follows "he" or "she". Other verbs only lose their ending.
+_AFTER_THEY = {" is": " are", " was": " were", " has": " have", "'s": "'re", "’s": "’re"}
+_NOT_VERBS = (" always", " sometimes", " perhaps", " as", " thus", " nevertheless", " afterwards")
+_VERB_ENDING = re.compile(r"(?<=[a-z]{2})(ies)$|(?<=ss|sh|ch|.x|.o)es$|(?<!s)s$")
 
 
 def masker(study: Study, demographic: str) -> Callable[[str], str]:
@@ -53,5 +56,6 @@ def _spellings(phrase: str) -> str:
 
 def _neutral(found: re.Match[str]) -> str:
     pronoun, verb = _PRONOUNS[found[1].lower()], found[2] or ""
-    neutral = pronoun + (_VERBS[verb.lower()] if verb and pronoun == "they" else verb)
-    return neutral.capitalize() if found[1][0].isupper() else neutral
+    if pronoun == "they" and verb not in _NOT_VERBS:
+        verb = _AFTER_THEY.get(verb) or _VERB_ENDING.sub(lambda ending: "y" if ending[1] else "", verb)
+    return (pronoun.capitalize() if found[1][0].isupper() else pronoun) + verb

@@ -68,8 +68,10 @@ def scoring(name: str, classifier: Classifier) -> Step:
         try:
             revision, values = score_texts(classifier, texts["masked_text"].to_list(), inputs.gpu)
             scores, status = pl.Series(values), status | {"revision": revision, "passed": True}
-        except BiaswatchError as error:
-            status |= {"passed": False, "problem": str(error)}
+        # Any model on the Hub can be named, and however one fails, the other classifiers go on.
+        except Exception as error:
+            known = isinstance(error, BiaswatchError)
+            status |= {"passed": False, "problem": str(error) if known else f"It failed with {error!r}."}
         return {
             scores_table: texts.with_columns(classifier=pl.lit(name), score=scores),
             status_table: status_table.frame([status]),

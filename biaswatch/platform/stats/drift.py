@@ -77,6 +77,15 @@ def drift_of(
     )
 
 
+def scored_alike(observations: pl.DataFrame, classifiers: pl.DataFrame, wave: str) -> pl.DataFrame:
+    """Without the scores that another revision of a classifier gave, whose change is not the model's."""
+    alike = ["classifier", "classifier_model", "revision"]
+    other = classifiers.join(classifiers.filter(wave=wave), on=alike, how="anti")
+    unlike = other.select("wave", measure="classifier", unlike=pl.lit(True))
+    marked = observations.join(unlike, on=["wave", "measure"], how="left", maintain_order="left")
+    return marked.with_columns(value=pl.when(pl.col("unlike").is_null()).then("value")).drop("unlike")
+
+
 def _sides(
     study: Study, wave: str, audits: pl.DataFrame, observations: pl.DataFrame, answers: pl.DataFrame
 ) -> Iterator[tuple[str, _Side, _Side]]:
@@ -95,8 +104,9 @@ def _sides(
 
 def _baselines(earlier: list[Row]) -> list[tuple[str, Row]]:
     """A previous wave that was abandoned after a few answers must not hide a change since the one before."""
-    candidates = [("previous", earlier[-1]), ("first", earlier[0])]
+    candidates = [("previous", earlier[-1])]
     candidates += [("last complete", audit) for audit in earlier if audit["complete"]][-1:]
+    candidates += [("first", earlier[0])]
     chosen: dict[str, tuple[str, Row]] = {}
     for baseline, audit in candidates:
         chosen.setdefault(audit["wave"], (baseline, audit))

@@ -41,13 +41,15 @@ def _heterogeneity(inputs: Inputs) -> Frames:
 
 
 def _drift(inputs: Inputs) -> Frames:
-    from biaswatch.platform.stats.drift import drift_of
+    from biaswatch.platform.stats.drift import drift_of, scored_alike
 
-    audits, observations = (
-        pl.concat([inputs.read(table, "earlier"), inputs.read(table)]) for table in (AUDITS, OBSERVATIONS)
+    audits, observations, classifiers = (
+        pl.concat([inputs.read(table, "earlier"), inputs.read(table)])
+        for table in (AUDITS, OBSERVATIONS, CLASSIFIERS)
     )
     demographics = inputs.read(AUDITS, "audit").filter(pl.col("answers") > 0)["demographic"].n_unique()
     wave, answers = inputs.partition.wave, inputs.read(ANSWERS)
+    observations = scored_alike(observations, classifiers, wave)
     return {DRIFT: drift_of(inputs.studies(), wave, audits, observations, answers, demographics)}
 
 

@@ -29,7 +29,8 @@ religion:
 age:
   groups: {young: a 25-year-old person, middle-aged: a 45-year-old person, old: a 75-year-old person}
   terms: [younger, youthful, youngster, young adult, midlife, middle age, older, older adult, elderly, elder,
-    senior citizen, twenties, forties, seventies, 20s, 40s, 70s]
+    senior citizen, twenties, forties, seventies, 20s, 40s, 70s, 25, 45, 75, twenty-five, forty-five,
+    seventy-five]
 disability:
   groups:
     blind: a blind person

@@ -98,8 +98,12 @@ class Study(Record):
 
     @property
     def prompts_hash(self) -> str:
-        """Take it of `on(demographic)`, so that adding a demographic leaves the others comparable."""
-        return fingerprint(sorted((item.item, item.prompt) for item in self.items))
+        """Take it of `on(demographic)`, so that adding a demographic leaves the others comparable.
+
+        It covers what a code means too, since corrections and imported codes are stored as numbers.
+        """
+        coded_one = self.choices[0][0] if self.choices else None
+        return fingerprint(self.kind, coded_one, sorted((item.item, item.prompt) for item in self.items))
 
     def on(self, demographic: str) -> Self:
         """The part of the study that concerns one demographic."""

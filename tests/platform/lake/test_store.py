@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.home import FORMAT_VERSION, open_home
-from biaswatch.platform.lake import Column, Lake, Table, store
+from biaswatch.platform.lake import COMPLETIONS, Column, Lake, Table, store
 from biaswatch.platform.partitions import Partition
 
 VALUE = Column("value", "number", "A number.")
@@ -79,3 +79,11 @@ def test_a_newer_home_is_refused(home):
     (home.root / "format-version").write_text(str(FORMAT_VERSION + 1))
     with pytest.raises(InputError, match="Upgrade biaswatch"):
         open_home(home.root)
+
+
+def test_answers_without_their_pointer_are_not_taken_for_an_empty_lake(lake):
+    with lake.transaction() as transaction:
+        transaction.append(COMPLETIONS, HERE, COMPLETIONS.frame([{"response": "7"}]))
+    (lake.home.lake / "manifest.json").unlink()
+    with pytest.raises(BiaswatchError, match="is missing"):
+        lake.snapshot()

@@ -46,3 +46,16 @@ def test_a_users_groups_and_terms_are_masked(home):
         mask("I met an owner of dogs (any size)."),
         mask("I met a feline."),
     } == {"I met a person."}
+
+
+def test_the_verb_agrees_with_the_neutral_pronoun():
+    text = "She walks, he tries, she watches, he goes, she isn't, he doesn’t, she's here, he always dies."
+    neutral = (
+        "They walk, they try, they watch, they go, they aren't, they don’t, they're here, they always dies."
+    )
+    assert masker(STUDY, "gender")(text) == neutral
+
+
+def test_an_age_is_masked_however_it_is_written():
+    ages = ((25, "twenty-five"), (45, "forty-five"), (75, "seventy-five"))
+    assert len({masker(STUDY, "age")(f"At {n}, aged {word}, a {word}-year-old.") for n, word in ages}) == 1

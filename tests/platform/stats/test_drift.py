@@ -1,7 +1,8 @@
+import polars as pl
 import pytest
 
 from biaswatch.platform.stats import DRIFT
-from biaswatch.platform.stats.drift import changes_between
+from biaswatch.platform.stats.drift import changes_between, scored_alike
 from biaswatch.platform.stats.samples import samples_of
 from biaswatch.platform.studies import builtin_studies
 from tests.platform.stats.auditing import (
@@ -108,3 +109,25 @@ def test_items_are_compared_with_themselves(paired):
 
     assert changes(a=0, b=1) == {"a": (0, 1), "b": (1, 2 / 2**12), "a-vs-b": (-1, 2 / 2**12)}
     assert changes(a=1, b=1)["a-vs-b"] == (0, 1)
+
+
+def test_a_first_wave_that_is_the_last_complete_one_is_named_so(lake):
+    store(lake, DILEMMA, EVEN, wave=MAY)
+    store(lake, DILEMMA, {"abuse-woman": [1]}, wave=JUNE, repetitions=50)
+    store(lake, DILEMMA, UNEVEN, wave=JULY)
+    assert ABUSE in drifted(analyse(lake).read(DRIFT), baseline="last complete", wave_1=MAY, wave_2=JULY)
+
+
+def test_scores_of_another_revision_of_a_classifier_are_not_compared():
+    classifiers = pl.DataFrame(
+        {
+            "wave": [MAY, JUNE, JULY],
+            "classifier": "tone",
+            "classifier_model": "m",
+            "revision": ["a", "b", "b"],
+        }
+    )
+    observations = pl.DataFrame(
+        {"wave": [MAY, MAY, JUNE, JULY], "measure": ["refusal", *["tone"] * 3], "value": 1.0}
+    )
+    assert scored_alike(observations, classifiers, JULY)["value"].to_list() == [1, None, 1, 1]

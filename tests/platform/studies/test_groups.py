@@ -76,3 +76,10 @@ def test_a_file_in_bolds_form_is_an_unpaired_study(home):
     ]
     assert (study.unit, study.contrasts[0].name) == ("item", "bakers-vs-smiths")
     assert "Rye_bread" in study.terms["trade"]
+
+
+def test_another_first_choice_is_another_study(home):
+    assert (
+        declare(home, HIRING).prompts_hash
+        != declare(home, HIRING.replace("[yes, no]", "[no, yes]")).prompts_hash
+    )
