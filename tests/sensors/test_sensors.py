@@ -7,37 +7,12 @@ import dagster as dg
 import pytest
 
 from biaswatch.cli.instance import open_instance
-from biaswatch.definitions import build_definitions
 from biaswatch.platform.watch import inbox
 from biaswatch.sensors import audits
 from tests.commands import query
+from tests.daemon import Daemon
 from tests.loopback import LoopbackModel
 from tests.watching import Site, Watcher, configure
-
-
-class Daemon:
-    def __init__(self, home, instance):
-        self.instance, self._cursors = instance, {}
-        self.repository = build_definitions(home.root).get_repository_def()
-
-    def tick(self, name):
-        """The runs that the sensor requests, or else its reason."""
-        context = dg.build_sensor_context(
-            self.instance,
-            cursor=self._cursors.get(name),
-            repository_def=self.repository,
-            resources={"lake": self.repository.get_top_level_resources()["lake"]},
-        )
-        with context:
-            result = self.repository.get_sensor_def(name).evaluate_tick(context)
-        self._cursors[name] = result.cursor
-        return result.run_requests or result.skip_message
-
-    def run(self, job, request):
-        definition = self.repository.get_job(job)
-        return definition.execute_in_process(
-            request.run_config, instance=self.instance, tags=request.tags, raise_on_error=False
-        )
 
 
 @pytest.fixture
