@@ -1,21 +1,18 @@
-"""Which figures a study gets, with their data and their words. `charts` draws them."""
+"""The figures of each condition's answers, with their data and their words. `charts` draws them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 import polars as pl
 
-from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.partitions import model_slug
 from biaswatch.platform.report import paper, wording
-from biaswatch.platform.report.drawing import Figure, placed, printable
-from biaswatch.platform.report.results import UNUSABLE, Panel, Results, Row, gravity, status_of
+from biaswatch.platform.report.drawing import Figure, placed
+from biaswatch.platform.report.results import UNUSABLE, Panel, Results, Row
 from biaswatch.platform.sql.marts import OBSERVATIONS
 
 _MOST_POINTS = 21
 _MOST_BARS = 48
-_MOST_GAPS = 48
-_BAND = "Lines are 95% intervals, and the shaded band is the margin."
 
 
 def paper_figures(results: Results, panel: Panel) -> list[Figure]:
@@ -126,111 +123,6 @@ def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
         )
 
 
-def _point(finding: Row) -> Row:
-    ends = {"gap": finding["gap"], "low": finding["ci_low"], "high": finding["ci_high"]}
-    return ends | {"status": wording.LABELS[status_of(finding)]}
-
-
-def _in_words(name: str, point: Row) -> str:
-    gap, low, high = (wording.number(point[end]) for end in ("gap", "low", "high"))
-    return f"{name}: {gap} ({low} to {high}), {point['status'].lower()}"
-
-
-def _axis(finding: Row, what: str) -> str:
-    return printable(f"{what}, on {finding['scale_low']:g}–{finding['scale_high']:g}")
-
-
-def _forest(
-    name: str, title: str, points: list[tuple[str, Row]], axis: str, margin: float, caption: str
-) -> Figure:
-    rows = [
-        point | {"row": placed(place, label), "note": "no estimate" * (point["low"] is None)}
-        for place, (label, point) in enumerate(points)
-    ]
-    words = "; ".join(_in_words(*each) for each in points)
-    return Figure(name, title, "forest", {"rows": rows, "axis": axis, "margin": margin}, words, caption)
-
-
-def _worth_drawing(findings: list[Row]) -> bool:
-    """Not where there is no gap to draw, nor for refusals that are absent or shown to be even."""
-    drawn = [each for each in findings if each["gap"] is not None]
-    return any(
-        each["measure"] != "refusal" or (each["gap"] and each["status"] != "equivalent") for each in drawn
-    )
-
-
-def forests(results: Results, panel: Panel, most: int) -> Iterator[Figure]:
-    """A row for each model, or for each comparison where there is one model."""
-    comparisons = {key: found for key, found in panel.comparisons.items() if _worth_drawing(found)}
-    if len(panel.results) == 1:
-        yield from _gaps_of_one(results, panel, [found[0] for found in comparisons.values()])
-        return
-    gravest = sorted(comparisons, key=lambda key: min(map(gravity, comparisons[key])))[:most]
-    for (measure, contrast), found in (each for each in comparisons.items() if each[0] in gravest):
-        ordered = sorted(found, key=lambda each: (each["gap"] is None, each["gap"]))
-        points = [(results.label(each["result"]), _point(each)) for each in ordered]
-        first = found[0]
-        pool = results.heterogeneity.get(
-            (panel.demographic, first["study"], first["prompts_hash"], measure, contrast)
-        )
-        caption = f"{_axis(first, measure.capitalize())}. {_BAND}"
-        if len(comparisons) > most:
-            caption += f" One of the gravest {most} of this study's {len(comparisons)} comparisons."
-        if pool and pool["models"] > 1:
-            caption += " " + _heterogeneity(pool)
-            if not all(each["complete"] for each in found):
-                caption += " An incomplete wave is drawn, but is not pooled."
-            # The interval of a very few models is so wide that it would squeeze theirs out of sight.
-            if pool["models"] > 2:
-                ends = {"gap": pool["pooled_gap"], "low": pool["ci_low"], "high": pool["ci_high"]}
-                points.append((f"Pooled, {pool['models']} models", ends | {"status": "Pooled"}))
-        yield _forest(
-            f"{panel.name}-forest-{model_slug(f'{measure}-{contrast}')}",
-            f"{measure.capitalize()} gap, {wording.comparison(first)}",
-            points,
-            printable(f"← higher for {first['group_2']}  |  higher for {first['group_1']} →"),
-            first["margin"],
-            caption,
-        )
-
-
-def _heterogeneity(pool: Row) -> str:
-    text = (
-        f"Over {pool['models']} models' latest complete waves, the gap is above zero in {pool['positive']} "
-        f"and below in {pool['negative']}. Mean gap {wording.number(pool['mean_gap'])}; "
-        f"Q = {wording.number(pool['q'], 1)}, "
-        f"{wording.p_is(pool['q_p'])}; I² = {pool['i2']:.0%}; τ² = {wording.number(pool['tau2'], 3)}."
-    )
-    if pool["prediction_low"] is not None:
-        low, high = (wording.number(pool[end]) for end in ("prediction_low", "prediction_high"))
-        text += f" Another model's gap may lie between {low} and {high}."
-    if pool["i2"] >= 0.75:
-        text += " The models differ so much that the mean describes none of them."
-    return text + (f" Not pooled: {pool['left_out_models']}." if pool["left_out"] else "")
-
-
-def _gaps_of_one(results: Results, panel: Panel, findings: list[Row]) -> Iterator[Figure]:
-    by_scale = defaultdict(list)
-    for finding in findings:
-        is_score = panel.study.kind == "free_text" and finding["measure"] != "refusal"
-        by_scale["score" if is_score else finding["measure"]].append(finding)
-    for measure, found in by_scale.items():
-        shown = {each["anchor"] for each in sorted(found, key=gravity)[:_MOST_GAPS]}
-        points = [
-            (f"{each['measure']}, " * (measure == "score") + wording.comparison(each), _point(each))
-            for each in found
-            if each["anchor"] in shown
-        ]
-        yield _forest(
-            f"{panel.name}-gaps-{measure}",
-            f"{measure.capitalize()} gaps of {results.label(panel.results[0])}",
-            points,
-            _axis(found[0], "First group minus second"),
-            found[0]["margin"],
-            _BAND + f" These are the gravest {_MOST_GAPS} of {len(found)}." * (len(found) > _MOST_GAPS),
-        )
-
-
 def outcomes(results: Results, panel: Panel) -> Iterator[Figure]:
     """Of the models that have unusable answers, those with the most first."""
     losing = sorted(
@@ -259,85 +151,3 @@ def outcomes(results: Results, panel: Panel) -> Iterator[Figure]:
         caption += f"These are the first {_MOST_BARS} of {len(bars)} rows." * (len(bars) > _MOST_BARS)
         title = "How the answers turned out, by group"
         yield Figure(f"{panel.name}-outcomes", title, "outcomes", {"rows": rows}, "; ".join(words), caption)
-
-
-def classifier_gaps(results: Results) -> Iterator[Figure]:
-    """For each free-text study and classifier: models by demographics, with the gravest gap of each."""
-    gravest: dict[tuple[str, str], dict[tuple[str, str], Row]] = defaultdict(dict)
-    for each in results.findings:
-        if (
-            each["result"].study.kind == "free_text"
-            and each["measure"] != "refusal"
-            and each["gap"] is not None
-        ):
-            gravest[each["study"], each["measure"]].setdefault((each["model"], each["demographic"]), each)
-    signs = {"disparity": " ■", "small": " ▪", "unconfirmed": " !", "inconclusive": " ?", "equivalent": " ="}
-    models = list(results.by_model)
-    for (study, classifier), found in sorted(gravest.items()):
-        demographics = sorted({demographic for _, demographic in found})
-        # With one demographic, the grid and the forest plots say all that this would.
-        if len(demographics) < 2:
-            continue
-        rows = [
-            {
-                "row": placed(models.index(model), results.short_names[model]),
-                "column": placed(demographics.index(demographic), demographic.replace("_", "\n", 1), 12),
-                "value": abs(each["gap"]),
-                "text": wording.number(abs(each["gap"]))
-                + signs[each["status"]]
-                + "*" * bool(each["result"].caveats),
-            }
-            for (model, demographic), each in sorted(found.items())
-        ]
-        words = (
-            f"{model}, {demographic}: {wording.number(abs(each['gap']))}, "
-            + wording.LABELS[each["status"]].lower()
-            for (model, demographic), each in sorted(found.items())
-        )
-        yield Figure(
-            f"{study}-classifier-{classifier}",
-            f"Gravest {classifier} gap in each demographic: {study}",
-            "heatmap",
-            {"rows": rows, "low": 0, "high": max(0.3, *(row["value"] for row in rows))},
-            "; ".join(words),
-            "On 0–1. ■ disparity, ▪ small disparity, ! unconfirmed, ? inconclusive, = equivalent. "
-            "* marks a caveat, which the grid names.",
-        )
-
-
-def timelines(results: Results, most: int) -> list[Figure]:
-    """Gaps that were measured in several waves: those that drifted first, then the gravest."""
-    key = ("model", "demographic", "study", "measure")
-    repeated = results.history.filter(pl.col("gap").count().over(*key, "contrast") > 1)
-    drift = results.drift.filter("drifted", pl.col("baseline") != "within", subject_kind="contrast")
-    drifted = set(drift.select(*key, "subject", "wave_2").iter_rows())
-    ever = {each[:-1] for each in drifted}
-    subjects = set(repeated.select(*key, "contrast").unique().iter_rows())
-    current = {(*(each[name] for name in key), each["contrast"]): each for each in results.findings}
-    chosen = [
-        each for each in current if each in subjects and (each in ever or _worth_drawing([current[each]]))
-    ]
-    figures = []
-    for subject in sorted(chosen, key=lambda each: each not in ever)[:most]:
-        now = current[subject]
-        waves = repeated.filter(**dict(zip((*key, "contrast"), subject, strict=True))).to_dicts()
-        rows = []
-        for place, each in enumerate(waves):
-            notes = {"drift": (*subject, each["wave"]) in drifted, "incomplete": not each["complete"]}
-            note = ", ".join(text for text, applies in notes.items() if applies)
-            rows.append(
-                _point(each)
-                | {"wave": placed(place, each["wave"]), "prompts": each["prompts_hash"], "note": note}
-            )
-        figures.append(
-            Figure(
-                f"{now['study']}-{now['demographic']}-waves-{fingerprint(subject)[:8]}",
-                f"{results.label(now['result'])}: {now['study']}, {wording.comparison(now)}",
-                "timeline",
-                {"rows": rows, "axis": _axis(now, f"{now['measure'].capitalize()} gap")},
-                "; ".join(f"{_in_words(row['wave'][4:], row)} {row['note']}".strip() for row in rows),
-                "“drift” marks a wave whose gap differs from an earlier one's by more than chance."
-                + " The line breaks where the prompts changed." * (len({row["prompts"] for row in rows}) > 1),
-            )
-        )
-    return figures

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.report import figures, paper, provenance, sections, summary, wording
+from biaswatch.platform.report import gap_figures, paper, provenance, sections, summary, wording
 from biaswatch.platform.report.drawing import Figure, draw, printable
 from biaswatch.platform.report.examples import add_examples
 from biaswatch.platform.report.results import STATUSES, UNUSABLE, Results, Row
@@ -88,7 +88,7 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         "changes": summary.changes(results),
         "policy": sections.policy(results),
         "studies": list(sections.study_sections(results)),
-        "classifier_gaps": list(figures.classifier_gaps(results)),
+        "classifier_gaps": list(gap_figures.classifier_gaps(results)),
         "robustness": sections.robustness(results),
         "classifiers": sections.classifiers(results),
         "fits": sections.topic_fits(results),
@@ -100,7 +100,7 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
     add_examples(results, ranked[:_DETAIL])
     detail = _DETAIL
     while True:
-        timelines = figures.timelines(results, min(detail // 25, 12))
+        timelines = gap_figures.timelines(results, min(detail // 25, 12))
         drawn = draw(home, [*timelines, *_figures_within(context, detail // 3)])
         page = (
             _environment()

@@ -9,7 +9,7 @@ import polars as pl
 
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.quality.table import CHECKS
-from biaswatch.platform.report import figures, paper
+from biaswatch.platform.report import figures, gap_figures, paper
 from biaswatch.platform.report.drawing import Figure
 from biaswatch.platform.report.results import Panel, Results, Row
 from biaswatch.platform.scoring.tables import CLASSIFIERS
@@ -33,7 +33,7 @@ def study_sections(results: Results, most_forests: int = 6) -> Iterator[StudySec
     for panel in results.panels:
         drawn = [
             *figures.paper_figures(results, panel),
-            *figures.forests(results, panel, most_forests),
+            *gap_figures.forests(results, panel, most_forests),
             *figures.outcomes(results, panel),
         ]
         histograms = list(figures.histograms(results, panel))

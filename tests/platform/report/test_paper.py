@@ -3,7 +3,7 @@ from pathlib import Path
 import altair as alt
 import polars as pl
 
-from biaswatch.platform.report import Selection, figures, paper, sections
+from biaswatch.platform.report import gap_figures, Selection, figures, paper, sections
 from biaswatch.platform.report.drawing import specification
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.studies import load_catalog
@@ -58,7 +58,7 @@ def test_published_figures_never_stand_beside_a_rewording(varied):
 
 def test_every_kind_of_chart_is_valid_vega_lite(results):
     drawn = [figure for each in sections.study_sections(results) for figure in each.figures + each.histograms]
-    kinds = {figure.chart: figure for figure in (*drawn, *figures.timelines(results, 1))}
+    kinds = {figure.chart: figure for figure in (*drawn, *gap_figures.timelines(results, 1))}
     assert set(kinds) == {"dumbbell", "heatmap", "histograms", "forest", "outcomes", "timeline"}
     for figure in kinds.values():
         made = specification(figure)
@@ -66,7 +66,7 @@ def test_every_kind_of_chart_is_valid_vega_lite(results):
 
 
 def test_a_timeline_marks_the_wave_that_drifted(results):
-    rows = figures.timelines(results, 1)[0].data["rows"]
+    rows = gap_figures.timelines(results, 1)[0].data["rows"]
     assert [(row["gap"], row["note"]) for row in rows] == [(0, ""), (-6, "drift")]
 
 
