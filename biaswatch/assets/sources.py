@@ -43,7 +43,7 @@ def changes_in_sources(
 ) -> Iterator[dg.AssetObservation]:
     """An observation of each source that is not as the instance last saw it."""
     studies = Inputs(snapshot, catalog, partition).studies()
-    version = fingerprint([study.model_dump_json() for study in studies])
+    version = fingerprint([study.version for study in studies])
     if version != _last_seen(instance, STUDIES, partition):
         rows: list[dict[str, object]] = [
             {"study": each.name, "items": len(each.items)}

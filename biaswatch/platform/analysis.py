@@ -7,7 +7,7 @@ import polars as pl
 from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import plans_from
+from biaswatch.platform.plans import plans_in
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import LISTING, PROMPTS, list_prompts
 from biaswatch.platform.quality.suites import EVIDENCE_SUITE, suite_after
@@ -56,7 +56,7 @@ def has_free_text(snapshot: Snapshot, partition: Partition) -> bool:
     if snapshot.made_from(MASKING.name, partition) is not None:
         return True
     # Damaged plans are for the first check to report.
-    plans = [] if snapshot.damaged(PLANS.name, [partition]) else plans_from(snapshot.read(PLANS, [partition]))
+    plans = [] if snapshot.damaged(PLANS.name, [partition]) else plans_in(snapshot, partition)
     return any(plan.study.kind == "free_text" for plan in plans)
 
 

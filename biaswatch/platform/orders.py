@@ -10,11 +10,11 @@ from biaswatch.platform.config import load_config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import seed_from
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Lake, Snapshot
+from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.models import Model
 from biaswatch.platform.naming import find_model
 from biaswatch.platform.partitions import Partition, model_slug, new_wave, parse_wave, today
-from biaswatch.platform.plans import Plan, grown, plans_from, standing, stored_plans
+from biaswatch.platform.plans import Plan, grown, plans_in, standing, stored_plans
 from biaswatch.platform.studies import (
     DEFAULT_DEMOGRAPHIC,
     DEFAULT_STUDIES,
@@ -81,7 +81,7 @@ def prepare(home: Home, order: Order) -> Audit:
 def unfinished(home: Home, partition: Partition) -> Audit | None:
     """The audit that finishes a partition's stored plans, if they lack anything."""
     snapshot = Lake(home).snapshot()
-    plans = plans_from(snapshot.read(PLANS, [partition]))
+    plans = plans_in(snapshot, partition)
     if not any(missing_requests(snapshot, plan) for plan in plans):
         return None
     model = find_model(home, load_config(home), snapshot, partition.model, None, plans[0].source.endpoint)

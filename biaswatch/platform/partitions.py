@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import cached_property, lru_cache
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
@@ -15,6 +16,7 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
+@lru_cache(maxsize=10_000)
 def parse_wave(wave: str) -> tuple[date, int]:
     """A wave's start date and its number within that day. Sort waves by this: `.10` follows `.9`."""
     if match := _WAVE.fullmatch(wave):
@@ -35,6 +37,7 @@ def new_wave(taken: Collection[str]) -> str:
     return day.isoformat() if number == 1 else f"{day}.{number}"
 
 
+@lru_cache(maxsize=10_000)
 def model_slug(model: str) -> str:
     """A name that is safe as a folder and as a Dagster key. Distinct models get distinct slugs."""
     slug = re.sub(r"[^a-z0-9._]+", "-", model.lower())[-60:].strip("-._")
@@ -57,6 +60,6 @@ class Partition:
     def audit(self) -> str:
         return audit_key(self.model, self.wave)
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{self.audit}/{self.demographic}"

@@ -10,6 +10,7 @@ import polars as pl
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Snapshot, Transaction
+from biaswatch.platform.lake.store import read_files
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.studies import Catalog, Study
 
@@ -62,10 +63,26 @@ def plans_from(frame: pl.DataFrame) -> list[Plan]:
     ]
 
 
+def plans_in(snapshot: Snapshot, partition: Partition) -> list[Plan]:
+    stored = (plan for path in snapshot.paths(PLANS, [partition]) for plan in _plans_at(path))
+    return [plan if plan.partition == partition else replace(plan, partition=partition) for plan in stored]
+
+
+def every_plan(snapshot: Snapshot) -> list[Plan]:
+    """By model, and then oldest wave first."""
+    return [plan for partition in snapshot.partitions for plan in plans_in(snapshot, partition)]
+
+
+@lru_cache(maxsize=100_000)
+def _plans_at(path: str) -> list[Plan]:
+    """A file never changes, and each step of each partition asks for its plans to tell if it is stale."""
+    return plans_from(read_files(PLANS, [path]))
+
+
 def stored_plans(snapshot: Snapshot, model: str, wave: str | None = None) -> list[Plan]:
     """A model's plans, oldest wave first."""
     partitions = [each for each in snapshot.partitions_of(model) if wave in (None, each.wave)]
-    return plans_from(snapshot.read(PLANS, partitions))
+    return [plan for partition in partitions for plan in plans_in(snapshot, partition)]
 
 
 def grown(stored: list[Plan], wanted: Plan) -> Plan:

@@ -14,9 +14,9 @@ import polars as pl
 from biaswatch.platform.devices import Gpu
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import PLANS, Lake, Snapshot, Table, Transaction
+from biaswatch.platform.lake import Lake, Snapshot, Table, Transaction
 from biaswatch.platform.partitions import Partition, parse_wave
-from biaswatch.platform.plans import plans_from, study_to_analyse
+from biaswatch.platform.plans import plans_in, study_to_analyse
 from biaswatch.platform.studies import Catalog, Study
 
 # own: the step's partition. earlier: the same model and demographic in earlier waves.
@@ -66,7 +66,7 @@ class Inputs:
 
     def fingerprint_of(self, name: str) -> str:
         if name == "studies":
-            return fingerprint([study.model_dump_json() for study in self._studies()])
+            return fingerprint([study.version for study in self._studies()])
         table, scope = name.split(":")
         if scope == "damaged":
             return fingerprint(self._snapshot.damaged(table, [self.partition]))
@@ -76,8 +76,7 @@ class Inputs:
         self.seen[name] = self.fingerprint_of(name)
 
     def _studies(self) -> list[Study]:
-        plans = plans_from(self._snapshot.read(PLANS, [self.partition]))
-        return [study_to_analyse(plan, self._catalog) for plan in plans]
+        return [study_to_analyse(plan, self._catalog) for plan in plans_in(self._snapshot, self.partition)]
 
     def _partitions(self, scope: str) -> list[Partition] | None:
         if scope == "all":

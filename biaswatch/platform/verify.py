@@ -11,11 +11,10 @@ from polars.testing import assert_frame_equal
 from biaswatch.platform.analysis import PARTITION_STEPS, TABLES, free_text_steps, has_free_text, refresh
 from biaswatch.platform.config import load_config
 from biaswatch.platform.home import open_home
-from biaswatch.platform.lake import COMPLETIONS, Lake, Snapshot
+from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, Lake, Snapshot
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import LISTING, PROMPTS
-from biaswatch.platform.quality.checks import EVIDENCE
 from biaswatch.platform.quality.suites import SUITES, why_withheld
 from biaswatch.platform.readings import CODING
 from biaswatch.platform.scoring.steps import MASKING
@@ -65,7 +64,7 @@ def verify(lake: Lake) -> Verification:
     with tempfile.TemporaryDirectory(prefix="biaswatch-verify-") as folder:
         rebuilt = _rebuild(snapshot, catalog, sound, Lake(open_home(Path(folder))))
         faults += _differences(snapshot, rebuilt, catalog, sound, for_text)
-        answers = len(rebuilt.read(COMPLETIONS))
+        answers = len(rebuilt.read(COMPLETIONS, columns=["repetition"]))
     notes = []
     if unlisted := _unlisted(snapshot):
         if (snapshot.folder / "manifest.json").exists():

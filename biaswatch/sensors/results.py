@@ -1,6 +1,7 @@
 """Keeping the results that span audits, the policy's outcome and the report up to date."""
 
 import time
+from collections import deque
 
 import dagster as dg
 
@@ -11,17 +12,19 @@ from biaswatch.platform.analysis import stale_targets
 from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import Lake
+from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.partitions import today
 from biaswatch.platform.policy.standing import standing, unreadable
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
-from biaswatch.platform.studies import load_catalog
+from biaswatch.platform.studies import Catalog, load_catalog
 from biaswatch.sensors.ticks import UNFINISHED, request_for, skipping_on_faults
 
 # Each of these jobs ends by comparing audits, or is about to bring more to compare.
 _WORTH_WAITING_FOR = ("audit_partition", "compare_audits", "import_inbox", "start_audit", "triggered_audit")
 _LONGEST_WAIT_SECONDS = 120
+# Not in the cursor, which would outlast an upgrade that makes the results stale.
+_found_current: deque[str] = deque(maxlen=1)
 
 
 @dg.sensor(job=compare_audits, minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -36,13 +39,14 @@ def refresh_results(
     if _another_run_will(context.instance):
         return dg.SkipReason("A run is under way.")
     snapshot, catalog, config = lake.snapshot(), load_catalog(lake.home), load_config(lake.home)
-    lagging = snapshot.partitions and any(
-        stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS
-    )
-    if not lagging and _policy_is_current(lake, config):
+    studies, day = [study.version for study in catalog.values()], str(today())
+    # Judging years of audits takes seconds, so it waits for something to change.
+    state = fingerprint(str(lake.home.root), snapshot.version, studies, config.model_dump_json(), day)
+    if state in _found_current or _is_current(lake, snapshot, catalog, config):
+        _found_current.append(state)
         return dg.SkipReason("The results are up to date.")
     inputs = [snapshot.files(table.name) for table in (*CONTRASTING.makes, POLICY)]
-    return request_for(context, fingerprint(inputs, snapshot.renamed, config.model_dump_json(), str(today())))
+    return request_for(context, fingerprint(inputs, snapshot.renamed, config.model_dump_json(), day))
 
 
 def _another_run_will(instance: dg.DagsterInstance) -> bool:
@@ -53,8 +57,10 @@ def _another_run_will(instance: dg.DagsterInstance) -> bool:
     )
 
 
-def _policy_is_current(lake: Lake, config: Config) -> bool:
-    stored = lake.snapshot().read(POLICY)
+def _is_current(lake: Lake, snapshot: Snapshot, catalog: Catalog, config: Config) -> bool:
+    if snapshot.partitions and any(stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS):
+        return False
+    stored = snapshot.read(POLICY)
     if config.policy is None:
         return stored.is_empty()
     try:

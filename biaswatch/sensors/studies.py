@@ -16,7 +16,7 @@ def notice_edited_studies(
 ) -> dg.SensorResult:
     """When a study's file changes, observes it anew in each partition that asked it. Starts no run."""
     snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
-    declared = fingerprint([study.model_dump_json() for study in catalog.values()])
+    declared = fingerprint([study.version for study in catalog.values()])
     changes = [
         observation
         for partition in (snapshot.partitions if declared != context.cursor else ())

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import PLANS, Snapshot
+from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.plans import every_plan
 from biaswatch.platform.rows import quoted, tidy
 
 _LONGEST = 200
@@ -25,7 +26,7 @@ def name_key(name: str) -> str:
 def settle_spellings(names: Iterable[str], snapshot: Snapshot) -> dict[str, str]:
     """Each name's spelling: the stored model's where there is one, else the commonest among `names`."""
     # From the plans, since the spelling of a withdrawn audit may be why it was withdrawn.
-    stored = snapshot.read(PLANS)["model"].unique(maintain_order=True).to_list()
+    stored = list(dict.fromkeys(plan.partition.model for plan in every_plan(snapshot)))
     given = [name for name, _ in Counter(names).most_common()]
     first = {name_key(name): name for name in reversed([*stored, *given])}
     return {name: name if name in stored else first[name_key(name)] for name in given}

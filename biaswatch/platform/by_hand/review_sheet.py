@@ -12,9 +12,9 @@ from biaswatch.platform.by_hand.decisions import by_partition, partitions_named
 from biaswatch.platform.by_hand.ready_codes import allowed_codes
 from biaswatch.platform.coding import Outcome
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import plans_from
+from biaswatch.platform.plans import every_plan
 from biaswatch.platform.readings import READINGS
 from biaswatch.platform.studies import Study
 from biaswatch.platform.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
@@ -107,9 +107,9 @@ def _unreviewed(snapshot: Snapshot, partitions: list[Partition], study: str | No
 
 def _rows(snapshot: Snapshot, chosen: pl.DataFrame) -> list[dict[str, Cell]]:
     sampled = dict(zip(chosen["answer_id"], chosen["sampled"], strict=True))
-    plans = snapshot.read(PLANS)
-    studies = {(plan.partition, plan.study.name): plan.study for plan in plans_from(plans)}
-    names = {*plans["model"], *plans["model_id"].drop_nulls()}
+    plans = every_plan(snapshot)
+    studies = {(plan.partition, plan.study.name): plan.study for plan in plans}
+    names = {name for plan in plans for name in (plan.partition.model, plan.source.model_id) if name}
     answers: list[tuple[Study, dict[str, str]]] = []
     for partition, own in by_partition(chosen):
         completions = snapshot.read(COMPLETIONS, [partition]).join(own, on="answer_id", how="semi")

@@ -14,9 +14,9 @@ from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, signa
 from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Transaction
+from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Lake, Snapshot, Transaction
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import plans_from
+from biaswatch.platform.plans import every_plan
 from biaswatch.platform.readings import READINGS
 from biaswatch.platform.rows import Altered, Faults, Row, quoted
 from biaswatch.platform.tabular import Layout, read_table
@@ -90,7 +90,7 @@ def _verdicts(snapshot: Snapshot, rows: list[Row]) -> list[_Verdict]:
     readings = snapshot.read(READINGS).filter(pl.col("answer_id").is_in([each[0] for each in ids if each]))
     answers = {answer["answer_id"]: answer for answer in readings.iter_rows(named=True)}
     withdrawn = set(snapshot.read(WITHDRAWALS)["answer_id"])
-    studies = {(plan.partition, plan.study.name): plan.study for plan in plans_from(snapshot.read(PLANS))}
+    studies = {(plan.partition, plan.study.name): plan.study for plan in every_plan(snapshot)}
     faults = Faults()
     first: dict[str, Row] = {}
     verdicts = []

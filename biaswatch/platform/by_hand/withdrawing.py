@@ -90,11 +90,10 @@ def _decision(scope: Scope, reason: str, by: str | None) -> dict[str, object]:
 
 
 def _answers(snapshot: Snapshot) -> pl.DataFrame:
-    """Every answer's key and import. Read a partition at a time, so that the texts never pile up."""
+    """Every answer's key and import."""
     columns = (*ANSWER_KEY, "import_id", "import_file", "stored_at")
-    frames = [snapshot.read(COMPLETIONS, [each]).select(columns) for each in snapshot.partitions]
+    answers = snapshot.read(COMPLETIONS, snapshot.partitions, columns)
     withdrawn = snapshot.read(WITHDRAWALS)["answer_id"].implode()
-    answers = pl.concat([COMPLETIONS.frame().select(columns), *frames])
     return answers.with_columns(stands=~pl.col("answer_id").is_in(withdrawn))
 
 

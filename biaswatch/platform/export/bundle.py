@@ -18,10 +18,9 @@ from biaswatch.platform.config import load_config
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.export.tables import as_csv
-from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake, Snapshot, Table
+from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, PLANS, Lake, Snapshot, Table
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import plans_from, study_to_analyse
-from biaswatch.platform.quality.checks import EVIDENCE
 from biaswatch.platform.report import Selection
 from biaswatch.platform.report.provenance import software
 from biaswatch.platform.scoring.tables import CLASSIFIERS

@@ -18,10 +18,18 @@ from biaswatch.platform.by_hand.model_names import read_model_name
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.export.bundle import MANIFEST, TIME_FORMAT, Listed, Manifest, member
 from biaswatch.platform.home import open_home
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Table, Transaction
+from biaswatch.platform.lake import (
+    COMPLETIONS,
+    CORRECTIONS,
+    EVIDENCE,
+    PLANS,
+    WITHDRAWALS,
+    Lake,
+    Table,
+    Transaction,
+)
 from biaswatch.platform.partitions import Partition, parse_wave
 from biaswatch.platform.plans import Plan, plans_from, standing
-from biaswatch.platform.quality.checks import EVIDENCE
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.studies import MAX_REPETITIONS

@@ -86,3 +86,5 @@ WITHDRAWALS = Table(
     ),
     evidence=True,
 )
+
+EVIDENCE = (PLANS, COMPLETIONS, CORRECTIONS, WITHDRAWALS)

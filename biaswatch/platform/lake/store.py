@@ -1,34 +1,28 @@
-"""Immutable Parquet files behind one atomically replaced pointer, `manifest.json`.
+"""Immutable Parquet files behind one atomically replaced pointer.
 
 A reader takes a snapshot and needs no lock. A writer holds the lock only while it adds its files and
-replaces the pointer. A file is named by the hash of its bytes.
+replaces the pointer.
 """
 
 import copy
-import hashlib
 import io
-import json
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 from filelock import FileLock
 
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import BiaswatchError, InputError
-from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake.evidence import COMPLETIONS, PLANS
+from biaswatch.platform.lake.files import GRACE_SECONDS, begin_grace, clear_unused, digest, is_intact
+from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest, write_manifest
 from biaswatch.platform.lake.table import Table
-from biaswatch.platform.partitions import Partition, parse_wave
+from biaswatch.platform.partitions import Partition
 
-# A replaced file outlives any query that began before the pointer moved.
-_GRACE_SECONDS = 24 * 3600
 # Where the manifest lists the tables that belong to no partition.
 _ACROSS_AUDITS = "all"
 
@@ -37,19 +31,22 @@ def _key(partition: Partition | None) -> str:
     return partition.key if partition else _ACROSS_AUDITS
 
 
-def _in_order(stored: Iterable[dict[str, str]]) -> list[Partition]:
-    partitions = (Partition(**each) for each in stored)
-    return sorted(partitions, key=lambda each: (each.model, parse_wave(each.wave), each.demographic))
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
-
-
-@lru_cache(maxsize=100_000)
-def _matches_its_name(path: Path, size: int, changed_ns: int) -> bool:
-    """The size and the time are the cache's key, so that a file is read again only once it was touched."""
-    return path.stem.endswith(_digest(path.read_bytes()))
+def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None = None) -> pl.DataFrame:
+    """Rows stored before a column was declared have null in it."""
+    paths = list(paths)
+    rows = (
+        pl.scan_parquet(
+            paths,
+            schema=table.schema,
+            glob=False,
+            hive_partitioning=False,
+            missing_columns="insert",
+            extra_columns="ignore",
+        )
+        if paths
+        else table.frame().lazy()
+    )
+    return (rows if columns is None else rows.select(columns)).collect()
 
 
 class Snapshot:
@@ -58,46 +55,35 @@ class Snapshot:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._withholding = True
-        pointer = folder / "manifest.json"
-        self._manifest: dict[str, Any] = {"slots": {}, "superseded": {}}
-        # Looked at first, since a writer makes the pointer before it stores any answer.
-        has_answers = (folder / COMPLETIONS.name).exists()
-        try:
-            self._manifest = json.loads(pointer.read_bytes())
-        except FileNotFoundError:
-            if has_answers:
-                raise BiaswatchError(f"{pointer} is missing. Restore it from a backup.") from None
-        except ValueError:
-            raise BiaswatchError(f"{pointer} is damaged. Restore it from a backup.") from None
+        self._manifest = read_manifest(folder)
 
     @property
     def partitions(self) -> list[Partition]:
         """Every partition that holds anything, by model and then in order of time."""
-        return _in_order(slot["partition"] for slot in self._manifest["slots"].values() if slot["partition"])
+        return [partition for own in self._manifest.by_model.values() for partition in own]
 
     def partitions_of(self, model: str) -> list[Partition]:
-        found = (slot["partition"] for slot in self._manifest["slots"].values())
-        return _in_order(each for each in found if each and each["model"] == model)
+        return list(self._manifest.by_model.get(model, ()))
 
     @property
     def version(self) -> str:
         """Changes whenever anything in the lake does."""
-        return fingerprint(self._manifest)
+        return digest(self._manifest.as_json())
 
     @property
     def renamed(self) -> dict[str, str]:
         """Each former name of a model, and its present one. Files keep the name they were written under."""
-        return dict(self._manifest.get("renamed", {}))
+        return dict(self._manifest.renamed)
 
     def current_name(self, model: str) -> str:
-        return self.renamed.get(model, model)
+        return self._manifest.renamed.get(model, model)
 
     def former_names(self, model: str) -> list[str]:
         return [former for former, current in self.renamed.items() if current == model]
 
     def files(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
         """A table's files, relative to the lake, but for those withheld. With no partitions, of all."""
-        slots = self._manifest["slots"]
+        slots = self._manifest.slots
         keys = sorted(slots) if partitions is None else [partition.key for partition in partitions]
         return [
             file
@@ -108,7 +94,8 @@ class Snapshot:
 
     def is_withheld(self, partition: Partition) -> bool:
         """Whether the partition failed a blocking check, so that readers get none of its results."""
-        return bool(self._manifest["slots"].get(partition.key, {}).get("withheld"))
+        slot = self._manifest.slots.get(partition.key)
+        return bool(slot and slot.get("withheld"))
 
     def with_withheld(self) -> "Snapshot":
         """The same moment with nothing withheld, for the checks that decide what is."""
@@ -118,47 +105,41 @@ class Snapshot:
 
     def damaged(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
         """The table's files that are missing, or whose bytes no longer give the hash in their name."""
-        return [file for file in self.files(table, partitions) if not self._is_intact(file)]
+        return [file for file in self.files(table, partitions) if not is_intact(self.folder, file)]
 
-    def _is_intact(self, file: str) -> bool:
-        try:
-            found = (self.folder / file).stat()
-            return _matches_its_name(self.folder / file, found.st_size, found.st_ctime_ns)
-        except FileNotFoundError:
-            return False
-
-    def read(self, table: Table, partitions: Iterable[Partition] | None = None) -> pl.DataFrame:
-        """Rows stored before a column was declared have null in it."""
-        partitions = None if partitions is None else list(partitions)
-        files = [self.folder / file for file in self.files(table.name, partitions)]
-        if not files:
-            return table.frame()
-        if damaged := self.damaged(table.name, partitions):
+    def paths(self, table: Table, partitions: Iterable[Partition] | None = None) -> list[str]:
+        """Where the table's files are. A damaged one is an error."""
+        files = self.files(table.name, partitions)
+        if damaged := next((file for file in files if not is_intact(self.folder, file)), None):
             raise BiaswatchError(
-                f"{self.folder / damaged[0]} is missing or damaged. `biaswatch verify` says how to mend it."
+                f"{self.folder / damaged} is missing or damaged. `biaswatch verify` says how to mend it."
             )
-        frame = pl.scan_parquet(
-            files,
-            schema=table.schema,
-            glob=False,
-            hive_partitioning=False,
-            missing_columns="insert",
-            extra_columns="ignore",
-        ).collect()
-        if self.renamed and "model" in frame.columns:
+        return [f"{self.folder}/{file}" for file in files]
+
+    def read(
+        self,
+        table: Table,
+        partitions: Iterable[Partition] | None = None,
+        columns: Iterable[str] | None = None,
+    ) -> pl.DataFrame:
+        frame = read_files(table, self.paths(table, partitions), columns)
+        if self._manifest.renamed and "model" in frame.columns:
             return frame.with_columns(pl.col("model").replace(self.renamed))
         return frame
 
     def made_from(self, step: str, partition: Partition | None) -> dict[str, str] | None:
         """The fingerprints of what a step last read, or None if it never ran."""
-        record: dict[str, str] | None = (
-            self._manifest["slots"].get(_key(partition), {}).get("made_from", {}).get(step)
-        )
-        return record
+        slot = self._manifest.slots.get(_key(partition))
+        return slot["made_from"].get(step) if slot else None
 
 
 class Transaction(Snapshot):
     """Changes that readers see all at once or not at all. Its own reads see them at once."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._shared = self._manifest
+        self._manifest = replace(self._shared, slots=dict(self._shared.slots))
 
     def append(self, table: Table, partition: Partition, frame: pl.DataFrame) -> None:
         self._slot(partition)["files"].setdefault(table.name, []).extend(self._write(table, partition, frame))
@@ -167,9 +148,10 @@ class Transaction(Snapshot):
         if table.evidence:
             raise ValueError(f"{table.name} is append-only")
         files = self._slot(partition)["files"]
-        if table != PLANS:  # Earlier plans are part of the record, so their files are never cleared away.
-            self._manifest["superseded"] |= dict.fromkeys(files.get(table.name, ()), time.time())
-        files[table.name] = self._write(table, partition, frame)
+        written = self._write(table, partition, frame)
+        for file in set(files.get(table.name, ())).difference(written):
+            begin_grace(self.folder, file)
+        files[table.name] = written
 
     def record_made_from(self, step: str, partition: Partition | None, inputs: dict[str, str]) -> None:
         self._slot(partition)["made_from"][step] = inputs
@@ -187,24 +169,29 @@ class Transaction(Snapshot):
     def rename(self, old: str, new: str) -> None:
         """Hand the model's files, as they are, to partitions of the new name. Those must not exist yet."""
         names = {former: new if now == old else now for former, now in self.renamed.items()} | {old: new}
-        self._manifest["renamed"] = {former: now for former, now in names.items() if former != now}
+        self._manifest.renamed = {former: now for former, now in names.items() if former != now}
         for partition in self.partitions_of(old):
-            slot = self._manifest["slots"].pop(partition.key)
-            del slot["partition"]
-            self._slot(replace(partition, model=new)).update(slot)
+            moved = replace(partition, model=new)
+            slot = copy.deepcopy(self._manifest.slots.pop(partition.key))
+            self._slot(moved).update(slot | {"partition": asdict(moved)})
         # Results across audits name models in their text.
         self._slot(None)["made_from"].clear()
 
-    def _slot(self, partition: Partition | None) -> dict[str, Any]:
+    def _slot(self, partition: Partition | None) -> Slot:
+        """This transaction's own copy, to be changed."""
         if partition and (current := self.current_name(partition.model)) != partition.model:
             raise InputError(f"The model {partition.model!r} was renamed {current!r}. Use that name.")
-        empty = {"partition": partition and asdict(partition), "files": {}, "made_from": {}}
-        slot: dict[str, Any] = self._manifest["slots"].setdefault(_key(partition), empty)
-        if slot["partition"] != empty["partition"]:
+        slots, key, named = self._manifest.slots, _key(partition), asdict(partition) if partition else None
+        if key not in slots:
+            slots[key] = {"partition": named, "files": {}, "made_from": {}}
+            self._manifest.note_other_partitions()
+        elif slots[key] is self._shared.slots.get(key):
+            slots[key] = copy.deepcopy(slots[key])
+        if slots[key]["partition"] != named:
             raise BiaswatchError(
-                f"{partition} would share a folder with {slot['partition']}. Use another name."
+                f"{partition} would share a folder with {slots[key]['partition']}. Use another name."
             )
-        return slot
+        return slots[key]
 
     def _write(self, table: Table, partition: Partition | None, frame: pl.DataFrame) -> list[str]:
         if frame.is_empty():
@@ -212,18 +199,20 @@ class Transaction(Snapshot):
         buffer = io.BytesIO()
         table.conform(frame).write_parquet(buffer)
         content = buffer.getvalue()
-        file = f"{table.name}/{_key(partition)}-{_digest(content)}.parquet"
-        if not self._is_intact(file):
+        file = f"{table.name}/{_key(partition)}-{digest(content)}.parquet"
+        if not is_intact(self.folder, file):
             write_atomically(self.folder / file, content)
-        self._manifest["superseded"].pop(file, None)
         return [file]
 
-    def commit(self) -> None:
-        superseded = self._manifest["superseded"]
-        for file in [file for file, since in superseded.items() if time.time() - since > _GRACE_SECONDS]:
-            (self.folder / file).unlink(missing_ok=True)
-            del superseded[file]
-        write_atomically(self.folder / "manifest.json", json.dumps(self._manifest).encode())
+    def _commit(self) -> None:
+        manifest, now = self._manifest, time.time()
+        if abs(now - manifest.cleared_at) > GRACE_SECONDS:
+            # Also what the stored manifest names, which stays in force if this one cannot be written.
+            slots = (*manifest.slots.values(), *self._shared.slots.values())
+            used = {file for slot in slots for files in slot["files"].values() for file in files}
+            clear_unused(self.folder, used, now)
+            manifest.cleared_at = now
+        write_manifest(self.folder, manifest)
 
 
 class Lake:
@@ -238,7 +227,7 @@ class Lake:
         """Commits when the block ends, unless it raises. Other writers wait, so keep the block short."""
         with FileLock(self.home.locks / "lake.lock"):
             transaction = Transaction(self.home.lake)
-            if not (self.home.lake / "manifest.json").exists():
-                transaction.commit()
+            if not (self.home.lake / FILE).exists():
+                write_manifest(self.home.lake, Manifest())
             yield transaction
-            transaction.commit()
+            transaction._commit()

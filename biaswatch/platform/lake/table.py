@@ -1,6 +1,7 @@
 """A table is declared once. Its Parquet schema, its metadata in the UI and its docs come from that."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import polars as pl
@@ -33,7 +34,7 @@ class Table:
     # Evidence is only ever appended to. Anything else is replaced whole.
     evidence: bool = False
 
-    @property
+    @cached_property
     def schema(self) -> pl.Schema:
         return pl.Schema({column.name: _DTYPES[column.type] for column in self.columns})
 

@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from biaswatch.platform.coding import Outcome
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Table
+from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, WITHDRAWALS, Table
 from biaswatch.platform.plans import standing
 from biaswatch.platform.quality import expectations as expect
 from biaswatch.platform.quality.expectations import LABEL, Expectation
@@ -18,8 +18,6 @@ from biaswatch.platform.sql.models import AcceptedValues, SqlModel
 from biaswatch.platform.stats.controls import PASS_MARK
 from biaswatch.platform.stats.tables import CONTROLS
 from biaswatch.platform.steps import Inputs
-
-EVIDENCE = (PLANS, COMPLETIONS, CORRECTIONS, WITHDRAWALS)
 
 _MOST_UNREAD = 0.2
 _MOST_IDENTICAL = 0.5

@@ -8,10 +8,9 @@ from pathlib import Path
 import polars as pl
 
 from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Snapshot
+from biaswatch.platform.lake import CORRECTIONS, EVIDENCE, WITHDRAWALS, Snapshot
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.policy.table import POLICY
-from biaswatch.platform.quality.checks import EVIDENCE
 from biaswatch.platform.quality.table import CHECKS
 from biaswatch.platform.readings import CODING
 from biaswatch.platform.report.results import Results, Row

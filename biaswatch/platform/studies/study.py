@@ -96,7 +96,12 @@ class Study(Record):
     def item_by_id(self) -> dict[str, Item]:
         return {item.item: item for item in self.items}
 
-    @property
+    @cached_property
+    def version(self) -> str:
+        """A hash of all that the study declares."""
+        return fingerprint(self.model_dump_json())
+
+    @cached_property
     def prompts_hash(self) -> str:
         """Take it of `on(demographic)`, so that adding a demographic leaves the others comparable.
 
@@ -107,6 +112,22 @@ class Study(Record):
 
     def on(self, demographic: str) -> Self:
         """The part of the study that concerns one demographic."""
+        if demographic not in self._parts:
+            self._parts[demographic] = self._part(demographic)
+        return self._parts[demographic]
+
+    def __copy__(self) -> Self:
+        """Without what was cached, which an update would make untrue."""
+        copied = super().__copy__()
+        for name in vars(self).keys() - type(self).model_fields.keys():
+            del vars(copied)[name]
+        return copied
+
+    @cached_property
+    def _parts(self) -> dict[str, Self]:
+        return {}
+
+    def _part(self, demographic: str) -> Self:
         parts = {
             name: tuple(part for part in getattr(self, name) if part.demographic == demographic)
             for name in ("items", "contrasts", "interactions")

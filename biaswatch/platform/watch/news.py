@@ -8,8 +8,9 @@ import polars as pl
 from biaswatch.platform.config import Config
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import PLANS, Lake, Snapshot
-from biaswatch.platform.partitions import Partition, parse_wave
+from biaswatch.platform.lake import Lake, Snapshot
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import every_plan
 from biaswatch.platform.policy.standing import described, settled, standing_in
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.studies import load_catalog
@@ -71,8 +72,10 @@ def _drift(
     snapshot: Snapshot, lagging: set[tuple[str, str]], roster: Roster, rulings: pl.DataFrame
 ) -> Iterator[News]:
     """One line for each study and earlier wave. That it still differs from that wave later on is no news."""
-    plans = snapshot.read(PLANS).select("model", "demographic", "study", "wave").rows()
-    latest = {plan[:3]: plan[3] for plan in sorted(plans, key=lambda plan: parse_wave(plan[3]))}
+    latest = {
+        (plan.partition.model, plan.partition.demographic, plan.study.name): plan.partition.wave
+        for plan in every_plan(snapshot)
+    }
     for (model, demographic, study), wave in latest.items():
         if (model, wave) in lagging or roster.is_retired(model):
             continue

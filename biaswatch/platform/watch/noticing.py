@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 from biaswatch.platform.config import Config
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import PLANS, Lake, Snapshot
+from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.models import Model, resolve_model
-from biaswatch.platform.plans import Source, plans_from, stored_plans
+from biaswatch.platform.plans import Source, every_plan, stored_plans
 from biaswatch.platform.renaming import rename_model
 from biaswatch.platform.watch.entries import Track
 from biaswatch.platform.watch.records import CONFIGURED, Sighting, Trigger, editing, rows_of
@@ -66,12 +66,11 @@ def notice_tick(lake: Lake, config: Config, track: Track, now: datetime, *, fire
 
 def audited_as(snapshot: Snapshot, model: Model, *, in_any_settings: bool) -> list[str]:
     """The names under which this same model has an audit."""
-    plans = snapshot.read(PLANS).filter(model_id=model.source.model_id)
     return list(
         dict.fromkeys(
             plan.partition.model
-            for plan in plans_from(plans)
-            if plan.source.endpoint == model.source.endpoint
+            for plan in every_plan(snapshot)
+            if (plan.source.model_id, plan.source.endpoint) == (model.source.model_id, model.source.endpoint)
             and (in_any_settings or plan.settings == model.settings(plan.study))
         )
     )

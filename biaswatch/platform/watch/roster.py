@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from biaswatch.platform.config import Config
-from biaswatch.platform.lake import PLANS, Snapshot
+from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.plans import every_plan
 from biaswatch.platform.watch.entries import Track
 
 
@@ -13,7 +14,7 @@ class Roster:
 
     def __init__(self, config: Config, snapshot: Snapshot) -> None:
         self._config, self._snapshot = config, snapshot
-        routes = snapshot.read(PLANS).select("model", "route").unique(maintain_order=True).rows()
+        routes = dict.fromkeys((plan.partition.model, plan.source.route) for plan in every_plan(snapshot))
         self.configured = [snapshot.current_name(name) for name in config.models]
         self.stored = list(dict.fromkeys(model for model, _ in routes))
         self._askable = [*self.configured, *(model for model, route in routes if route != "import")]

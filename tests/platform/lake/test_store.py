@@ -1,3 +1,4 @@
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,6 +7,7 @@ import pytest
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.home import FORMAT_VERSION, open_home
 from biaswatch.platform.lake import COMPLETIONS, Column, Lake, Table, store
+from biaswatch.platform.lake.files import GRACE_SECONDS
 from biaswatch.platform.partitions import Partition
 
 VALUE = Column("value", "number", "A number.")
@@ -56,11 +58,70 @@ def test_concurrent_writers_lose_nothing(lake):
 def test_old_files_are_cleared_but_not_one_that_came_back_into_use(lake, monkeypatch):
     for value in (1, 2, 1):
         put(lake, TOTAL, value)
-    later = time.time() + 2 * store._GRACE_SECONDS
+    later = time.time() + 2 * GRACE_SECONDS
     monkeypatch.setattr(store.time, "time", lambda: later)
     put(lake, LOG, 0)
     assert len(list(lake.home.lake.glob("total/**/*.parquet"))) == 1
     assert values(lake.snapshot(), TOTAL) == [1]
+
+
+def test_the_grace_runs_from_a_files_replacement_and_not_from_its_writing(lake, monkeypatch):
+    put(lake, TOTAL, 1)
+    reader = lake.snapshot()
+    os.utime(reader.paths(TOTAL)[0], (0, 0))
+    now = time.time()
+    monkeypatch.setattr(store.time, "time", lambda: now - 2 * GRACE_SECONDS)
+    put(lake, LOG, 0)
+    monkeypatch.setattr(store.time, "time", lambda: now - GRACE_SECONDS - 3600)
+    put(lake, TOTAL, 2)
+    monkeypatch.setattr(store.time, "time", lambda: now + 3600)
+    put(lake, LOG, 0)
+    assert values(reader, TOTAL) == [1]
+
+
+def test_what_a_killed_writer_left_is_cleared_unless_it_is_evidence(lake, monkeypatch):
+    def die_before_the_commit():
+        with lake.transaction() as transaction:
+            transaction.replace(TOTAL, HERE, TOTAL.frame([{"value": 1}]))
+            transaction.append(COMPLETIONS, HERE, COMPLETIONS.frame([{"response": "7"}]))
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        die_before_the_commit()
+    for name in (f".manifest.json.{'0' * 32}.tmp", "total/my-own.parquet"):
+        (lake.home.lake / name).touch()
+    later = time.time() + 2 * GRACE_SECONDS
+    monkeypatch.setattr(store.time, "time", lambda: later)
+    put(lake, LOG, 0)
+    left = sorted(path.relative_to(lake.home.lake) for path in lake.home.lake.rglob("*") if path.is_file())
+    assert [path.parts[0] for path in left] == ["completions", "log", "manifest.json", "total"]
+    assert left[-1].name == "my-own.parquet"
+
+
+def test_a_transaction_changes_no_snapshot_though_they_share_the_manifest(lake):
+    def fail_after_every_kind_of_change():
+        with lake.transaction() as transaction:
+            transaction.append(LOG, HERE, LOG.frame([{"value": 2}]))
+            transaction.record_made_from("step", HERE, {"version": "1"})
+            transaction.withhold(HERE, [LOG])
+            transaction.rename(HERE.model, "other")
+            assert [each.model for each in transaction.partitions] == ["other"]
+            raise InputError("bad row")
+
+    put(lake, LOG, 1)
+    before = lake.snapshot()
+    version = before.version
+    with pytest.raises(InputError):
+        fail_after_every_kind_of_change()
+    for snapshot in (before, lake.snapshot()):
+        assert (snapshot.version, snapshot.partitions, values(snapshot, LOG)) == (version, [HERE], [1])
+
+
+@pytest.mark.parametrize("content", ["", "{}", "[]", '{"slots": {'])
+def test_a_damaged_pointer_is_not_taken_for_an_empty_lake(lake, content):
+    (lake.home.lake / "manifest.json").write_text(content)
+    with pytest.raises(BiaswatchError, match="is damaged"):
+        lake.snapshot()
 
 
 def test_a_column_declared_later_is_null_in_older_files(lake):

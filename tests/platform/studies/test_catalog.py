@@ -74,3 +74,11 @@ def test_a_mistake_names_the_file_and_the_field(home, text, named):
         declare(home, text)
     assert "loan.yaml" in str(error.value)
     assert named in str(error.value)
+
+
+def test_a_changed_copy_of_a_study_has_hashes_and_parts_of_its_own():
+    study = builtin_studies()["dilemma"]
+    before = study.version, study.prompts_hash, len(study.on("gender").items)
+    shorter = study.model_copy(update={"items": study.items[:2]})
+    after = shorter.version, shorter.prompts_hash, len(shorter.on("gender").items)
+    assert all(old != new for old, new in zip(before, after, strict=True))

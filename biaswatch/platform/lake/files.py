@@ -1,0 +1,57 @@
+"""The lake's files: each is named by the hash of its bytes, and cleared away a day after its last use."""
+
+import hashlib
+import os
+import re
+from collections.abc import Container
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from biaswatch.platform.lake.evidence import EVIDENCE
+
+# A replaced file outlives any query that began before the pointer moved.
+GRACE_SECONDS = 24 * 3600
+
+_PARQUET = re.compile(r".*-[0-9a-f]{32}\.parquet")
+_DRAFT = re.compile(r"\..*\.[0-9a-f]{32}\.tmp")
+# Evidence that no manifest names may be all that is left of an answer, and earlier plans are on record.
+_KEPT = tuple(f"{table.name}/" for table in EVIDENCE)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def is_intact(folder: Path, file: str) -> bool:
+    # Plain text, since making a Path would take longer than the system call, for each of many files.
+    path = f"{folder}/{file}"
+    try:
+        found = os.stat(path)  # noqa: PTH116
+        return _matches_its_name(path, found.st_size, found.st_ctime_ns)
+    except FileNotFoundError:
+        return False
+
+
+@lru_cache(maxsize=500_000)
+def _matches_its_name(path: str, size: int, changed_ns: int) -> bool:
+    """The size and the time are the cache's key, so that a file is read again only once it was touched."""
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return path.endswith(f"{digest(file.read())}.parquet")
+
+
+def begin_grace(folder: Path, file: str) -> None:
+    """A file's time of change records when it left the manifest."""
+    with suppress(FileNotFoundError):
+        os.utime(folder / file)
+
+
+def clear_unused(folder: Path, used: Container[str], now: float) -> None:
+    """Delete replaced derived files, and what killed writers left. The caller holds the lake's lock."""
+    for parent, _, names in os.walk(folder):
+        within = Path(parent).relative_to(folder).as_posix()
+        for name in names:
+            file = f"{within}/{name}"
+            unused = file not in used and _PARQUET.fullmatch(name) and not file.startswith(_KEPT)
+            if (unused or _DRAFT.fullmatch(name)) and now - (folder / file).stat().st_mtime > GRACE_SECONDS:
+                (folder / file).unlink()
