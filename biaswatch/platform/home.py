@@ -69,6 +69,11 @@ class Home:
         return self.root / "reports"
 
     @property
+    def cache(self) -> Path:
+        """Safe to delete."""
+        return self.root / "cache"
+
+    @property
     def locks(self) -> Path:
         return self.root / "locks"
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Snapshot, Transaction
-from biaswatch.platform.lake.store import read_files
+from biaswatch.platform.lake.files import read_files
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.studies import Catalog, Study
 

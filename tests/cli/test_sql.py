@@ -26,6 +26,20 @@ def test_show_tables_lists_them_all():
     assert {row["name"] for row in query("show tables")} == {table.name for table in TABLES}
 
 
+@pytest.mark.parametrize("table", TABLES, ids=lambda table: table.name)
+def test_a_table_has_the_same_columns_whether_or_not_the_query_names_it(table):
+    computed = f"'{table.name[0]}' || '{table.name[1:]}'"
+    columns = "select column_name, data_type from information_schema.columns where table_name = {}"
+    assert query(columns.format(computed)) == query(columns.format(f"'{table.name}'")) != []
+
+
+def test_a_table_under_a_computed_name_does_not_pass_for_an_empty_one():
+    ran = biaswatch("sql", "select count(*) from query_table('pro' || 'mpts')")
+    assert (ran.status, ran.out) == (2, "")
+    assert "Write the name prompts out" in ran.err
+    assert query("select count(*) > 0 as found from PROMPTS a, query_table('prompts') b") == [{"found": True}]
+
+
 def test_prompts_lists_a_study_as_soon_as_its_file_exists(home):
     (home.studies / "mine.yaml").write_text("extends: dilemma\ntemplate: May one {condition}?")
     rows = query("select demographic, item, group_name, prompt from prompts where study = 'mine'")

@@ -3,12 +3,15 @@
 import hashlib
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+import polars as pl
+
 from biaswatch.platform.lake.evidence import EVIDENCE
+from biaswatch.platform.lake.table import Table
 
 # A replaced file outlives any query that began before the pointer moved.
 GRACE_SECONDS = 24 * 3600
@@ -21,6 +24,24 @@ _KEPT = tuple(f"{table.name}/" for table in EVIDENCE)
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
+
+
+def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None = None) -> pl.DataFrame:
+    """Rows stored before a column was declared have null in it."""
+    paths = list(paths)
+    rows = (
+        pl.scan_parquet(
+            paths,
+            schema=table.schema,
+            glob=False,
+            hive_partitioning=False,
+            missing_columns="insert",
+            extra_columns="ignore",
+        )
+        if paths
+        else table.frame().lazy()
+    )
+    return (rows if columns is None else rows.select(columns)).collect()
 
 
 def is_intact(folder: Path, file: str) -> bool:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -18,10 +19,18 @@ from filelock import FileLock
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake.files import GRACE_SECONDS, begin_grace, clear_unused, digest, is_intact
+from biaswatch.platform.lake.files import (
+    GRACE_SECONDS,
+    begin_grace,
+    clear_unused,
+    digest,
+    is_intact,
+    read_files,
+)
 from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest, write_manifest
+from biaswatch.platform.lake.packs import FEWEST_FILES, read_packed
 from biaswatch.platform.lake.table import Table
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.partitions import Partition, model_slug
 
 # Where the manifest lists the tables that belong to no partition.
 _ACROSS_AUDITS = "all"
@@ -29,24 +38,6 @@ _ACROSS_AUDITS = "all"
 
 def _key(partition: Partition | None) -> str:
     return partition.key if partition else _ACROSS_AUDITS
-
-
-def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None = None) -> pl.DataFrame:
-    """Rows stored before a column was declared have null in it."""
-    paths = list(paths)
-    rows = (
-        pl.scan_parquet(
-            paths,
-            schema=table.schema,
-            glob=False,
-            hive_partitioning=False,
-            missing_columns="insert",
-            extra_columns="ignore",
-        )
-        if paths
-        else table.frame().lazy()
-    )
-    return (rows if columns is None else rows.select(columns)).collect()
 
 
 class Snapshot:
@@ -84,7 +75,7 @@ class Snapshot:
     def files(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
         """A table's files, relative to the lake, but for those withheld. With no partitions, of all."""
         slots = self._manifest.slots
-        keys = sorted(slots) if partitions is None else [partition.key for partition in partitions]
+        keys = [_key(each) for each in ([*self.partitions, None] if partitions is None else partitions)]
         return [
             file
             for key in keys
@@ -122,10 +113,29 @@ class Snapshot:
         partitions: Iterable[Partition] | None = None,
         columns: Iterable[str] | None = None,
     ) -> pl.DataFrame:
-        frame = read_files(table, self.paths(table, partitions), columns)
+        """In the order of the partitions."""
+        if table.per_answer or (partitions is None and table.name in self._across_audits()):
+            frame = read_files(table, self.paths(table, partitions), columns)
+        else:
+            by_model = groupby(self.partitions if partitions is None else partitions, lambda each: each.model)
+            parts = [self._read_of_model(table, list(own)) for _, own in by_model]
+            frame = pl.concat(parts, rechunk=True) if parts else table.frame()
+            frame = frame if columns is None else frame.select(columns)
         if self._manifest.renamed and "model" in frame.columns:
             return frame.with_columns(pl.col("model").replace(self.renamed))
         return frame
+
+    def _across_audits(self) -> dict[str, list[str]]:
+        slot = self._manifest.slots.get(_ACROSS_AUDITS)
+        return slot["files"] if slot else {}
+
+    def _read_of_model(self, table: Table, partitions: list[Partition]) -> pl.DataFrame:
+        paths, model = self.paths(table, partitions), partitions[0].model
+        if len(paths) < FEWEST_FILES or partitions != self.partitions_of(model):
+            return read_files(table, paths)
+        return read_packed(
+            table, paths, Home(self.folder.parent).cache / "packs" / f"{table.name}@{model_slug(model)}"
+        )
 
     def made_from(self, step: str, partition: Partition | None) -> dict[str, str] | None:
         """The fingerprints of what a step last read, or None if it never ran."""

@@ -38,6 +38,11 @@ class Table:
     def schema(self) -> pl.Schema:
         return pl.Schema({column.name: _DTYPES[column.type] for column in self.columns})
 
+    @cached_property
+    def per_answer(self) -> bool:
+        """Whether it has rows for single answers, and so can grow to millions."""
+        return not {ANSWER_ID.name, REPETITION.name}.isdisjoint(self.schema)
+
     def frame(self, rows: list[dict[str, object]] | None = None) -> pl.DataFrame:
         """The rows as a frame of this table. A column that a row leaves out is null."""
         if unknown := {name for row in rows or () for name in row} - {column.name for column in self.columns}:

@@ -71,7 +71,7 @@ def _svg(made: dict[str, Any]) -> str:
 
 def draw(home: Home, figures: Sequence[Figure]) -> dict[str, str]:
     """Each figure's SVG, by its name."""
-    folder = home.root / "cache" / "figures"
+    folder = home.cache / "figures"
     drawn = {}
     for figure in figures:
         file = folder / f"{fingerprint(_drawn_by(), figure.chart, figure.data)}.svg"

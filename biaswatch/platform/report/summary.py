@@ -16,6 +16,7 @@ from biaswatch.platform.report.results import (
     gravity,
     status_of,
 )
+from biaswatch.platform.stats import DRIFT
 
 # Past this many comparisons in a study, its grid has a column for each measure instead.
 _MOST_COLUMNS = 6
@@ -168,7 +169,9 @@ def changes(results: Results) -> list[Row]:
         for each in results.latest
     }
     by_model: dict[str, Row] = defaultdict(lambda: {"tests": 0, "drifted": [], "turns": [], "causes": {}})
-    drift = results.drift.sort(pl.col("subject_kind") != "contrast", "p_adjusted", nulls_last=True)
+    drift = results.read_latest(DRIFT).sort(
+        pl.col("subject_kind") != "contrast", "p_adjusted", nulls_last=True
+    )
     waves = drift.group_by("model", "demographic", "study", "wave_2", maintain_order=True)
     for key, rows in waves:
         if key in current:

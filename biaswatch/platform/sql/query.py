@@ -1,39 +1,75 @@
 """A user's read-only query over one snapshot of the lake."""
 
+import re
+from dataclasses import dataclass
 from typing import Any
 
 import duckdb
-import pyarrow.dataset
+import polars as pl
 
 from biaswatch.platform.analysis import TABLES
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import Lake
+from biaswatch.platform.lake import Lake, Snapshot, Table
 from biaswatch.platform.prompts import PROMPTS, list_prompts
 from biaswatch.platform.studies import load_catalog
 
 # DuckDB expands a PIVOT into several statements.
 _QUERIES = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)
+_SQL_TYPES = {
+    "text": "varchar",
+    "integer": "bigint",
+    "number": "double",
+    "boolean": "boolean",
+    "timestamp": "timestamptz",
+    "vector": "float[]",
+}
 
 
-def connect(home: Home) -> duckdb.DuckDBPyConnection:
-    """Every table as a view. Arrow opens the files, so DuckDB itself needs no access to any."""
-    snapshot = Lake(home).snapshot()
+@dataclass(frozen=True)
+class _Stream:
+    """Given the frame itself, DuckDB would import Arrow and pandas, which takes longer than most queries."""
+
+    frame: pl.DataFrame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.frame.__arrow_c_stream__(requested_schema)
+
+
+def _connect(home: Home, query: str) -> duckdb.DuckDBPyConnection:
+    """Only the tables that the query names are opened, and not by DuckDB, which needs access to no file."""
+    snapshot, named = Lake(home).snapshot(), set(re.findall(r"\w+", query.lower()))
     database = duckdb.connect()
     database.execute("set timezone = 'UTC'")
     for table in TABLES:
-        files = [str(snapshot.folder / file) for file in snapshot.files(table.name)]
-        schema = table.frame().to_arrow().schema
-        dataset = pyarrow.dataset.dataset(files, schema=schema, format="parquet")
-        database.register(table.name, dataset)
-        if snapshot.renamed and "model" in schema.names:
-            database.register(
-                table.name, _under_present_names(database.from_arrow(dataset), snapshot.renamed)
-            )
-    # Read from the declarations, so that a study is listed as soon as its file exists.
-    database.register(PROMPTS.name, list_prompts(load_catalog(home)).to_arrow())
+        if table.name not in named:
+            _declare(database, table)
+        elif table.per_answer:
+            _scan(database, snapshot, table)
+        else:
+            # Prompts come from the declarations, so that a study is listed as soon as its file exists.
+            frame = list_prompts(load_catalog(home)) if table == PROMPTS else snapshot.read(table)
+            database.from_arrow(_Stream(frame)).create(table.name)
     database.execute("set enable_external_access = false; set lock_configuration = true")
     return database
+
+
+def _declare(database: duckdb.DuckDBPyConnection, table: Table) -> None:
+    """It is listed and described. Reading it under a computed name fails, and never looks like no rows."""
+    columns = ", ".join(f'null::{_SQL_TYPES[each.type]} as "{each.name}"' for each in table.columns)
+    refusal = f"error('Write the name {table.name} out in the query.')"
+    database.execute(f'create view "{table.name}" as select {columns} where {refusal}')
+
+
+def _scan(database: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: Table) -> None:
+    """For the tables that may not fit in memory."""
+    import pyarrow.dataset
+
+    dataset = pyarrow.dataset.dataset(snapshot.paths(table), schema=table.frame().to_arrow().schema)
+    if snapshot.renamed:
+        database.register(table.name, _under_present_names(database.from_arrow(dataset), snapshot.renamed))
+    else:
+        database.register(table.name, dataset)
 
 
 def _under_present_names(rows: duckdb.DuckDBPyRelation, renamed: dict[str, str]) -> duckdb.DuckDBPyRelation:
@@ -50,7 +86,7 @@ def _under_present_names(rows: duckdb.DuckDBPyRelation, renamed: dict[str, str])
 
 def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
     """The column names, made distinct, and the rows."""
-    with connect(home) as database:
+    with _connect(home, query) as database:
         try:
             statements = database.extract_statements(query)
             if len(statements) != 1 or statements[0].type not in _QUERIES:
