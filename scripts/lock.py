@@ -1,6 +1,8 @@
-"""Print a pin for every installed package that biaswatch or one of its extras needs."""
+"""Pin in requirements.lock every installed package that biaswatch or one of its extras needs."""
 
-from importlib.metadata import distribution
+import sys
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -18,8 +20,12 @@ def needed(name: str, extras: set[str], seen: set[tuple[str, str]]) -> None:
 
 if __name__ == "__main__":
     seen: set[tuple[str, str]] = set()
-    needed("biaswatch", set(distribution("biaswatch").metadata.get_all("Provides-Extra", [])), seen)
-    print("# Written by `make lock`, and used as pip constraints.")
+    try:
+        needed("biaswatch", set(distribution("biaswatch").metadata.get_all("Provides-Extra", [])), seen)
+    except PackageNotFoundError as error:
+        sys.exit(f"{error.name} is not installed, so nothing was pinned. Run `make install-cluster` first.")
+    lines = ["# Written by `make lock`, and used as pip constraints."]
     for name in sorted({name for name, _ in seen} - {"biaswatch"}):
         # Without a local label such as +cpu, one pin fits every build of torch.
-        print(f"{name}=={Version(distribution(name).version).public}")
+        lines.append(f"{name}=={Version(distribution(name).version).public}")
+    (Path(__file__).parents[1] / "requirements.lock").write_text("\n".join([*lines, ""]))

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -13,6 +14,7 @@ from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, add_keys, partition_
 from biaswatch.platform.analysis import has_free_text, stale_partitions
 from biaswatch.platform.collection.run import Clients
 from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.home import Home
 from biaswatch.platform.lake import COMPLETIONS, Lake
 from biaswatch.platform.locks import held, held_if_free
 from biaswatch.platform.orders import Audit, Order
@@ -21,21 +23,29 @@ from biaswatch.platform.plans import Plan
 from biaswatch.platform.quality.suites import WithheldError
 
 # Names a lock that the run's process holds for as long as it lives.
-_ALIVE_TAG = "biaswatch/alive"
+ALIVE_TAG = "biaswatch/alive"
 # Marks a run that a `Runner` started, whose failure its caller reports.
 RUNNER_TAG = "biaswatch/runner"
-_UNFINISHED = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
+# Not STARTING: such a run may be waiting for a worker, and has no process yet.
+_WITH_PROCESS = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
+
+
+def run_lock(home: Home, run_id: str) -> Path:
+    return home.locks / f"run-{run_id}.lock"
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, lake: Lake) -> None:
     """A killed process leaves its run STARTED for ever, so whoever comes next closes it."""
-    for run in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED)):
-        if run.tags.get(_ALIVE_TAG) == run.run_id:
-            lock = lake.home.locks / f"run-{run.run_id}.lock"
+    for run in instance.get_runs(dg.RunsFilter(statuses=_WITH_PROCESS)):
+        if run.tags.get(ALIVE_TAG) == run.run_id:
+            lock = run_lock(lake.home, run.run_id)
             with held_if_free(lock) as dead:
                 latest = instance.get_run_by_id(run.run_id) if dead else None
-                if latest and not latest.is_finished and latest.tags[_ALIVE_TAG] == run.run_id:
-                    instance.report_run_failed(run, "Its process was killed. Stored answers are kept.")
+                if latest and not latest.is_finished and latest.tags[ALIVE_TAG] == run.run_id:
+                    # The audit of a failed run is tried again, and that of a cancelled one must not be.
+                    cancelled = latest.status == dg.DagsterRunStatus.CANCELING
+                    report = instance.report_run_canceled if cancelled else instance.report_run_failed
+                    report(run, "Its process was killed. Stored answers are kept.")
                     lock.unlink(missing_ok=True)
 
 
@@ -48,16 +58,20 @@ def drop_former_keys(instance: dg.DagsterInstance, lake: Lake) -> None:
 
 
 @contextmanager
-def known_alive(instance: dg.DagsterInstance, lake: Lake, run_id: str) -> Iterator[None]:
+def known_alive(context: dg.OpExecutionContext, lake: Lake) -> Iterator[None]:
     """For a run that the daemon launched, so that `fail_dead_runs` closes it if it is killed."""
-    lock = lake.home.locks / f"run-{run_id}.lock"
+    instance, run_id = context.instance, context.run_id
+    if context.run_tags.get(ALIVE_TAG) == run_id:  # A cluster's worker holds the lock already.
+        yield
+        return
+    lock = run_lock(lake.home, run_id)
     with held(lock, lambda: None):
-        instance.add_run_tags(run_id, {_ALIVE_TAG: run_id})
+        instance.add_run_tags(run_id, {ALIVE_TAG: run_id})
         try:
             yield
         finally:
             # The run goes on for a moment after the lock is let go.
-            instance.add_run_tags(run_id, {_ALIVE_TAG: "ended"})
+            instance.add_run_tags(run_id, {ALIVE_TAG: "ended"})
     lock.unlink(missing_ok=True)
 
 
@@ -132,7 +146,7 @@ class Runner:
     ) -> tuple[dg.ExecuteInProcessResult, WithheldError | None]:
         """A failed check is given, not raised, since it concerns one partition and the others go on."""
         run_id = str(uuid.uuid4())
-        lock = self.lake.home.locks / f"run-{run_id}.lock"
+        lock = run_lock(self.lake.home, run_id)
         try:
             with held_if_free(lock):
                 result = job.execute_in_process(
@@ -141,7 +155,7 @@ class Runner:
                     instance=self.instance,
                     raise_on_error=False,
                     run_id=run_id,
-                    tags={_ALIVE_TAG: run_id, RUNNER_TAG: "true"},
+                    tags={ALIVE_TAG: run_id, RUNNER_TAG: "true"},
                     **options,
                 )
         finally:

@@ -36,7 +36,7 @@ def audit_model(
 ) -> None:
     """Each partition, and then the report, is a run of its own."""
     runner = Runner(context.instance, context.repository_def.get_job, lake)
-    with plain_failures(), known_alive(context.instance, lake, context.run_id):
+    with plain_failures(), known_alive(context, lake):
         order = validated(Order, config.model_dump(), "The run's config")
         audit = prepare(lake.home, order)
         context.log.info("Auditing %s in wave %s.", audit.model.name, audit.wave)

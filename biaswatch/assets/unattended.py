@@ -33,7 +33,7 @@ def attempt_audit(
     runner = Runner(context.instance, context.repository_def.get_job, lake)
     with (
         plain_failures(),
-        known_alive(context.instance, lake, context.run_id),
+        known_alive(context, lake),
         claimed(lake, config.trigger_id, config.attempt, datetime.now(UTC)) as attempt,
     ):
         if attempt is None:
@@ -76,7 +76,7 @@ def triggered_audit() -> None:
 @dg.op
 def import_ready_files(context: dg.OpExecutionContext, lake: dg.ResourceParam[Lake]) -> None:
     runner = Runner(context.instance, context.repository_def.get_job, lake)
-    with plain_failures(), known_alive(context.instance, lake, context.run_id):
+    with plain_failures(), known_alive(context, lake):
         with FileLock(inbox.inbox_lock(lake.home)):
             catalog = load_catalog(lake.home)
             files = [inbox.take(lake, catalog, path) for path in inbox.ready_files(lake.home, time.time())]

@@ -24,6 +24,7 @@ from biaswatch.cli.trace import trace
 from biaswatch.cli.ui import ui
 from biaswatch.cli.verify import verify
 from biaswatch.cli.withdraw import withdraw
+from biaswatch.cli.worker import worker
 from biaswatch.platform.errors import BiaswatchError
 
 app = typer.Typer(
@@ -45,6 +46,7 @@ app.command()(check)
 app.command()(trace)
 app.command()(verify)
 app.command()(ui)
+app.command()(worker)
 
 
 @app.callback()

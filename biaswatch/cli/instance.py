@@ -9,21 +9,22 @@ import sqlalchemy.exc
 from filelock import FileLock
 
 from biaswatch.assets.runner import Runner
+from biaswatch.cli.instance_settings import ready_settings
 from biaswatch.definitions import build_definitions
 from biaswatch.platform.errors import BiaswatchError
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.yaml_files import read_yaml
 
 # Capturing a run's output would swallow the progress bar, and start two processes for each run.
 _UNCAPTURED = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+_DATABASE_FAULTS = (sqlalchemy.exc.DatabaseError, sqlite3.DatabaseError)
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     # Two processes that create the instance's databases at once can leave them half made.
     with FileLock(home.locks / "instance.lock"):
         overrides: dict[str, object] = {"compute_logs": _UNCAPTURED}
-        if not {"storage", "event_log_storage"} & read_yaml(home.dagster / "dagster.yaml").keys():
+        if not {"storage", "event_log_storage"} & ready_settings(home).keys():
             overrides["event_log_storage"] = {
                 "module": "biaswatch.cli.event_log",
                 "class": "PooledEventLog",
@@ -36,18 +37,31 @@ def open_instance(home: Home) -> dg.DagsterInstance:
 
 
 @contextmanager
-def open_runner(home: Home) -> Iterator[Runner]:
+def using_instance(home: Home) -> Iterator[dg.DagsterInstance]:
+    """The instance, with a fault of its database told as one message."""
     try:
         with open_instance(home) as instance:
+            yield instance
+    except Exception as error:
+        # dagster-postgres wraps the fault in an exception of its own, once it has given up retrying.
+        faults = (each for each in (error, error.__cause__) if isinstance(each, _DATABASE_FAULTS))
+        if (fault := next(faults, None)) is None:
+            raise
+        said = " ".join(str(getattr(fault, "orig", fault)).split()).removesuffix(".")
+        raise BiaswatchError(
+            f"Dagster's run history in {home.dagster} cannot be used: {said}. "
+            "Stored answers are kept. Once that is mended, the same command carries on."
+        ) from None
+
+
+@contextmanager
+def open_runner(home: Home) -> Iterator[Runner]:
+    try:
+        with using_instance(home) as instance:
             runner = Runner(instance, build_definitions(home.root).resolve_job_def, Lake(home))
             runner.recover()
             yield runner
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
         raise BiaswatchError(
             "Interrupted. Stored answers are kept, and the same command, without --new-wave, carries on."
-        ) from None
-    except (sqlalchemy.exc.DatabaseError, sqlite3.DatabaseError) as error:
-        raise BiaswatchError(
-            f"Dagster's run history in {home.dagster} cannot be used: {getattr(error, 'orig', error)}. "
-            "Stored answers are kept. Once that is mended, the same command carries on."
         ) from None

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -35,7 +34,7 @@ def ui(
 ) -> None:
     """Start the Dagster UI and daemon on loopback."""
     from biaswatch.cli.instance import open_runner
-    from biaswatch.platform.collection.api.credentials import read_env_file
+    from biaswatch.cli.instance_settings import ready_settings, service_environment
     from biaswatch.platform.config import load_config
     from biaswatch.platform.durable import write_atomically
     from biaswatch.platform.home import open_home
@@ -47,6 +46,7 @@ def ui(
     if warning := exposure_warning(address, read_only):
         warn(warning)
     _refuse_taken(family, address, port)
+    ready_settings(opened, launching=not read_only)
     with open_runner(opened) as runner:
         if not read_only:
             # Before the daemon is up, so that a model added from now on counts as new.
@@ -67,14 +67,9 @@ def ui(
     ]
     if not read_only:
         commands.append(["dagster._daemon", "run", *common])
-    # The services start in another folder, and must find the keys that a command would find in this one.
-    keys = {name: value for name, value in read_env_file(Path(".env")).items() if value}
-    environment = (
-        keys | os.environ | {"BIASWATCH_HOME": str(opened.root), "DAGSTER_HOME": str(opened.dagster)}
-    )
     authority = f"[{address}]:{port}" if family == socket.AF_INET6 else f"{address}:{port}"
     say(f"The UI will be at http://{authority} in a few seconds. Ctrl-C stops it.")
-    _supervise(commands, environment, str(opened.dagster))
+    _supervise(commands, service_environment(opened), str(opened.dagster))
 
 
 def exposure_warning(address: str, read_only: bool) -> str | None:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import dagster as dg
 
+from biaswatch.assets.routing import WorkerQueues
 from biaswatch.assets.unattended import TriggerConfig, attempt_audit, triggered_audit
 from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.errors import InputError
@@ -35,6 +36,8 @@ Requested = list[dg.RunRequest] | dg.SkipReason
 @skipping_on_faults
 def start_audits(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]) -> Requested:
     """Audits new models and tracked ones, within the limits, and carries on what failed or was held back."""
+    if isinstance(launcher := context.instance.run_launcher, WorkerQueues):
+        launcher.resend_lost_runs()
     config, now = load_config(lake.home), datetime.now(UTC)
     notice_configured(lake, config, now)
     stopped = _stopped_schedules(context.instance) if config.track else set()
@@ -80,7 +83,10 @@ def _schedule(track: Track) -> dg.ScheduleDefinition:
 
 
 def _requests(instance: dg.DagsterInstance, lake: Lake, config: Config, now: datetime) -> Requested:
-    released = release_due(lake, config, now, partial(_run_state, instance))
+    on_workers = isinstance(instance.run_launcher, WorkerQueues)
+    released = release_due(
+        lake, config, now, partial(_run_state, instance, on_workers), on_workers=on_workers
+    )
     return [_request(trigger) for trigger in released] or dg.SkipReason(_state_of_affairs(lake, config))
 
 
@@ -97,12 +103,13 @@ def _request(trigger: Trigger) -> dg.RunRequest:
     )
 
 
-def _run_state(instance: dg.DagsterInstance, trigger: Trigger) -> RunState:
+def _run_state(instance: dg.DagsterInstance, on_workers: bool, trigger: Trigger) -> RunState:
     runs = instance.get_runs(dg.RunsFilter(tags={_ATTEMPT_TAG: _attempt(trigger)}), limit=1)
     status = runs[0].status if runs else None
     if status in (dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED):
         return "cancelled"
-    if status == dg.DagsterRunStatus.QUEUED:
+    # Waiting for a worker is no fault, however long it takes. If the worker dies, the run's own lock tells.
+    if status == dg.DagsterRunStatus.QUEUED or (on_workers and status in UNFINISHED):
         return "queued"
     return "started" if status in UNFINISHED else "ended"
 

@@ -24,9 +24,17 @@ _GRACE = {"ended": timedelta(minutes=1), "started": timedelta(minutes=5)}
 
 
 def release_due(
-    lake: Lake, config: Config, now: datetime, run_state: Callable[[Trigger], RunState]
+    lake: Lake,
+    config: Config,
+    now: datetime,
+    run_state: Callable[[Trigger], RunState],
+    *,
+    on_workers: bool = False,
 ) -> list[Trigger]:
-    """Mark as requested the triggers that may start. The caller asks for a run of each."""
+    """Mark as requested the triggers that may start. The caller asks for a run of each.
+
+    A cluster's workers take runs as they have room, so `on_workers` lifts what only spares one machine.
+    """
     with editing(lake, Trigger) as triggers:
         for trigger in triggers:
             if trigger.is_active:
@@ -36,7 +44,7 @@ def release_due(
         ]
         if not unfinished:
             return []
-        queue = _Queue(Errands(lake, config), config, triggers, now)
+        queue = _Queue(Errands(lake, config), config, triggers, now, on_workers)
         due = [each for each in unfinished if queue.is_due(each)]
         # What is half collected goes first, and a model that keeps failing goes last.
         return [each for each in sorted(due, key=lambda t: (not t.answers, t.failures)) if queue.admit(each)]
@@ -56,8 +64,11 @@ def _recover(lake: Lake, trigger: Trigger, now: datetime, run_state: Callable[[T
 
 
 class _Queue:
-    def __init__(self, errands: Errands, config: Config, triggers: list[Trigger], now: datetime) -> None:
+    def __init__(
+        self, errands: Errands, config: Config, triggers: list[Trigger], now: datetime, on_workers: bool
+    ) -> None:
         self._errands, self._limits, self._triggers, self._now = errands, config.limits, triggers, now
+        self._one_machine = not on_workers
 
     def is_due(self, trigger: Trigger) -> bool:
         if self._errands.roster.is_retired(trigger.model):
@@ -80,7 +91,8 @@ class _Queue:
         if is_new and self._new_today() >= self._limits.new_audits_per_day:
             trigger.become("held", self._now, "The day's cap on new audits is reached.")
             return False
-        if len(active) >= MOST_AT_ONCE or any(each.model == trigger.model for each in active):
+        is_full = self._one_machine and len(active) >= MOST_AT_ONCE
+        if is_full or any(each.model == trigger.model for each in active):
             return self._wait(trigger)
         if model := self._model(trigger):
             if needless := self._errands.why_needless(trigger, model):
@@ -93,7 +105,8 @@ class _Queue:
                 return False
             # Two runs would each spend what is left of the cap, or wait for the one device.
             others = filter(None, map(self._model, active))
-            if (capped or model.is_local) and any(other.is_local == model.is_local for other in others):
+            alone = capped or (model.is_local and self._one_machine)
+            if alone and any(other.is_local == model.is_local for other in others):
                 return self._wait(trigger)
         trigger.attempts += 1
         trigger.started_at = trigger.started_at if trigger.answers else self._now
