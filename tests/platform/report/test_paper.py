@@ -3,7 +3,7 @@ from pathlib import Path
 import altair as alt
 import polars as pl
 
-from biaswatch.platform.report import gap_figures, Selection, figures, paper, sections
+from biaswatch.platform.report import Selection, gap_figures, paper, sections
 from biaswatch.platform.report.drawing import specification
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.studies import load_catalog
