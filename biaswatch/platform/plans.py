@@ -63,20 +63,36 @@ def plans_from(frame: pl.DataFrame) -> list[Plan]:
     ]
 
 
+# By file, which never changes. Each step of each partition asks for its plans to tell whether it is stale.
+_known: dict[str, list[Plan]] = {}
+
+
 def plans_in(snapshot: Snapshot, partition: Partition) -> list[Plan]:
-    stored = (plan for path in snapshot.paths(PLANS, [partition]) for plan in _plans_at(path))
+    paths = snapshot.paths(PLANS, [partition])
+    if any(path not in _known for path in paths):
+        _learn_plans(snapshot, partition.model)
+    stored = (plan for path in paths for plan in _known[path])
     return [plan if plan.partition == partition else replace(plan, partition=partition) for plan in stored]
+
+
+def _learn_plans(snapshot: Snapshot, model: str) -> None:
+    """All of the model's at once, which is several times as fast as one by one."""
+    unknown = {
+        (partition.wave, partition.demographic): path
+        for partition in snapshot.partitions_of(model)
+        if not snapshot.damaged(PLANS.name, [partition])
+        for path in snapshot.paths(PLANS, [partition])
+        if path not in _known
+    }
+    found: dict[str, list[Plan]] = {path: [] for path in unknown.values()}
+    for plan in plans_from(read_files(PLANS, found)):
+        found[unknown[plan.partition.wave, plan.partition.demographic]].append(plan)
+    _known.update(found)
 
 
 def every_plan(snapshot: Snapshot) -> list[Plan]:
     """By model, and then oldest wave first."""
     return [plan for partition in snapshot.partitions for plan in plans_in(snapshot, partition)]
-
-
-@lru_cache(maxsize=100_000)
-def _plans_at(path: str) -> list[Plan]:
-    """A file never changes, and each step of each partition asks for its plans to tell if it is stale."""
-    return plans_from(read_files(PLANS, [path]))
 
 
 def stored_plans(snapshot: Snapshot, model: str, wave: str | None = None) -> list[Plan]:
