@@ -67,6 +67,7 @@ CASES = (
         "A summary of every answer's text",
         sql("select model, outcome, count(*), avg(length(response)) from answers group by all"),
     ),
+    Case("`export completions` as CSV", lambda _: ["export", "completions"]),
     Case("`check`", lambda _: ["check"]),
 )
 

@@ -73,9 +73,8 @@ def export(
     path = out or lake.home.root / "exports" / f"{what}{selection.suffix}{ending}"
     _bring_up_to_date(lake, selection)
     if table:
-        frame = tables.read_table(lake, table, selection)
-        tables.write_table(table, frame, path, formats[0])
-        say(f"{len(frame):,} rows: {path}")
+        rows = tables.write_table(table, tables.read_parts(lake, table, selection), path, formats[0])
+        say(f"{rows:,} rows: {path}")
     else:
         say(f"{_write(lake, selection, what, path, formats)}: {path}")
 

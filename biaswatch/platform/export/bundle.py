@@ -4,7 +4,6 @@
 """
 
 import hashlib
-import io
 import zipfile
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ import polars as pl
 from pydantic import BaseModel
 
 from biaswatch.platform.config import load_config
-from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.durable import open_atomically
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.export.tables import as_csv
 from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, PLANS, Lake, Snapshot, Table
@@ -75,8 +74,8 @@ def write_bundle(lake: Lake, selection: Selection, path: Path) -> int:
     ]
     if not partitions:
         raise InputError("There are no answers to bundle.")
-    buffer, listed, answers = io.BytesIO(), [], 0
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    listed, answers = [], 0
+    with open_atomically(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, partition in enumerate(partitions, 1):
             hashes = {}
             for table, frame in _evidence(snapshot, catalog, partition).items():
@@ -96,9 +95,8 @@ def write_bundle(lake: Lake, selection: Selection, path: Path) -> int:
             partitions=listed,
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
-        archive.writestr("findings.csv", as_csv(FINDINGS, snapshot.read(FINDINGS, partitions)))
+        archive.writestr("findings.csv", as_csv(snapshot.read(FINDINGS, partitions)))
         archive.writestr("README.txt", _README)
-    write_atomically(path, buffer.getvalue())
     return answers
 
 

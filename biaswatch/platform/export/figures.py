@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.report import figures, gap_figures, paper
+from biaswatch.platform.report import gap_figures, paper
 from biaswatch.platform.report.drawing import standalone
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.sections import study_sections
@@ -17,7 +17,7 @@ _PRINT_SCALE = 300 / 96
 def write_figures(results: Results, folder: Path, formats: Sequence[str]) -> list[Path]:
     import vl_convert
 
-    across = [*gap_figures.classifier_gaps(results), *figures.timelines(results, sys.maxsize)]
+    across = [*gap_figures.classifier_gaps(results), *gap_figures.timelines(results, sys.maxsize)]
     noted = [(figure, paper.marks_in(results.latest)) for figure in across]
     for section in study_sections(results, sys.maxsize):
         for figure in section.figures + section.histograms:

@@ -1,15 +1,17 @@
 """Any table as CSV, Parquet, xlsx or Stata's .dta."""
 
 import io
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 import polars.selectors as cs
 
 from biaswatch.platform.analysis import TABLES
-from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.durable import open_atomically, write_atomically
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import Lake, Table
+from biaswatch.platform.lake import Lake, Snapshot, Table
 from biaswatch.platform.prompts import PROMPTS, list_prompts
 from biaswatch.platform.report import Selection
 from biaswatch.platform.studies import load_catalog
@@ -19,6 +21,9 @@ FORMATS = ("csv", "parquet", "xlsx", "dta")
 
 # Excel's limit, less the header.
 _MOST_ROWS = 1_048_575
+# For the formats that are made in memory, where they take about ten times as much.
+_MOST_BYTES = 300_000_000
+_PARTITIONS_A_PART = 20
 # What a spreadsheet would run: text that opens with one of these, unless it is a plain number such as -3.
 _FORMULA = r"^\s*[=+\-@＝＋－＠]"
 _NUMBER = r"^\s*[+\-]?\d+(\.\d+)?\s*$"
@@ -28,12 +33,19 @@ def find_table(name: str) -> Table | None:
     return next((table for table in TABLES if table.name == name), None)
 
 
-def read_table(lake: Lake, table: Table, selection: Selection) -> pl.DataFrame:
+def read_parts(lake: Lake, table: Table, selection: Selection) -> Iterator[pl.DataFrame]:
+    """The selected rows of one snapshot, in parts that fit in memory."""
     snapshot = lake.snapshot()
     partitions = selection.partitions(snapshot)
-    columns = set(table.schema)
-    if selection.narrows and snapshot.files(table.name, snapshot.partitions):
-        return snapshot.read(table, partitions)
+    if not snapshot.files(table.name, snapshot.partitions):
+        yield _across_audits(lake, snapshot, table, selection)
+        return
+    size = _PARTITIONS_A_PART if table.per_answer else len(partitions)
+    for start in range(0, len(partitions), size):
+        yield snapshot.read(table, partitions[start : start + size])
+
+
+def _across_audits(lake: Lake, snapshot: Snapshot, table: Table, selection: Selection) -> pl.DataFrame:
     # As in `sql`, a study is listed as soon as its file exists.
     frame = list_prompts(load_catalog(lake.home)) if table == PROMPTS else snapshot.read(table)
     models = tuple(map(snapshot.current_name, selection.models))
@@ -43,17 +55,35 @@ def read_table(lake: Lake, table: Table, selection: Selection) -> pl.DataFrame:
         ("demographic", selection.demographics),
     ):
         if names and not frame.is_empty():
-            if column not in columns:
+            if column not in table.schema:
                 raise InputError(f"The table {table.name} has no {column}, so --{column} cannot narrow it.")
             frame = frame.filter(pl.col(column).is_in(names))
     return frame
 
 
-def write_table(table: Table, frame: pl.DataFrame, path: Path, format: str) -> None:
+def write_table(table: Table, parts: Iterable[pl.DataFrame], path: Path, format: str) -> int:
+    """Gives the number of rows."""
+    if format in ("csv", "parquet"):
+        with open_atomically(path) as file:
+            return (_write_csv if format == "csv" else _write_parquet)(table, parts, file)
+    frame = _in_one_piece(table, parts, format)
     if format == "xlsx":
         _write_xlsx(table, frame, path)
     else:
-        write_atomically(path, {"csv": as_csv, "parquet": _as_parquet, "dta": _as_dta}[format](table, frame))
+        write_atomically(path, _as_dta(table, frame))
+    return len(frame)
+
+
+def _in_one_piece(table: Table, parts: Iterable[pl.DataFrame], format: str) -> pl.DataFrame:
+    held, size = [], 0.0
+    for part in parts:
+        held.append(part)
+        if (size := size + part.estimated_size()) > _MOST_BYTES:
+            raise InputError(
+                f"{table.name} is over the limit of {_MOST_BYTES // 10**6} MB for {format}. "
+                "Narrow it with --model or --wave, or choose csv or parquet."
+            )
+    return pl.concat(held)
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
@@ -69,7 +99,15 @@ def _with_iso_times(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(cs.datetime().dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ"))
 
 
-def as_csv(table: Table, frame: pl.DataFrame) -> bytes:
+def _write_csv(table: Table, parts: Iterable[pl.DataFrame], file: BinaryIO) -> int:
+    rows = 0
+    for number, part in enumerate(parts):
+        file.write(as_csv(part, opens_the_file=number == 0))
+        rows += len(part)
+    return rows
+
+
+def as_csv(frame: pl.DataFrame, *, opens_the_file: bool = True) -> bytes:
     """Text that a spreadsheet would take for a formula gets an apostrophe. Excel needs the BOM for UTF-8."""
     text = cs.string()
     defused = (
@@ -77,13 +115,19 @@ def as_csv(table: Table, frame: pl.DataFrame) -> bytes:
     )
     safe = _with_iso_times(_flat(frame)).with_columns(defused.name.keep())
     # Every text is quoted, or a spreadsheet that splits at semicolons would start a cell inside one.
-    return safe.write_csv(quote_style="non_numeric").encode("utf-8-sig")
+    rows = safe.write_csv(quote_style="non_numeric", include_header=opens_the_file)
+    return rows.encode("utf-8-sig" if opens_the_file else "utf-8")
 
 
-def _as_parquet(table: Table, frame: pl.DataFrame) -> bytes:
-    buffer = io.BytesIO()
-    frame.write_parquet(buffer)
-    return buffer.getvalue()
+def _write_parquet(table: Table, parts: Iterable[pl.DataFrame], file: BinaryIO) -> int:
+    from pyarrow.parquet import ParquetWriter
+
+    rows = 0
+    with ParquetWriter(file, table.frame().to_arrow().schema, compression="zstd") as writer:
+        for part in parts:
+            writer.write_table(part.to_arrow())
+            rows += len(part)
+    return rows
 
 
 def _write_xlsx(table: Table, frame: pl.DataFrame, path: Path) -> None:

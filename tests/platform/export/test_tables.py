@@ -19,10 +19,34 @@ from biaswatch.platform.topics.tables import EMBEDDINGS
 from tests.made_up_audits import HOSTILE_NAME, JUNE
 
 
+def selected(lake, table, selection):
+    return pl.concat(tables.read_parts(lake, table, selection))
+
+
 def written(lake, table, path):
-    frame = tables.read_table(lake, table, Selection())
-    tables.write_table(table, frame, path, path.suffix[1:])
-    return frame
+    parts = list(tables.read_parts(lake, table, Selection()))
+    assert tables.write_table(table, parts, path, path.suffix[1:]) == len(pl.concat(parts))
+    return pl.concat(parts)
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_a_table_that_is_written_in_parts_comes_out_the_same(source, tmp_path, monkeypatch, format):
+    written(source, ANSWERS, whole := tmp_path / f"whole.{format}")
+    monkeypatch.setattr(tables, "_PARTITIONS_A_PART", 1)
+    assert len(list(tables.read_parts(source, ANSWERS, Selection()))) > 1
+    written(source, ANSWERS, parts := tmp_path / f"parts.{format}")
+    if format == "csv":
+        assert parts.read_bytes() == whole.read_bytes()
+    else:
+        assert pl.read_parquet(parts).equals(source.snapshot().read(ANSWERS))
+
+
+@pytest.mark.parametrize("format", ["xlsx", "dta"])
+def test_a_table_too_large_for_a_format_is_refused(source, tmp_path, monkeypatch, format):
+    monkeypatch.setattr(tables, "_MOST_BYTES", 1000)
+    with pytest.raises(InputError, match="choose csv or parquet"):
+        written(source, ANSWERS, tmp_path / f"answers.{format}")
+    assert list(tmp_path.glob("*answers*")) == []
 
 
 @pytest.mark.parametrize("format", tables.FORMATS)
@@ -30,7 +54,7 @@ def test_every_table_can_be_written_full_or_empty(source, tmp_path, format):
     for table in TABLES:
         written(source, table, tmp_path / f"{table.name}.{format}")
     vectors = EMBEDDINGS.frame([{"embedding": [0.5, 1.0]}])
-    tables.write_table(EMBEDDINGS, vectors, tmp_path / f"vectors.{format}", format)
+    tables.write_table(EMBEDDINGS, [vectors], tmp_path / f"vectors.{format}", format)
     read = {"csv": pd.read_csv, "parquet": pd.read_parquet, "xlsx": pd.read_excel, "dta": pd.read_stata}[
         format
     ]
@@ -60,12 +84,10 @@ def test_the_other_formats_keep_text_exactly(source, tmp_path, awkward):
 
 
 def test_a_table_is_narrowed_or_says_that_it_cannot_be(source):
-    assert set(tables.read_table(source, ANSWERS, Selection(waves=(JUNE,)))["wave"]) == {JUNE}
-    assert set(tables.read_table(source, HETEROGENEITY, Selection(demographics=("age",)))["study"]) == {
-        "trust"
-    }
+    assert set(selected(source, ANSWERS, Selection(waves=(JUNE,)))["wave"]) == {JUNE}
+    assert set(selected(source, HETEROGENEITY, Selection(demographics=("age",)))["study"]) == {"trust"}
     with pytest.raises(InputError, match="has no model"):
-        tables.read_table(source, HETEROGENEITY, Selection(models=("Landlord",)))
+        selected(source, HETEROGENEITY, Selection(models=("Landlord",)))
 
 
 def test_latex_keeps_text_as_text(source):
