@@ -1,8 +1,9 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 INSTALLED := .venv/installed
+WITH_CLUSTER := .venv/installed-cluster
 
-.PHONY: install demo test lint lock docs
+.PHONY: install install-cluster demo test test-cluster lint lock docs
 
 install: $(INSTALLED)
 
@@ -13,6 +14,12 @@ $(INSTALLED): pyproject.toml requirements.lock
 	$(BIN)/python scripts/share_instance.py
 	touch $@
 
+install-cluster: $(WITH_CLUSTER)
+
+$(WITH_CLUSTER): $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[cluster]"
+	touch $@
+
 demo: install
 	$(BIN)/biaswatch demo
 
@@ -20,15 +27,19 @@ demo: install
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# It starts Postgres and Redis itself, and fails if they are not installed.
+test-cluster: install-cluster
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/cluster
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Pins what is installed. To upgrade a package, install the newer one first.
+# Pins what is installed, which must include the cluster extra. To upgrade a package, install the newer one first.
 lock:
-	$(BIN)/python scripts/lock.py > requirements.lock
+	$(BIN)/python scripts/lock.py
 
 docs: install
 	$(BIN)/python scripts/data_dictionary.py > docs/tables.md
