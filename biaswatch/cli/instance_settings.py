@@ -27,8 +27,8 @@ def is_cluster(settings: dict[str, Any]) -> bool:
     return isinstance(launcher, dict) and launcher.get("module") == "biaswatch.cluster"
 
 
-def ready_settings(home: Home, *, launching: bool = False) -> dict[str, Any]:
-    """Puts the variables that they name in the environment. Only `launching` needs the launcher's."""
+def ready_settings(home: Home, *, for_service: bool = False) -> dict[str, Any]:
+    """Puts the variables that they name in the environment. Only a service loads the launcher."""
     settings = read_yaml(settings_file(home))
     if is_cluster(settings):
         if not all(find_spec(library) for library in _CLUSTER_LIBRARIES):
@@ -37,7 +37,7 @@ def ready_settings(home: Home, *, launching: bool = False) -> dict[str, Any]:
                 'In a clone of biaswatch, run: pip install ".[cluster]"'
             )
         refuse_unsafe_mount(home.root)
-    for variable in _variables([settings.get("storage"), launching and settings.get("run_launcher")]):
+    for variable in _variables([settings.get("storage"), for_service and settings.get("run_launcher")]):
         files = (read_env_file(file) for file in (Path(".env"), home.root / ".env"))
         value = os.environ.get(variable) or next(filter(None, (each.get(variable) for each in files)), None)
         if not value:

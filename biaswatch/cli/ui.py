@@ -46,7 +46,7 @@ def ui(
     if warning := exposure_warning(address, read_only):
         warn(warning)
     _refuse_taken(family, address, port)
-    ready_settings(opened, launching=not read_only)
+    ready_settings(opened, for_service=True)
     with open_runner(opened) as runner:
         if not read_only:
             # Before the daemon is up, so that a model added from now on counts as new.

@@ -27,7 +27,7 @@ def worker(
     from biaswatch.platform.home import open_home
 
     opened = open_home(home)
-    if not is_cluster(ready_settings(opened, launching=True)):
+    if not is_cluster(ready_settings(opened, for_service=True)):
         raise InputError(
             f"{opened.root} is not a cluster's home. Name the shared one with --home, "
             f"or copy biaswatch's deploy/dagster.yaml to {settings_file(opened)}."

@@ -64,5 +64,5 @@ def test_an_address_comes_from_the_environment_then_this_folder_then_the_home(sh
     instance_settings.ready_settings(shared)
     assert (os.environ[POSTGRES], os.environ[REDIS]) == (f"{SCHEME}here", "")
     monkeypatch.setenv(POSTGRES, f"{SCHEME}set")
-    instance_settings.ready_settings(shared, launching=True)
+    instance_settings.ready_settings(shared, for_service=True)
     assert (os.environ[POSTGRES], os.environ[REDIS]) == (f"{SCHEME}set", "redis://home")
