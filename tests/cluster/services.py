@@ -85,6 +85,8 @@ class Cluster:
             "BIASWATCH_POSTGRES_URL": f"postgresql+psycopg2://{self._database}",
             "VENDOR_KEY": self.secrets["vendor"],
             "OMP_NUM_THREADS": "1",
+            # For what killed processes leave. pytest's folder has too long a path for a socket.
+            "TMPDIR": stack.enter_context(tempfile.TemporaryDirectory()),
         }
         self._start_postgres()
         self._ports["redis"] = free_port()
