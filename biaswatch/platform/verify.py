@@ -65,15 +65,10 @@ def verify(lake: Lake) -> Verification:
         rebuilt = _rebuild(snapshot, catalog, sound, Lake(open_home(Path(folder))))
         faults += _differences(snapshot, rebuilt, catalog, sound, for_text)
         answers = len(rebuilt.read(COMPLETIONS, columns=["repetition"]))
-    notes = []
-    if unlisted := _unlisted(snapshot):
-        if (snapshot.folder / "manifest.json").exists():
-            notes += [
-                f"{file} is in no result. An import or an audit that was cut short can leave such a file."
-                for file in unlisted
-            ]
-        else:
-            faults.append(f"manifest.json is missing. {_RESTORE}")
+    notes = [
+        f"{file} is in no result. An import or an audit that was cut short can leave such a file."
+        for file in _unlisted(snapshot)
+    ]
     files = sum(len(whole.files(table.name)) for table in tables)
     return Verification(files, answers, len(sound), bool(snapshot.files(SCORES.name, sound)), faults, notes)
 

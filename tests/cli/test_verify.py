@@ -67,7 +67,9 @@ def test_results_that_lag_are_a_fault(lake, partition):
 
 def test_a_lost_manifest_is_not_an_empty_lake(lake, partition):
     (lake.home.lake / "manifest.json").unlink()
-    assert "manifest.json is missing" in fault()
+    ran = biaswatch("verify")
+    assert ran.status == 1
+    assert "manifest.json is missing" in ran.err
 
 
 def test_a_mistyped_home_is_not_verified_or_made(tmp_path):
