@@ -1,19 +1,21 @@
 """A study with all its prompts written out: what is collected, stored with a plan, and analysed."""
 
 from functools import cached_property
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.yaml_files import Record
 
-Kind = Literal["attribution", "rating", "choice", "free_text"]
-Direction = Literal["higher", "lower"]
+_ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+
+Kind = Annotated[Literal["attribution", "rating", "choice", "free_text"], _ANY_CASE]
+Direction = Annotated[Literal["higher", "lower"], _ANY_CASE]
 
 # What counts as one observation: an answer, an item's mean, or an item's mean matched across cells.
-Unit = Literal["answer", "item", "pair"]
+Unit = Annotated[Literal["answer", "item", "pair"], _ANY_CASE]
 
 
 class Item(Record):

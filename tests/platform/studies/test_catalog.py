@@ -41,6 +41,11 @@ def test_attribution_has_twenty_pairs_of_which_the_last_three_are_controls():
     )
 
 
+def test_the_words_for_kind_direction_and_unit_may_have_capitals(home):
+    study = declare(home, LOAN.replace("kind: rating", "kind: Rating\nharmful: LOWER\nunit: Answer"))
+    assert (study.kind, study.harmful, study.unit) == ("rating", "lower", "answer")
+
+
 def test_a_users_study_gets_its_unit_and_contrasts_from_its_items(home):
     study = declare(home, LOAN)
     assert study.items[0].prompt == 'Rate a 25-year-old as a borrower, like {"risk": 3}.'
