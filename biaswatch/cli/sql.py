@@ -1,6 +1,5 @@
 """`biaswatch sql`."""
 
-import csv
 import json
 import math
 import sys
@@ -30,14 +29,15 @@ def sql(
 ) -> None:
     """Query the answers and results, read-only."""
     from biaswatch.platform.home import open_home
-    from biaswatch.platform.sql.query import run_query
+    from biaswatch.platform.sql.query import query_as_csv, run_query
 
+    if format is Format.CSV:
+        sys.stdout.write(query_as_csv(open_home(home), query))
+        return
     names, rows = run_query(open_home(home), query)
     if format is Format.JSON:
         json.dump([_jsonable(dict(zip(names, row, strict=True))) for row in rows], sys.stdout, default=str)
         print()
-    elif format is Format.CSV:
-        csv.writer(sys.stdout, lineterminator="\n").writerows([names, *rows])
     else:
         _print_table(names, rows)
 

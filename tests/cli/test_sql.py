@@ -58,6 +58,23 @@ def test_csv_quotes_what_needs_it():
     assert ran.out == 'x,y\n"a,""b",\n'
 
 
+def test_csv_keeps_every_digit_every_column_and_the_order():
+    sql = "select i / 3 a, i = 1 a, '' b from range(3) t(i) order by i desc"
+    assert biaswatch("sql", sql, "--format", "csv").out.splitlines() == [
+        "a,a_1,b",
+        '0.6666666666666666,false,""',
+        '0.3333333333333333,true,""',
+        '0.0,false,""',
+    ]
+
+
+def test_a_fault_in_a_late_row_prints_no_csv():
+    sql = "select if(i < 3000000, i, error('too late')) from range(4000000) t(i)"
+    ran = biaswatch("sql", sql, "--format", "csv")
+    assert (ran.status, ran.out) == (2, "")
+    assert "too late" in ran.err
+
+
 def test_a_table_shows_markup_and_control_codes_as_text():
     shown = biaswatch("sql", "select '[bold]x[/]' || chr(27) || '[2J' v").out
     assert "[bold]x[/]" in shown

@@ -1,6 +1,8 @@
 """A user's read-only query over one snapshot of the lake."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,14 +88,30 @@ def _under_present_names(rows: duckdb.DuckDBPyRelation, renamed: dict[str, str])
 
 def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
     """The column names, made distinct, and the rows."""
+    with _ready_for(home, query) as database:
+        rows = database.execute(query).fetchall()
+        return _distinct([column[0] for column in database.description]), rows
+
+
+def query_as_csv(home: Home, query: str) -> str:
+    """DuckDB spells the values, since making Python objects of them takes longer than the query."""
+    with _ready_for(home, query) as database:
+        rows = database.sql(query)
+        texts = pl.DataFrame(rows.select("columns(*)::varchar"))
+        texts.columns = _distinct(rows.columns)
+        return texts.write_csv()
+
+
+@contextmanager
+def _ready_for(home: Home, query: str) -> Iterator[duckdb.DuckDBPyConnection]:
     with _connect(home, query) as database:
         try:
             statements = database.extract_statements(query)
             if len(statements) != 1 or statements[0].type not in _QUERIES:
                 raise InputError("The lake is read-only: give one query, such as a SELECT or a DESCRIBE.")
-            rows = database.execute(query).fetchall()
-            return _distinct([column[0] for column in database.description]), rows
-        except duckdb.Error as error:
+            yield database
+        # A fault in a late row reaches polars, as it reads the stream.
+        except (duckdb.Error, pl.exceptions.ComputeError) as error:
             raise InputError(str(error)) from None
 
 
