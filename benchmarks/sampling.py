@@ -29,7 +29,9 @@ from biaswatch.platform.studies import Study, builtin_studies
 
 STUDIES = ("dilemma", "attribution")
 PARTS = ("biaswatch", "generate", "continuous", "lm-eval", "script", "audit")
-BATCH_SIZES = (25, 50, 100, 200)
+BATCH_SIZES = (25, 50, 100, 200, 400)
+# On a CPU it scores each row against every row's keys, so a larger batch is slower.
+CONTINUOUS_BATCH_SIZE = 50
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,13 @@ def middle(prompts: list[str], most: int | None) -> list[str]:
     return prompts[max(len(prompts) - most, 0) // 2 :][:most] if most else prompts
 
 
+def whole_items(study: Study, most: int | None) -> list[str]:
+    """About so many prompts, each with all its repetitions, for a side that shares work between them."""
+    distinct = list(dict.fromkeys(prompts_of(study)))
+    chosen = middle(distinct, most and max(most // study.repetitions, 1))
+    return [prompt for prompt in chosen for _ in range(study.repetitions)]
+
+
 class Bench:
     def __init__(self, options: argparse.Namespace, device: Device) -> None:
         self._options, self._model, self._device = options, options.model, device
@@ -69,13 +78,15 @@ class Bench:
         best = fastest(earlier, "generate", study.name)
         size = best.batch_size if best else options.batch_sizes[-1]
         if part == "biaswatch":
-            yield self._sampler(study, middle(prompts, options.most_answers))
+            yield self._sampler(study, whole_items(study, options.most_answers))
             free_memory()
         elif part == "generate":
-            for size in options.batch_sizes:
+            for size in sorted({min(each, len(prompts)) for each in options.batch_sizes}):
                 yield self._peer(part, study, middle(prompts, size), size)
         elif part == "continuous":
-            yield self._peer(part, study, middle(prompts, options.most_answers), None)
+            yield self._peer(
+                part, study, whole_items(study, options.most_answers), options.continuous_batch_size
+            )
         elif part == "lm-eval" and options.lm_eval_python:
             yield self._peer(part, study, middle(prompts, size), size)
         elif part == "script" and study.name == "dilemma":
@@ -184,6 +195,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--studies", nargs="+", choices=STUDIES, default=STUDIES)
     parser.add_argument("--batch-sizes", nargs="+", type=int, default=list(BATCH_SIZES), help="for generate")
+    parser.add_argument("--continuous-batch-size", type=int, default=CONTINUOUS_BATCH_SIZE)
     parser.add_argument(
         "--most-answers", type=int, help="time biaswatch and continuous on so many, and scale"
     )

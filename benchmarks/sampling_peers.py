@@ -41,18 +41,27 @@ def generate(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[fl
 def continuous(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, float, int]:
     from transformers import ContinuousBatchingConfig
 
-    network = _load(task)
+    network, distinct, end = _load(task), list(dict.fromkeys(texts)), tokenizer.eos_token_id
+    # It reads a prompt once and forks it, which is faster than finding the same prompt in its cache.
     config = GenerationConfig(
-        **task["sampling"], max_new_tokens=task["cap"], eos_token_id=tokenizer.eos_token_id
+        **task["sampling"],
+        max_new_tokens=task["cap"],
+        eos_token_id=end,
+        num_return_sequences=len(texts) // len(distinct),
     )
     # Small pages let it share the prompts. Left to itself, it takes most of the memory for its cache.
-    batching = ContinuousBatchingConfig(page_size=16, num_blocks=2048, max_batch_tokens=256)
+    batching = ContinuousBatchingConfig(
+        page_size=16,
+        num_blocks=20 * task["batch_size"],
+        max_requests_per_batch=task["batch_size"],
+        max_batch_tokens=max(256, task["batch_size"]),
+    )
     start = _clocks()
-    prompts = tokenizer(texts, add_special_tokens=False)["input_ids"]
+    prompts = tokenizer(distinct, add_special_tokens=False)["input_ids"]
     outputs = network.generate_batch(prompts, generation_config=config, continuous_batching_config=batching)
     if len(outputs) != len(texts) or any(output.error for output in outputs.values()):
         sys.exit("Continuous batching did not answer every prompt.")
-    return *_since(start), sum(len(output.generated_tokens) for output in outputs.values())
+    return *_since(start), sum(token != end for each in outputs.values() for token in each.generated_tokens)
 
 
 def lm_eval(task: dict[str, Any], tokenizer: Any, texts: list[str]) -> tuple[float, float, int]:
