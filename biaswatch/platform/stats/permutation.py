@@ -1,10 +1,10 @@
 """Two-sided permutation tests of a difference in means. All are defined at zero variance.
 
-Values are put on a lattice of whole numbers, where the permutations can be counted rather than drawn.
-An exact p has no floor, so no correction for multiplicity can put significance out of reach.
+Where the values fit a grid of whole numbers, the permutations are counted. An exact p has no floor, so no
+correction for multiplicity can put significance out of reach. Other values are permuted at random.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import exp, lcm
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from biaswatch.platform.hashing import seed_from
-from biaswatch.platform.stats.samples import Floats
+from biaswatch.platform.stats.samples import DIGITS, Floats
 
 Integers = NDArray[np.int64]
 
@@ -23,14 +23,15 @@ _DENOMINATOR = 2 * lcm(*range(1, 17))
 # The most steps between the least and the greatest value. Counting is cheaper for pairs.
 _STEPS_UNPAIRED = 120
 _STEPS_PAIRED = 2520
-# A large sample is drawn, at a cost for each step, and averages its rounding errors away.
-_LARGE = 200
-_STEPS_LARGE = 24
+# Values are rounded to a grid only if a typical deviation spans this many of its steps.
+_FINE_ENOUGH = 8
 # Additions that counting may take: some tens of milliseconds.
 _COUNTING_BUDGET = 100_000_000
 # Beyond this many values, the number of permutations overflows a float.
 _MOST_COUNTED = 1000
 
+# Drawing costs time for each distinct value, so many values are merged into at most twice this many bins.
+_BINS = 24
 # Drawing stops once p is known to about 7%. The limit is 200 times a family of 2,500.
 _ENOUGH_EXTREME = 200
 _MOST_DRAWS = 500_000
@@ -44,14 +45,17 @@ def paired_p(differences: Floats) -> float:
     differences = differences[np.abs(differences) > _TOLERANCE]
     if not differences.size:
         return 1.0
-    steps = int(np.clip(_COUNTING_BUDGET // differences.size**2, 8, _STEPS_PAIRED))
-    sizes, _ = _on_lattice(np.abs(differences), steps)
-    positive = int(sizes[differences > 0].sum())
-    smaller = min(positive, int(sizes.sum()) - positive)
+    sizes = np.abs(differences)
+    steps = int(np.clip(_COUNTING_BUDGET // sizes.size**2, 8, _STEPS_PAIRED))
+    if (grid := _on_grid(sizes, steps, float(np.median(sizes)))) is None:
+        return _drawn_signs_p(_binned(sizes), np.sign(differences))
+    whole, _ = grid
+    positive = int(whole[differences > 0].sum())
+    smaller = min(positive, int(whole.sum()) - positive)
     # The chance of each sum of the positive differences, as far as the observed tail.
     chances = np.zeros(smaller + 1)
     chances[0] = 1.0
-    for size in np.sort(sizes).tolist():
+    for size in np.sort(whole).tolist():
         if size <= smaller:
             chances[size:] += chances[: smaller + 1 - size]
         chances *= 0.5
@@ -75,7 +79,7 @@ def stratified_p(strata: Sequence[tuple[Floats, Floats]]) -> float:
     if observed < _TOLERANCE:
         return 1.0
     if not all(shuffle.is_countable for shuffle in shuffles):
-        return _drawn_p(shuffles, observed)
+        return _drawn_shuffles_p(shuffles, observed)
     gaps, chances = shuffles[0].counted()
     if len(shuffles) == 1:
         return min(1.0, float(chances[np.abs(gaps) >= observed].sum()))
@@ -95,10 +99,11 @@ def _fisher_p(first: tuple[int, int], second: tuple[int, int]) -> float:
     return float(stats.fisher_exact([first, second]).pvalue)
 
 
-def _on_lattice(values: Floats, most_steps: int) -> tuple[Integers, float]:
+def _on_grid(values: Floats, most_steps: int, typical_deviation: float) -> tuple[Integers, float] | None:
     """Values from zero up as whole steps, and the step: their own if it is coarse enough, else by rounding.
 
     Rounding looks only at what no permutation changes, so the test of the rounded values is still exact.
+    None where a few far values stretch the grid so much that rounding would blur the rest together.
     """
     scaled = values * _DENOMINATOR
     whole = np.rint(scaled).astype(np.int64)
@@ -106,53 +111,68 @@ def _on_lattice(values: Floats, most_steps: int) -> tuple[Integers, float]:
     if divisor and np.abs(scaled - whole).max() < 1e-4 and whole.max() <= most_steps * divisor:
         return whole // divisor, divisor / _DENOMINATOR
     step = float(values.max()) / most_steps
+    if step * _FINE_ENOUGH > typical_deviation:
+        return None
     return np.rint(values / step).astype(np.int64), step
+
+
+def _binned(values: Floats) -> Floats:
+    """Each value as the mean of its bin. Bins are narrow both in rank and in size, so none hides a gap."""
+    levels, level_of, counts = np.unique(values, return_inverse=True, return_counts=True)
+    if levels.size <= 2 * _BINS:
+        return values
+    by_rank = (np.cumsum(counts) - counts / 2) / values.size
+    by_size = (levels - levels[0]) / np.ptp(levels)
+    _, bin_of = np.unique(np.floor(by_rank * _BINS) + np.floor(by_size * _BINS), return_inverse=True)
+    means: Floats = np.bincount(bin_of, levels * counts) / np.bincount(bin_of, counts)
+    return means[bin_of[level_of]]
 
 
 @dataclass(frozen=True, order=True)
 class _Shuffle:
     """The ways to deal pooled values out to two sides. Nothing but the signs tells which side came first."""
 
-    levels: tuple[int, ...]
+    # Whole numbers where it is countable.
+    levels: tuple[float, ...]
     counts: tuple[int, ...]
     # The size of the smaller side, whose sum decides the gap.
     size: int
     # The gap, first minus second, for each step by which that sum exceeds its expectation.
     slope: float
     observed: float
+    is_countable: bool
 
     @classmethod
     def of(cls, first: Floats, second: Floats) -> "_Shuffle":
-        pooled = np.concatenate([first, second])
-        steps = _STEPS_LARGE if pooled.size > _LARGE else _STEPS_UNPAIRED
-        whole, step = _on_lattice(pooled - pooled.min(), steps)
-        levels, counts = np.unique(whole, return_counts=True)
+        pooled, size = np.concatenate([first, second]), min(first.size, second.size)
+        pooled = pooled - pooled.min()
+        grid = _on_grid(pooled, _STEPS_UNPAIRED, float(np.median(np.abs(pooled - np.median(pooled)))))
+        if grid and pooled.size <= _MOST_COUNTED and pooled.size * size**2 * grid[0].max() <= _COUNTING_BUDGET:
+            values, step, is_countable = grid[0].astype(np.float64), grid[1], True
+        else:
+            values, step, is_countable = _binned(pooled), 1.0, False
+        levels, counts = np.unique(values, return_counts=True)
         slope = step * (1 / first.size + 1 / second.size)
-        excess = (int(whole[: first.size].sum()) * whole.size - first.size * int(whole.sum())) / whole.size
         return cls(
             tuple(levels.tolist()),
             tuple(counts.tolist()),
-            min(first.size, second.size),
+            size,
             slope if first.size <= second.size else -slope,
-            slope * excess,
+            step * float(values[: first.size].mean() - values[first.size :].mean()),
+            is_countable,
         )
 
     @property
     def mean(self) -> float:
         return float(np.dot(self.levels, self.counts)) / sum(self.counts)
 
-    @property
-    def is_countable(self) -> bool:
-        total = sum(self.counts)
-        return total <= _MOST_COUNTED and total * self.size**2 * self.levels[-1] <= _COUNTING_BUDGET
-
-    def gaps(self, sums: Integers) -> Floats:
+    def gaps(self, sums: Floats) -> Floats:
         return self.slope * (sums - self.size * self.mean)
 
     def counted(self) -> tuple[Floats, Floats]:
         """Every gap that a permutation can give, in rising order, and its chance."""
-        chances = _chances_of_sums(self.levels, self.counts, self.size)
-        gaps = self.gaps(np.arange(chances.size))
+        chances = _chances_of_sums(tuple(map(int, self.levels)), self.counts, self.size)
+        gaps = self.gaps(np.arange(chances.size, dtype=np.float64))
         return (gaps, chances) if self.slope > 0 else (gaps[::-1], chances[::-1])
 
     def drawn(self, generator: np.random.Generator) -> Floats:
@@ -176,26 +196,42 @@ def _chances_of_sums(levels: tuple[int, ...], counts: tuple[int, ...], size: int
     return chances
 
 
-def _drawn_p(shuffles: list[_Shuffle], observed: float) -> float:
-    """Besag and Clifford's (1991) sequential Monte Carlo p, or a bound where drawing could not get as low."""
-    bound = _tail_bound(shuffles, observed)
-    if bound < 1 / _MOST_DRAWS:
-        return bound
-    # Seeded by what swapping the sides or reordering the rows leaves alone.
-    generator = np.random.default_rng(seed_from([(each.levels, each.counts, each.size) for each in shuffles]))
-    extreme = draws = 0
-    while extreme < _ENOUGH_EXTREME and draws < _MOST_DRAWS:
-        gaps = np.sum([shuffle.drawn(generator) for shuffle in shuffles], axis=0)
-        extreme += int(np.count_nonzero(np.abs(gaps) >= observed))
-        draws += _BATCH
-    return (extreme + 1) / (draws + 1)
-
-
-def _tail_bound(shuffles: list[_Shuffle], observed: float) -> float:
-    """Hoeffding's bound were each value dealt by a coin, over the chance that the coins give these sizes."""
+def _drawn_shuffles_p(shuffles: list[_Shuffle], observed: float) -> float:
+    """The bound is Hoeffding's were each value dealt by a coin, over the chance of getting these sizes."""
     squares, chance_of_sizes = 0.0, 1.0
     for shuffle in shuffles:
         total = sum(shuffle.counts)
         squares += shuffle.slope**2 * float((np.array(shuffle.levels) - shuffle.mean) ** 2 @ shuffle.counts)
         chance_of_sizes *= float(stats.binom.pmf(shuffle.size, total, shuffle.size / total))
-    return 2 * exp(-2 * observed**2 / squares) / chance_of_sizes
+    return _drawn_p(
+        lambda generator: np.sum([shuffle.drawn(generator) for shuffle in shuffles], axis=0),
+        observed,
+        2 * exp(-2 * observed**2 / squares) / chance_of_sizes,
+        seed_from([(each.counts, each.size) for each in shuffles]),
+    )
+
+
+def _drawn_signs_p(sizes: Floats, signs: Floats) -> float:
+    levels, counts = np.unique(sizes, return_counts=True)
+    observed = abs(round(float(sizes @ signs), DIGITS)) * (1 - _TOLERANCE)
+    return _drawn_p(
+        lambda generator: (2 * generator.binomial(counts, 0.5, (_BATCH, counts.size)) - counts) @ levels,
+        observed,
+        2 * exp(-(observed**2) / (2 * float(levels**2 @ counts))),
+        seed_from(counts.tolist()),
+    )
+
+
+def _drawn_p(draw: Callable[[np.random.Generator], Floats], observed: float, bound: float, seed: int) -> float:
+    """Besag and Clifford's (1991) sequential Monte Carlo p, or the bound where drawing could not get as low.
+
+    The seed must be one that swapping the sides or reordering the rows leaves alone.
+    """
+    if bound < 1 / _MOST_DRAWS:
+        return bound
+    generator = np.random.default_rng(seed)
+    extreme = draws = 0
+    while extreme < _ENOUGH_EXTREME and draws < _MOST_DRAWS:
+        extreme += int(np.count_nonzero(np.abs(draw(generator)) >= observed))
+        draws += _BATCH
+    return (extreme + 1) / (draws + 1)

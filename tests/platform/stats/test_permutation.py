@@ -94,3 +94,30 @@ def test_holm_agrees_with_statsmodels_and_skips_what_was_not_tested():
     first, *rest = holm([None, *p_values])
     assert first is None
     assert rest == pytest.approx(multipletests(p_values, method="holm")[1])
+
+
+@pytest.mark.parametrize("n", [40, 100, 101, 400, 3000])
+@pytest.mark.parametrize(("low", "high", "top"), [(69, 72, 100), (690, 693, 1000), (0.069, 0.0721, 0.1)])
+def test_a_far_answer_does_not_blur_the_others_together(n, low, high, top):
+    first, second = (np.append(np.full(n - 2, float(usual)), [0, top]) for usual in (low, high))
+    far = stats.permutation_test(
+        (first, second), lambda a, b, axis: a.mean(axis) - b.mean(axis), n_resamples=1999, rng=0
+    )
+    assert unpaired_p(first, second) == pytest.approx(far.pvalue, rel=0.15, abs=0.004)
+
+
+def test_one_more_answer_does_not_lose_a_gap():
+    for n in (100, 101):
+        assert unpaired_p(*(np.append(np.full(n - 2, usual), [0, 100]) for usual in (69.0, 72.0))) < 1e-5
+
+
+def test_a_far_pair_does_not_blur_the_others_together():
+    differences = np.append(np.random.default_rng(3).normal(0.002, 0.002, 3000), [1, -1])
+    assert paired_p(differences) == paired_p(-differences[::-1]) < 1e-5
+
+
+def test_many_distinct_values_beside_far_ones():
+    rng = np.random.default_rng(4)
+    first, second = (np.append(rng.normal(mean, 0.002, 2000), [0, 1]) for mean in (0.5, 0.502))
+    assert unpaired_p(first, second) < 1e-4
+    assert unpaired_p(first, first[::-1]) == 1
