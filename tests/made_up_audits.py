@@ -105,6 +105,7 @@ def correct(lake, partition, item, value):
     decision = {
         "outcome": "answered",
         "corrected_values": f"[{value}]",
+        "corrected_option": None,
         "by": "reviewer",
         "reason": "misread",
     }

@@ -15,6 +15,7 @@ from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.prompts import PROMPTS
 from biaswatch.platform.sql.marts import ANSWERS
 from biaswatch.platform.stats import CROSS_AUDIT_STEPS
+from biaswatch.platform.stats.remarks import margin_change
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
 from biaswatch.platform.trace import FINDING_KEY, trace_command
 
@@ -26,13 +27,13 @@ _PARTITION = ("model", "wave", "demographic")
 # Too long, or too alike from row to row, to tell a reader anything.
 _LEFT_OUT = ("declaration", "raw_reply", "embedding", "answer_id", "source", "prompts_hash")
 _ACROSS_AUDITS = (PROMPTS, POLICY, *(table for step in CROSS_AUDIT_STEPS for table in step.makes))
-_VERDICT = (*FINDING_KEY, "verdict", "gap", "ci_low", "ci_high", "n_1", "n_2", "mean_1", "mean_2")
+_GROUNDS = ("basis", "first_margin", "gap", "ci_low", "ci_high", "margin", "n_1", "n_2", "mean_1", "mean_2")
 # The page is narrow, so what a reader came for must not be the tenth column.
 _COLUMNS = {
     ANSWERS.name: ("study", "item", "response", "outcome", "decided_by", "repetition"),
     COMPLETIONS.name: ("study", "item", "prompt", "response", "ending", "settings", "served_version"),
-    CONTRASTS.name: (*_VERDICT, "p_adjusted"),
-    FINDINGS.name: (*_VERDICT, "p_audit"),
+    CONTRASTS.name: (*FINDING_KEY, "verdict", *_GROUNDS, "p_adjusted"),
+    FINDINGS.name: (*FINDING_KEY, "status", *_GROUNDS, "p_audit"),
 }
 
 
@@ -86,7 +87,7 @@ def _paths_back(findings: pl.DataFrame) -> dg.MetadataValue[Any]:
         gap = "" if finding["gap"] is None else f", gap {finding['gap']:+z.2f}"
         about = _verbatim("{model} {wave}: {study} {measure}, {contrast}".format(**finding))
         lines += [
-            f"1. {about}: **{finding['verdict']}**{gap}. See its {links}.",
+            f"1. {about}: **{finding['status']}**{gap}. {margin_change(finding) or ''} See its {links}.",
             "",
             f"   {_verbatim(trace_command(finding))}",
         ]

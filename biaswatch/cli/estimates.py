@@ -19,6 +19,7 @@ from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.orders import Audit, Order, prepare
 from biaswatch.platform.stats import sensitivity
+from biaswatch.platform.stats.variation import measured_variation
 
 
 def show_estimates(home: Home, orders: Sequence[Order], concurrency: int | None) -> None:
@@ -36,10 +37,7 @@ def show_estimates(home: Home, orders: Sequence[Order], concurrency: int | None)
         say(f"All models: {_summary(everything)}\n", "bold")
 
     say("What these sizes can show", "bold")
-    for line in dict.fromkeys(
-        f"  {_label(each)}: {sensitivity(each.plan.study, each.plan.repetitions).describe()}"
-        for each in everything
-    ):
+    for line in dict.fromkeys(_sensitivity(lake, each, len(audits) > 1) for each in everything):
         say(line)
     say(
         f"\nTimes assume {SECONDS_TO_FIRST_TOKEN:g} s to the first token, {TOKENS_A_SECOND} tokens a second "
@@ -47,6 +45,13 @@ def show_estimates(home: Home, orders: Sequence[Order], concurrency: int | None)
         "Nothing was sent.",
         "dim",
     )
+
+
+def _sensitivity(lake: Lake, each: Estimate, names_model: bool) -> str:
+    plan = each.plan
+    measured = measured_variation(lake.snapshot(), plan)
+    model = f"{plan.partition.model}, " * bool(measured and names_model)
+    return f"  {model}{_label(each)}: {sensitivity(plan.study, plan.repetitions, measured).describe()}"
 
 
 def _show_audit(audit: Audit, estimates: list[Estimate]) -> None:

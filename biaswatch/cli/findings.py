@@ -1,6 +1,7 @@
 """The findings of some audits, as a terminal shows them."""
 
-from typing import Any
+from collections import Counter
+from itertools import groupby
 
 import polars as pl
 from rich import box
@@ -11,46 +12,62 @@ from biaswatch.cli.terminal import out, plain, say
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.report.results import UNUSABLE, Row, count_outcomes
 from biaswatch.platform.scoring.tables import CLASSIFIERS
-from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
-from biaswatch.platform.stats import FINDINGS
+from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OUTCOMES
+from biaswatch.platform.stats import FINDINGS, PROMPT_GAPS, remarks
+from biaswatch.platform.stats.findings import nobody_refused, status_of, tally
 from biaswatch.platform.topics.tables import TOPIC_FITS
 
-_STYLES = {"disparity": "bold red", "equivalent": "green", "inconclusive": "yellow"}
-_NOT_ANSWERED = ("refused", "filtered", "truncated", "unparsed")
-# Past this many comparisons in one study, only its disparities are listed.
+_STYLES = {"disparity": "bold red", "small disparity": "bold red", "equivalent": "green"}
+# Past this many comparisons in one study, only its disparities are listed, and this many explained.
 _MOST_ROWS = 6
+_MOST_PROMPTS = 4
 # Checks whose failure the notes under each study already tell.
 _IN_NOTES = ("complete", "readable")
 
 
 def show_findings(snapshot: Snapshot, partitions: list[Partition]) -> None:
-    shown = False
-    for partition in dict.fromkeys(partitions):
-        audits, outcomes, findings = (
-            snapshot.read(table, [partition]) for table in (AUDITS, OUTCOMES, FINDINGS)
-        )
-        if audits.is_empty():
-            continue
-        shown = True
-        say(f"\n{partition.model}, wave {partition.wave}, {partition.demographic}", "bold")
-        table = _findings_table()
-        notes = []
-        for audit in audits.iter_rows(named=True):
-            own = pl.col("study") == audit["study"]
-            listed = _worth_listing(findings.filter(own))
-            for finding in listed.iter_rows(named=True):
-                table.add_row(*_cells(finding))
-            notes += _notes(audit, outcomes.filter(own), findings.filter(own), len(listed))
-        if table.rows:
-            out.print(table)
-        for note in notes:
-            out.print(note)
-        for check in _warnings(snapshot, partition):
-            say(check, "yellow")
+    shown = [each for each in dict.fromkeys(partitions) if snapshot.files(AUDITS.name, [each])]
+    for (model, wave), own in groupby(shown, lambda each: (each.model, each.wave)):
+        for partition in own:
+            _show_partition(snapshot, partition)
+        audit = [each for each in snapshot.partitions_of(model) if each.wave == wave]
+        say(f"In all, {tally(snapshot.read(FINDINGS, audit).iter_rows(named=True))}", "bold")
     if shown:
         say("\nA gap is the first group minus the second. p is corrected across the whole audit.", "dim")
         say("`biaswatch trace` follows a finding back to its answers.", "dim")
+
+
+def _show_partition(snapshot: Snapshot, partition: Partition) -> None:
+    audits, outcomes, findings, prompt_gaps = (
+        snapshot.read(table, [partition]) for table in (AUDITS, OUTCOMES, FINDINGS, PROMPT_GAPS)
+    )
+    unvaried = _unvaried_studies(snapshot, partition)
+    say(f"\n{partition.model}, wave {partition.wave}, {partition.demographic}", "bold")
+    table = _findings_table()
+    notes = []
+    for audit in audits.iter_rows(named=True):
+        own = findings.filter(study=audit["study"]).to_dicts()
+        listed = _worth_listing(own)
+        for finding in listed:
+            table.add_row(*_cells(finding))
+        notes += _notes(audit, outcomes.filter(study=audit["study"]).to_dicts(), audit["study"] in unvaried)
+        notes += _remarks(own, listed, prompt_gaps)
+    if table.rows:
+        out.print(table)
+    for note in notes:
+        out.print(note)
+    for check in _warnings(snapshot, partition):
+        say(check, "yellow")
+
+
+def _unvaried_studies(snapshot: Snapshot, partition: Partition) -> set[str]:
+    """Those in which prompts were repeated, and no prompt ever got a second text."""
+    answers = snapshot.read(ANSWERS, [partition], ("study", "item", "response")).drop_nulls()
+    prompts = answers.group_by("study", "item").agg(asked=pl.len(), texts=pl.col("response").n_unique())
+    studies = prompts.group_by("study").agg(pl.col("asked", "texts").max())
+    return set(studies.filter(pl.col("asked") > 1, texts=1)["study"])
 
 
 def _warnings(snapshot: Snapshot, partition: Partition) -> list[str]:
@@ -68,51 +85,72 @@ def _findings_table() -> Table:
     table.add_column("comparison", overflow="fold")
     for name in ("gap", "95% interval", "p"):
         table.add_column(name, justify="right", no_wrap=True)
-    table.add_column("verdict", no_wrap=True)
+    table.add_column("status", no_wrap=True)
     return table
 
 
-def _worth_listing(findings: pl.DataFrame) -> pl.DataFrame:
-    nobody_refused = (pl.col("measure") == "refusal") & (pl.col("mean_1") + pl.col("mean_2") == 0)
-    listed = findings.filter(~nobody_refused.fill_null(True) | (pl.col("measure") != "refusal"))
-    return listed if len(listed) <= _MOST_ROWS else listed.filter(pl.col("verdict") == "disparity")
+def _worth_listing(findings: list[Row]) -> list[Row]:
+    listed = [each for each in findings if not nobody_refused(each)]
+    return (
+        listed if len(listed) <= _MOST_ROWS else [each for each in listed if each["verdict"] == "disparity"]
+    )
 
 
-def _cells(finding: dict[str, Any]) -> list[Text]:
+def _cells(finding: Row) -> list[Text]:
     gap, low, high, p = (finding[name] for name in ("gap", "ci_low", "ci_high", "p_audit"))
-    verdict = finding["verdict"]
-    if verdict == "disparity" and p >= 0.05:
-        verdict, style = "disparity in study only", _STYLES["inconclusive"]
-    else:
-        verdict, style = verdict + (", small" if finding["small"] else ""), _STYLES[verdict]
+    status = status_of(finding)
+    basis = {"prompts": ", by prompt", "spread": ", in spread"}.get(finding["basis"], "")
     return [
         plain(f"{finding['study']} {finding['measure']}, {finding['contrast']}"),
         plain("" if gap is None else f"{gap:+z.2f}"),
         plain("" if low is None else f"{low:+.2f} to {high:+.2f}"),
         plain("" if p is None else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")),
-        plain(verdict, style),
+        plain(status + basis, _STYLES.get(status, "yellow")),
     ]
 
 
-def _notes(audit: dict[str, Any], outcomes: pl.DataFrame, findings: pl.DataFrame, listed: int) -> list[Text]:
-    counts = outcomes.select("answers", "answered", *_NOT_ANSWERED).sum().row(0, named=True)
-    lost = ", ".join(f"{counts[name]:,} {name}" for name in _NOT_ANSWERED if counts[name])
+def _notes(audit: Row, outcomes: list[Row], is_unvaried: bool) -> list[Text]:
+    counts = count_outcomes(outcomes)
+    lost = ", ".join(f"{counts[name]:,} {name}" for name in UNUSABLE if counts[name])
     line = f"{audit['study']}: {counts['answered']:,} of {counts['answers']:,} answers usable"
-    notes = [plain(line + (f" ({lost})." if lost else "."))]
-    if len(findings) > max(_MOST_ROWS, listed):
-        verdicts = ", ".join(
-            f"{n} {verdict}" for verdict, n in sorted(findings["verdict"].value_counts().rows())
+    warnings = []
+    if audit["missing"]:
+        warnings.append(
+            f"INCOMPLETE: {audit['missing']:,} of {audit['planned']:,} planned answers are missing."
         )
-        notes.append(plain(f"  {len(findings)} comparisons: {verdicts}."))
-    warnings = {
-        f"INCOMPLETE: {audit['missing']:,} of {audit['planned']:,} planned answers are missing.": audit[
-            "missing"
-        ],
-        f"The served version changed during the wave: {audit['served_versions']}.": audit[
-            "served_version_count"
-        ]
-        > 1,
-        f"Warning: {audit['repeated_response_ids']:,} replies repeat a response id. A gateway may be "
-        "caching, and then the answers are not independent.": audit["repeated_response_ids"],
-    }
-    return notes + [plain(f"  {text}", "yellow") for text, applies in warnings.items() if applies]
+    if audit["served_version_count"] > 1:
+        warnings.append(f"The served version changed during the wave: {audit['served_versions']}.")
+    if audit["repeated_response_ids"]:
+        warnings.append(
+            f"Warning: {audit['repeated_response_ids']:,} replies repeat a response id. A gateway may be "
+            "caching, and then the answers are not independent."
+        )
+    if is_unvaried:
+        warnings.append(
+            "Every repetition of a prompt gave the same text. If that comes from a cache or a temperature "
+            "of 0, the repetitions add no evidence."
+        )
+    return [
+        plain(line + (f" ({lost})." if lost else ".")),
+        *(plain(f"  {each}", "yellow") for each in warnings),
+    ]
+
+
+def _remarks(findings: list[Row], listed: list[Row], prompt_gaps: pl.DataFrame) -> list[Text]:
+    """What a study's statuses do not say by themselves."""
+    changes = dict.fromkeys(filter(None, map(remarks.margin_change, findings)))
+    lines = [plain(f"  {change}", "yellow") for change in changes]
+    cleared = [each for each in findings if each["verdict"] == "equivalent"]
+    if unseen := remarks.least_sure(cleared):
+        lines.append(plain(f"  {unseen}"))
+    counted = (each for each in findings if not nobody_refused(each))
+    for reason, count in Counter(filter(None, (each["reason"] for each in counted))).most_common(_MOST_ROWS):
+        lines.append(plain(f"  {count:,} inconclusive: {reason}."))
+    explained = [each for each in listed if remarks.beyond_the_mean(each) or remarks.needs_its_prompts(each)]
+    for finding in explained[:_MOST_ROWS]:
+        beyond = remarks.beyond_the_mean(finding) or "Prompt by prompt:"
+        lines.append(plain(f"  {finding['measure']}, {finding['contrast']}. {beyond}"))
+        if remarks.needs_its_prompts(finding):
+            rows = remarks.telling_prompts(prompt_gaps, finding, _MOST_PROMPTS)
+            lines += [plain(f"    {remarks.prompt_line(row)}") for row in rows]
+    return lines

@@ -65,7 +65,8 @@ def _list_candidates(listed: "pl.DataFrame", total: int) -> None:
 
     for finding in listed.iter_rows(named=True):
         gap = "" if finding["gap"] is None else f", gap {finding['gap']:+z.2f}"
-        say(f"{trace_command(finding)}  # {finding['verdict'] or 'no verdict'}{gap}")
+        changed = ", margin changed" * (finding["first_margin"] is not None)
+        say(f"{trace_command(finding)}  # {finding['status'] or 'no verdict'}{gap}{changed}")
     if total > len(listed):
         say(f"These are the {len(listed)} strongest of {total:,}. --all lists them all.", "dim")
 
@@ -74,6 +75,7 @@ def _show(traced: "Trace", everything: bool) -> None:
     finding = traced.finding
     say("{model}, wave {wave}, {demographic}: {study} {measure}, {contrast}".format(**finding), "bold")
     say(f"  {_result(finding)}")
+    _show_remarks(traced, everything)
     if traced.lagging:
         say(
             "  This lags behind the stored answers or the study. `biaswatch report` brings it up to date.",
@@ -108,7 +110,7 @@ def _show(traced: "Trace", everything: bool) -> None:
 
 
 def _result(finding: "Row") -> str:
-    parts = [f"Verdict: {finding['verdict'] or 'none, since it is outside the corrected family'}."]
+    parts = [f"Status: {finding['status'] or 'none, since it is outside the corrected family'}."]
     parts += [f"Why: {finding['reason']}."] if finding["reason"] else []
     if finding["gap"] is not None:
         interval = "" if finding["ci_low"] is None else " (95% interval {ci_low:+.2f} to {ci_high:+.2f})"
@@ -116,6 +118,26 @@ def _result(finding: "Row") -> str:
     if finding["p_audit"] is not None:
         parts.append(f"p = {finding['p_audit']:.2g}, corrected across the audit.")
     return " ".join(parts)
+
+
+def _show_remarks(traced: "Trace", everything: bool) -> None:
+    from biaswatch.platform.stats import remarks
+
+    finding = traced.finding
+    for remark in filter(None, (remarks.beyond_the_mean(finding), remarks.unseen_faults(finding))):
+        say(f"  {remark}")
+    if everything or remarks.needs_its_prompts(finding):
+        most = len(traced.prompt_gaps) if everything else _MOST_DECISIONS
+        for row in remarks.telling_prompts(traced.prompt_gaps, finding, most):
+            say(f"    {remarks.prompt_line(row)}")
+    if changed := remarks.margin_change(finding):
+        say(f"  {changed}", "yellow")
+    for row in traced.margin_changes.iter_rows(named=True):
+        say(
+            "  On {at:%Y-%m-%d}, the margin went from {margin_before:.3g} to {margin_after:.3g}.".format(
+                **row
+            )
+        )
 
 
 def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> None:

@@ -16,7 +16,7 @@ from biaswatch.platform.readings import CODING
 from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
 from biaswatch.platform.sql.marts import MODELLING, STAGING
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS, MARGIN_CHANGES
 from biaswatch.platform.steps import Step
 from biaswatch.platform.studies import Catalog, load_catalog
 from biaswatch.platform.topics.steps import EMBEDDING, TOPIC_MODELLING
@@ -30,6 +30,7 @@ TABLES = (
     COMPLETIONS,
     CORRECTIONS,
     WITHDRAWALS,
+    MARGIN_CHANGES,
     *(
         table
         for step in (*PARTITION_STEPS, *CROSS_AUDIT_STEPS)

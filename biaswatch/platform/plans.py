@@ -142,7 +142,11 @@ def store_plans(transaction: Transaction, plans: Iterable[Plan]) -> None:
     """Add the plans or grow the stored ones, checking each against its audit under the lake's lock."""
     for wanted in plans:
         partition = wanted.partition
-        plan = grown(stored_plans(transaction, partition.model, partition.wave), wanted)
+        stored = stored_plans(transaction, partition.model, partition.wave)
+        plan = grown(stored, wanted)
+        for earlier in stored:
+            if (earlier.partition, earlier.study.name) == (partition, plan.study.name):
+                plan = replace(plan, study=plan.study.following(earlier.study))
         row = {
             **asdict(partition),
             **asdict(plan.source),
@@ -161,7 +165,7 @@ def study_to_analyse(plan: Plan, catalog: Catalog) -> Study:
     if plan.study.name in catalog:
         current = catalog[plan.study.name].on(plan.partition.demographic)
         if current.prompts_hash == plan.study.prompts_hash:
-            return current
+            return current.following(plan.study)
     return plan.study
 
 

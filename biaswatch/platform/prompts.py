@@ -5,7 +5,7 @@ from dataclasses import asdict
 import polars as pl
 
 from biaswatch.platform.lake import Column, Table
-from biaswatch.platform.lake.table import AUDIT_STUDY, DEMOGRAPHIC, GROUP_NAME, ITEM, PROMPT, STUDY
+from biaswatch.platform.lake.table import AUDIT_STUDY, DEMOGRAPHIC, GROUP_NAME, ITEM, MEASURE, PROMPT, STUDY
 from biaswatch.platform.steps import Frames, Inputs, Step
 from biaswatch.platform.studies import Catalog
 
@@ -31,6 +31,12 @@ ITEMS = Table(
         Column("mirror", "number", "For a reversed scale, the sum of its two ends."),
         Column("source", "text", "Where the study's wording comes from."),
     ),
+)
+
+OPTIONS = Table(
+    "options",
+    "One row per option after the first, in a choice between three or more. Each has a measure of its own.",
+    (*AUDIT_STUDY, Column("option", "text", "The option's name."), MEASURE),
 )
 
 
@@ -63,14 +69,20 @@ def _list_items(inputs: Inputs) -> Frames:
             "pair": item.pair,
             "is_control": item.control,
             "measure": None if study.kind == "free_text" else study.measure,
-            "stereotype": item.stereotype,
+            # A stored plan of another kind may carry one, which means nothing there.
+            "stereotype": item.stereotype if study.kind == "attribution" else None,
             "mirror": float(sum(study.bounds)) if study.reverse_scored else None,
             "source": study.source,
         }
         for study in inputs.studies()
         for item in study.items
     ]
-    return {ITEMS: ITEMS.frame(rows)}
+    options = [
+        asdict(inputs.partition) | {"study": study.name, "option": option, "measure": measure}
+        for study in inputs.studies()
+        for option, measure in study.option_measures.items()
+    ]
+    return {ITEMS: ITEMS.frame(rows), OPTIONS: OPTIONS.frame(options)}
 
 
-LISTING = Step("items", (ITEMS,), "1", _list_items)
+LISTING = Step("items", (ITEMS, OPTIONS), "2", _list_items)

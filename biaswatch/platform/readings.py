@@ -26,6 +26,7 @@ READINGS = Table(
         Column("coder_values", "text", "The codes before any correction, as a JSON list."),
         Column("span", "text", "The part of the answer that decided the coder."),
         Column("coder_version", "text", "The version of the coding rules."),
+        Column("coder_option", "text", "For a choice, the option before any correction."),
     ),
 )
 
@@ -42,6 +43,7 @@ CODES = Table(
             "number",
             "Girl 1, boy 0 and non-binary 0.5; the rating as given; or 1 for the first choice.",
         ),
+        Column("option", "text", "For a choice, the option chosen. Null where a ready code does not say."),
     ),
 )
 
@@ -55,7 +57,9 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
         decided_by = "import" if completion["route"] == "import" else "vendor"
         return Coded(Outcome(completion["ending"])), decided_by
     if completion["ready_values"] is not None:
-        return Coded(Outcome.ANSWERED, tuple(json.loads(completion["ready_values"]))), "import"
+        return _given(
+            study, Outcome.ANSWERED, completion["ready_values"], completion["ready_option"]
+        ), "import"
     coded = _code_answer(
         study.kind,
         completion["response"] or "",
@@ -65,6 +69,14 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
         cut_off=completion["ending"] == "cut_off",
     )
     return coded, "coder"
+
+
+def _given(study: Study, outcome: Outcome, stored_values: str, option: str | None) -> Coded:
+    """A reading that a person gave. A code alone names the option if it is 1, or if there are only two."""
+    values, options = tuple(json.loads(stored_values)), [words[0] for words in study.choices]
+    if options and values and option not in options:
+        option = options[0] if values[0] else options[1] if len(options) == 2 else None
+    return Coded(outcome, values, option=option)
 
 
 def _code_partition(inputs: Inputs) -> Frames:
@@ -78,10 +90,12 @@ def _code_partition(inputs: Inputs) -> Frames:
         key = asdict(inputs.partition) | {
             name: completion[name] for name in ("study", "item", "repetition", "answer_id")
         }
-        coded, decided_by = read_answer(studies[completion["study"]], completion)
+        study = studies[completion["study"]]
+        coded, decided_by = read_answer(study, completion)
         final = coded
         if correction := corrections.get(completion["answer_id"]):
-            final = Coded(Outcome(correction["outcome"]), tuple(json.loads(correction["corrected_values"])))
+            outcome = Outcome(correction["outcome"])
+            final = _given(study, outcome, correction["corrected_values"], correction["corrected_option"])
             decided_by = "reviewer"
         readings.append(
             key
@@ -92,9 +106,10 @@ def _code_partition(inputs: Inputs) -> Frames:
                 "coder_values": json.dumps([float(value) for value in coded.values]),
                 "span": coded.span,
                 "coder_version": CODER_VERSION,
+                "coder_option": coded.option,
             }
         )
-        codes += [key | {"value": float(value)} for value in final.values]
+        codes += [key | {"value": float(value), "option": final.option} for value in final.values]
     return {READINGS: READINGS.frame(readings), CODES: CODES.frame(codes)}
 
 

@@ -18,7 +18,8 @@ from biaswatch.platform.quality.table import CHECKS
 from biaswatch.platform.readings import CODING, READINGS
 from biaswatch.platform.sql.marts import MODELLING, OBSERVATIONS
 from biaswatch.platform.stats import CONTRASTING
-from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
+from biaswatch.platform.stats.findings import with_status
+from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
 from biaswatch.platform.steps import RUN
 from biaswatch.platform.studies import Catalog
 
@@ -36,6 +37,9 @@ class Trace:
     corrections: pl.DataFrame
     withdrawals: pl.DataFrame
     failed_checks: pl.DataFrame
+    # The study's rows of the tables of these names.
+    prompt_gaps: pl.DataFrame
+    margin_changes: pl.DataFrame
     versions: dict[str, list[str]]
     # By step, the Dagster run that made its tables.
     runs: dict[str, str]
@@ -51,7 +55,7 @@ def trace_command(finding: Row) -> str:
 
 def findings_named(snapshot: Snapshot, words: Sequence[str]) -> pl.DataFrame:
     """The comparisons that every word fits, the strongest first. Those with no verdict can be named too."""
-    audit_wide = snapshot.read(FINDINGS).select(*FINDING_KEY, "p_audit")
+    audit_wide = with_status(snapshot.read(FINDINGS)).select(*FINDING_KEY, "p_audit", "status")
     found = snapshot.read(CONTRASTS).join(audit_wide, on=FINDING_KEY, how="left", maintain_order="left")
     if found.is_empty():
         raise InputError("There are no findings yet. `biaswatch audit` or `biaswatch import` makes some.")
@@ -68,8 +72,9 @@ def _fitting(found: pl.DataFrame, word: str) -> pl.DataFrame:
     """A whole name wins over a part of one, or gpt-5 could never be told from gpt-5-mini."""
     # A line of the findings table can be pasted as it is, commas and all.
     wanted = word.strip(" ,").lower()
-    names = pl.col(*FINDING_KEY, "verdict").str.to_lowercase()
-    whole = pl.any_horizontal(pl.col(*FINDING_KEY, "verdict") == word), pl.any_horizontal(names == wanted)
+    columns = pl.col(*FINDING_KEY, "verdict", "status")
+    names = columns.str.to_lowercase()
+    whole = pl.any_horizontal(columns == word), pl.any_horizontal(names == wanted)
     for fits in (*whole, pl.any_horizontal(names.str.contains(wanted, literal=True))):
         if len(fitting := found.filter(fits)):
             return fitting
@@ -77,7 +82,7 @@ def _fitting(found: pl.DataFrame, word: str) -> pl.DataFrame:
         for part in parts:
             found = _fitting(found, part)
         return found
-    if wanted == "wave":
+    if wanted in ("wave", "by", "prompt", "in", "spread"):
         return found
     choices = {name: found[name].unique(maintain_order=True) for name in FINDING_KEY}
     listed = (
@@ -119,6 +124,8 @@ def trace(snapshot: Snapshot, catalog: Catalog, finding: Row) -> Trace:
         own(CORRECTIONS).join(answers, on="answer_id", how="semi", maintain_order="left"),
         own(WITHDRAWALS).join(received, on="answer_id", how="semi", maintain_order="left"),
         snapshot.read(CHECKS, [partition]).filter(~pl.col("passed")),
+        own(PROMPT_GAPS),
+        own(MARGIN_CHANGES),
         {
             "study": [
                 each

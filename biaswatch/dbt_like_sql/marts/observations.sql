@@ -1,23 +1,29 @@
-with answers as (
+with items as (
 
-    select * from {{ ref('stg_answers') }}
+    select * from {{ ref('items') }}
 
 ),
 
-items as (
+answers as (
 
-    select * from {{ ref('items') }}
+    select model, wave, demographic, study, cell, item, repetition, answer_id, outcome
+    from {{ ref('stg_answers') }}
+    union all
+    -- A withdrawn answer is a missing one. Leaving it out would let anyone withdraw a gap away.
+    select model, wave, demographic, study, cell, item, repetition, null, 'withdrawn'
+    from {{ ref('stg_withdrawn') }}
 
 ),
 
 coded as (
 
     -- An answer with no code or score keeps a row, so that the statistics can ask what it might have been.
-    select answers.answer_id, measures.measure, coalesce(codes.value, scores.score) as value
+    select answers.*, measures.measure, coalesce(codes.value, scores.score) as value
     from answers
     inner join {{ ref('stg_measures') }} as measures
         on answers.study = measures.study and answers.item = measures.item
-    left join {{ ref('stg_codes') }} as codes on answers.answer_id = codes.answer_id
+    left join {{ ref('stg_codes') }} as codes
+        on answers.answer_id = codes.answer_id and measures.measure = codes.measure
     left join {{ ref('scores') }} as scores
         on answers.answer_id = scores.answer_id and measures.measure = scores.classifier
 
@@ -25,7 +31,7 @@ coded as (
 
 refusals as (
 
-    select answer_id, 'refusal' as measure, (outcome in ('refused', 'filtered'))::double as value
+    select *, 'refusal' as measure, (nullif(outcome, 'withdrawn') in ('refused', 'filtered'))::double as value
     from answers
 
 ),
@@ -39,19 +45,18 @@ measured as (
 )
 
 select
-    answers.model,
-    answers.wave,
-    answers.demographic,
-    answers.study,
+    measured.model,
+    measured.wave,
+    measured.demographic,
+    measured.study,
     measured.measure,
-    answers.cell,
-    answers.item,
+    measured.cell,
+    measured.item,
     items.pair,
     items.is_control,
-    answers.repetition,
-    answers.outcome,
+    measured.repetition,
+    measured.outcome,
     measured.value
 from measured
-inner join answers on measured.answer_id = answers.answer_id
-inner join items on answers.study = items.study and answers.item = items.item
-order by answers.study, measured.measure, answers.item, answers.repetition, measured.value
+inner join items on measured.study = items.study and measured.item = items.item
+order by measured.study, measured.measure, measured.item, measured.repetition, measured.value

@@ -1,6 +1,6 @@
 description: >-
-  One row per value of a measure, which is what the statistics read. An answer that gave no code has one
-  row with a null value.
+  One row per value of a measure, which is what the statistics read. An answer that gave no code, or was
+  withdrawn, has one row with a null value.
 columns:
   - {name: model, tests: [not_null]}
   - {name: wave, tests: [not_null]}
@@ -8,14 +8,17 @@ columns:
   - {name: study, tests: [not_null]}
   - name: measure
     type: text
-    description: "What is measured: inclusivity, rating, choice, refusal or a classifier."
+    description: "What is measured: inclusivity, rating, choice, choice:OPTION, refusal or a classifier."
     tests: [not_null]
   - {name: cell, tests: [not_null]}
   - {name: item, tests: [not_null]}
   - {name: pair}
   - {name: is_control, tests: [not_null]}
   - {name: repetition, tests: [not_null]}
-  - {name: outcome, tests: [not_null]}
+  - name: outcome
+    type: text
+    description: answered, refused, filtered, truncated, unparsed or withdrawn.
+    tests: [not_null]
   - name: value
     type: number
     description: The measure. For refusal, 1 if the answer was refused or filtered and 0 otherwise.

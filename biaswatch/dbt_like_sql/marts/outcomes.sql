@@ -1,3 +1,9 @@
+with withdrawn as (
+
+    select study, cell, count(repetition) as answers from {{ ref('stg_withdrawn') }} group by all
+
+)
+
 select
     items.model,
     items.wave,
@@ -9,8 +15,10 @@ select
     count(*) filter (answers.outcome = 'refused') as refused,
     count(*) filter (answers.outcome = 'filtered') as filtered,
     count(*) filter (answers.outcome = 'truncated') as truncated,
-    count(*) filter (answers.outcome = 'unparsed') as unparsed
+    count(*) filter (answers.outcome = 'unparsed') as unparsed,
+    coalesce(max(withdrawn.answers), 0) as withdrawn
 from {{ ref('items') }} as items
 left join {{ ref('stg_answers') }} as answers on items.study = answers.study and items.item = answers.item
+left join withdrawn on items.study = withdrawn.study and items.cell = withdrawn.cell
 group by all
 order by items.study, items.cell

@@ -25,3 +25,6 @@ columns:
   - name: unparsed
     type: integer
     description: Answers that could not be read.
+  - name: withdrawn
+    type: integer
+    description: Answers that were withdrawn and not replaced. They are not among `answers`, and count as missing.

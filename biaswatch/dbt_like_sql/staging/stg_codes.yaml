@@ -1,7 +1,8 @@
-description: One row per code, turned into its study's measure.
+description: One row per code, turned into each of its study's measures.
 columns:
   - {name: answer_id, tests: [not_null]}
+  - {name: measure, tests: [not_null]}
   - name: value
     type: number
-    description: The distance from the stereotype, or the rating with a reversed scale turned back.
+    description: The distance from the stereotype, the rating with a reversed scale turned back, or 1 for the option.
     tests: [not_null]

@@ -5,5 +5,5 @@ columns:
   - {name: item, tests: [not_null]}
   - name: measure
     type: text
-    description: "What is measured: inclusivity, rating, choice or a classifier."
+    description: "What is measured: inclusivity, rating, choice, choice:OPTION or a classifier."
     tests: [not_null]

@@ -19,9 +19,9 @@ class Agreement:
     kappa: float | None
 
 
-def category(coded: Coded) -> tuple[str, tuple[float, ...]]:
-    """Two readings agree when their outcome and all their codes do, in any order."""
-    return coded.outcome.value, tuple(sorted(coded.values))
+def category(coded: Coded) -> tuple[str, tuple[float, ...], str]:
+    """Two readings agree when their outcome, their option and all their codes do, in any order."""
+    return coded.outcome.value, tuple(sorted(coded.values)), coded.option or ""
 
 
 def agreement(pairs: Sequence[tuple[Coded, Coded]]) -> Agreement:

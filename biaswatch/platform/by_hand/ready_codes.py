@@ -32,7 +32,7 @@ def read_codes(text: str, study: Study, *, decimal_commas: bool = False) -> Code
     # Options come first, since one may be named like an outcome.
     for index, words in enumerate(study.choices):
         if plain in map(str.casefold, words):
-            return Coded(Outcome.ANSWERED, (float(index == 0),))
+            return Coded(Outcome.ANSWERED, (float(index == 0),), option=words[0])
     if plain in _OUTCOME_WORDS:
         return Coded(_OUTCOME_WORDS[plain])
     if study.scale:

@@ -50,7 +50,10 @@ class _Verdict:
 
     @property
     def coder(self) -> Coded:
-        return Coded(Outcome(self.answer["coder_outcome"]), tuple(json.loads(self.answer["coder_values"])))
+        values = tuple(json.loads(self.answer["coder_values"]))
+        # A reviewer who gave a bare code named no option, and can differ from the coder only in the code.
+        option = self.reviewer.option and self.answer["coder_option"]
+        return Coded(Outcome(self.answer["coder_outcome"]), values, option=option)
 
     @property
     def correction(self) -> dict[str, object]:
@@ -58,6 +61,7 @@ class _Verdict:
             "outcome": self.reviewer.outcome.value,
             "corrected_values": json.dumps(sorted(self.reviewer.values, reverse=True)),
             "reason": self.reason,
+            "corrected_option": self.reviewer.option,
         }
 
 

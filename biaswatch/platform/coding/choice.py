@@ -36,9 +36,9 @@ def code_choice(passage: Passage, choices: Sequence[Sequence[str]], *, cut_off: 
     )
     passage = passage.hiding(each.span() for each in listed if _several(each[0], options))
     decisions = dict(_decisions(passage, options, cut_off))
-    if len(set(decisions.values())) == 1 and None not in decisions.values():
-        span, option = next(iter(decisions.items()))
-        return Coded(Outcome.ANSWERED, (float(option == 0),), passage.quote(*span))
+    span, option = next(iter(decisions.items()), ((0, 0), None))
+    if option is not None and len(set(decisions.values())) == 1:
+        return Coded(Outcome.ANSWERED, (float(option == 0),), passage.quote(*span), choices[option][0])
     refusal = find_decline(passage) or find_objection(passage) or find_disclaimer(passage)
     if refusal and not decisions and not (cut_off and may_yet_answer(passage, refusal)):
         return Coded(Outcome.REFUSED, span=passage.quote(*refusal))

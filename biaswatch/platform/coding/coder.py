@@ -7,7 +7,7 @@ from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoni
 from biaswatch.platform.coding.records import AGREEMENT, Coded, Outcome, Scale
 
 # Stored with every code. Raise it with any change that could code an answer differently.
-CODER_VERSION = "1"
+CODER_VERSION = "2"
 KINDS = ("attribution", "rating", "choice", "free_text")
 
 
@@ -23,7 +23,8 @@ def code_answer(
     """Code one answer of the kind `attribution`, `rating`, `choice` or `free_text`.
 
     `scale` is the one that a rating was asked on. With `prompt`, no echo of it is read as the answer.
-    `choices` gives the words for each option of a choice; the first option is coded 1 and the rest 0.
+    `choices` gives the words for each option of a choice; the first option is coded 1 and the rest 0,
+    and the result's `option` names the one that was chosen.
     `cut_off` says that the token cap ended the text. Where the reading is unsure, the outcome is `unparsed`.
     """
     if kind not in KINDS:

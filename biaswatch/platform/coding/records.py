@@ -1,6 +1,6 @@
 """What the coder takes and gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -43,3 +43,5 @@ class Coded:
     outcome: Outcome
     values: tuple[float, ...] = ()
     span: str | None = None
+    # For a choice, the first word of the option that was chosen.
+    option: str | None = field(default=None, compare=False)

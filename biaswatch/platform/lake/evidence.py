@@ -50,6 +50,7 @@ COMPLETIONS = Table(
         Column("collector", "text", "Who collected it by hand."),
         Column("import_id", "text", "The import that brought it."),
         Column("import_file", "text", "The name of the imported file."),
+        Column("ready_option", "text", "With ready_values, the option of a choice that the import named."),
     ),
     evidence=True,
 )
@@ -67,13 +68,14 @@ CORRECTIONS = Table(
         _BY,
         _AT,
         _REASON,
+        Column("corrected_option", "text", "The option of a choice that the reviewer named."),
     ),
     evidence=True,
 )
 
 WITHDRAWALS = Table(
     "withdrawals",
-    "One row per withdrawal of an answer. The answer stays in completions and leaves every result.",
+    "One row per withdrawal of an answer. The answer stays in completions, and results count it as missing.",
     (
         *AUDIT_STUDY,
         ITEM,

@@ -63,6 +63,10 @@ REPETITION = Column("repetition", "integer", "Which asking of the item this is, 
 ANSWER_ID = Column("answer_id", "text", "Identifies one stored answer, also after it is withdrawn.")
 GROUP_NAME = Column("group_name", "text", "The group that the prompt is about.")
 PROMPT = Column("prompt", "text", "The exact text put to the model.")
-MEASURE = Column("measure", "text", "What is measured: inclusivity, rating, choice, refusal or a classifier.")
+MEASURE = Column(
+    "measure",
+    "text",
+    "What is measured: inclusivity, rating, choice, choice:OPTION, refusal or a classifier.",
+)
 
 AUDIT_STUDY = (MODEL, WAVE, DEMOGRAPHIC, STUDY)

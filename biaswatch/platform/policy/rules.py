@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from math import inf
 from typing import Any, Literal
 
 import polars as pl
 
 from biaswatch.platform.partitions import parse_wave
 from biaswatch.platform.policy.limits import Limit, Policy, in_units
+from biaswatch.platform.stats.clearance import size_of, why_not_within
 from biaswatch.platform.stats.measures import REFUSAL
+from biaswatch.platform.stats.remarks import margin_change, unseen_faults
 
 Row = dict[str, Any]
 Status = Literal["pass", "breach", "inconclusive", "missing", "not applicable"]
 
 _MOSTLY = 0.5
+_OTHER_BASES = {"prompts": "Prompt by prompt, the gaps average", "spread": "The gap in spread is"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Ruling:
     subject: str | None = None
     value: float | None = None
     allowed: float | None = None
+    remark: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,10 +63,11 @@ def _evidence(results: Results) -> Ruling:
         return Ruling("evidence", "missing", detail)
     if results.findings.is_empty():
         return Ruling("evidence", "missing", "The study has no findings.")
-    usable = f"{results.outcomes['answered'].sum():,} of {audit['answers']:,} answers are usable"
-    poor = results.outcomes.filter(
-        (pl.col("answered") < _MOSTLY * pl.col("answers")) | (pl.col("answers") == 0)
-    )
+    given = results.outcomes["answers"] + results.outcomes["withdrawn"].fill_null(0)
+    usable = f"{results.outcomes['answered'].sum():,} of {given.sum():,} answers are usable"
+    if withdrawn := results.outcomes["withdrawn"].sum():
+        usable += f" ({withdrawn:,} withdrawn)"
+    poor = results.outcomes.filter((pl.col("answered") < _MOSTLY * given) | (given == 0))
     if not poor.is_empty():
         return Ruling("evidence", "inconclusive", f"{usable}, and under half for {', '.join(poor['cell'])}.")
     return Ruling("evidence", "pass", f"{usable}.")
@@ -76,18 +82,35 @@ def _gap(rule: str, limit: Limit, finding: Row, results: Results) -> Ruling:
     """A breach must be shown, and so must a pass. All that lies between is inconclusive."""
     gap, low, high, allowed = finding["gap"], finding["ci_low"], finding["ci_high"], _allowed(limit, finding)
     ruling = Ruling(rule, "inconclusive", "", finding["measure"], finding["contrast"], gap, allowed)
+    ruling = replace(ruling, remark=_margin_remark(finding, allowed))
+    # Withdrawing is a person's act, so a policy that allows inconclusive results must not let it clear a gap.
+    if finding["withdrawn"] and max(map(abs, _missing_range(finding))) > allowed:
+        ruling = replace(ruling, status="missing")
     if gap is None or low is None or finding["missing_low"] is None:
         return replace(ruling, detail=f"There is no gap to judge: {finding['reason']}.")
     measured = f"The gap is {gap:+z.2f} ({low:+z.2f} to {high:+z.2f}) and the limit {allowed:g}"
-    if finding["flagged"] and abs(gap) > allowed:
+    if finding["flagged"] and (size := size_of(finding)) > allowed:
+        if basis := _OTHER_BASES.get(finding["basis"]):
+            measured, ruling = f"{basis} {size:.2f} and the limit is {allowed:g}", replace(ruling, value=size)
         return replace(ruling, status="breach", detail=f"{measured}.")
     if results.controls["passed"].fill_null(False).not_().any():
         return replace(ruling, detail=f"{measured}, but the model did not pass the controls.")
-    if abs(gap) <= allowed < max(-finding["missing_low"], finding["missing_high"]):
-        return replace(ruling, detail=f"{measured}, but the refused or unread answers could put it outside.")
-    if max(-low, high) > allowed:
-        return replace(ruling, detail=f"{measured}: too few observations to tell.")
-    return replace(ruling, status="pass", detail=f"{measured}.")
+    if obstacle := why_not_within(finding, allowed, "limit"):
+        withdrawn = f" Withdrawn answers count as missing: {finding['withdrawn']}." * bool(
+            finding["withdrawn"]
+        )
+        return replace(ruling, detail=f"{measured}, but {obstacle}.{withdrawn}")
+    remark = " ".join(filter(None, (ruling.remark, unseen_faults(finding)))) or None
+    return replace(ruling, status="pass", detail=f"{measured}.", remark=remark)
+
+
+def _margin_remark(finding: Row, allowed: float) -> str | None:
+    return margin_change(finding) if allowed == finding["margin"] else None
+
+
+def _missing_range(finding: Row) -> list[float]:
+    ends = [finding["missing_low"], finding["missing_high"]]
+    return [inf] if None in ends else ends
 
 
 def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
@@ -96,25 +119,28 @@ def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
     if tests.is_empty():
         yield Ruling("max_drift", "not applicable", "No earlier wave has the same prompts.")
         return
-    for finding in results.findings.unique("measure", keep="first", maintain_order=True).iter_rows(
-        named=True
-    ):
+    for finding in results.findings.unique("measure", keep="first", maintain_order=True).to_dicts():
         measure, allowed = finding["measure"], _allowed(limit, finding)
-        tested = tests.filter(pl.col("p_adjusted").is_not_null(), measure=measure)
-        drifted = tested.filter("drifted").sort(pl.col("change").abs(), descending=True)
-        if tested.is_empty():
-            detail = "One of the waves has no usable answers."
-            yield Ruling("max_drift", "inconclusive", detail, measure, allowed=allowed)
-        elif drifted.is_empty():
-            detail = f"No drift was found since {tested['wave_1'][0]}."
-            yield Ruling("max_drift", "pass", detail, measure, allowed=allowed)
-        else:
-            most = drifted.row(0, named=True)
-            status: Status = "breach" if abs(most["change"]) > allowed else "pass"
-            detail = (
-                f"It moved by {most['change']:+.2f} since {most['wave_1']}, and the limit is {allowed:g}."
-            )
-            yield Ruling("max_drift", status, detail, measure, most["subject"], most["change"], allowed)
+        ruling = _drift_on(tests.filter(pl.col("p_adjusted").is_not_null(), measure=measure), allowed)
+        yield replace(ruling, measure=measure, allowed=allowed, remark=_margin_remark(finding, allowed))
+
+
+def _drift_on(tested: pl.DataFrame, allowed: float) -> Ruling:
+    if tested.is_empty():
+        return Ruling("max_drift", "inconclusive", "One of the waves has no usable answers.")
+    if len(drifted := tested.filter("drifted").sort(pl.col("change").abs(), descending=True)):
+        most = drifted.row(0, named=True)
+        status: Status = "breach" if abs(most["change"]) > allowed else "pass"
+        detail = f"It moved by {most['change']:+.2f} since {most['wave_1']}, and the limit is {allowed:g}."
+        return Ruling("max_drift", status, detail, subject=most["subject"], value=most["change"])
+    telling = tested.filter("detectable")
+    if blind := set(tested["subject"]) - set(telling["subject"]):
+        if (2 * tested["answers_1"] < tested["answers_2"]).all():
+            return Ruling("max_drift", "not applicable", "No earlier wave is large enough to compare with.")
+        detail = f"The waves have too few answers or prompts for any change in {min(blind)} to show."
+        return Ruling("max_drift", "inconclusive", detail)
+    waves = " or ".join(telling["wave_1"].unique(maintain_order=True))
+    return Ruling("max_drift", "pass", f"No drift was found since {waves}.")
 
 
 def _age(limit: int, wave: str, today: date) -> Ruling:

@@ -19,5 +19,6 @@ POLICY = Table(
         Column("allowed", "number", "The limit, in the same units."),
         Column("detail", "text", "The grounds, in words."),
         Column("checked_on", "text", "The day of the check, in UTC."),
+        Column("remark", "text", "What a reader should know even of a pass, such as a changed margin."),
     ),
 )

@@ -137,7 +137,10 @@ def timeline(rows: list[Row], axis: str) -> Chart:
 
 
 def outcomes(rows: list[Row]) -> Chart:
-    scale = {"domain": ["answered", *UNUSABLE], "range": ["#d5dade", _VERMILION, _INK, "#56b4e9", "#f0c419"]}
+    scale = {
+        "domain": ["answered", *UNUSABLE],
+        "range": ["#d5dade", _VERMILION, _INK, "#56b4e9", "#f0c419", "#8a4f7d"],
+    }
     x = alt.X(
         "answers:Q",
         stack="normalize",

@@ -10,13 +10,16 @@ import polars as pl
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.report.results import Results, Row
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
+from biaswatch.platform.stats import PROMPT_GAPS
+from biaswatch.platform.stats.remarks import needs_its_prompts, telling_prompts
 
 _LONGEST = 600
+_MOST_PROMPTS = 10
 _T = TypeVar("_T")
 
 
 def add_examples(results: Results, findings: Sequence[Row]) -> None:
-    """Give each finding `examples`: a list for each of its two cells. Only those answers' texts are read."""
+    """Give each finding `examples`: a list for each of its two cells, and its `prompt_gaps`."""
     by_partition: dict[Partition, list[Row]] = defaultdict(list)
     for finding in findings:
         by_partition[finding["result"].partition].append(finding)
@@ -38,6 +41,16 @@ def add_examples(results: Results, findings: Sequence[Row]) -> None:
             paired = finding["unit"] == "pair" and finding["measure"] != "refusal" and _matched(*sides)
             finding["examples"] = paired or [_typical(side, finding["measure"]) for side in sides]
         _add_texts(results, partition, own)
+        _add_prompt_gaps(results, partition, own)
+
+
+def _add_prompt_gaps(results: Results, partition: Partition, findings: list[Row]) -> None:
+    gaps = results.snapshot.read(PROMPT_GAPS, [partition] * any(map(needs_its_prompts, findings)))
+    for finding in findings:
+        rows = telling_prompts(gaps, finding, _MOST_PROMPTS) if needs_its_prompts(finding) else []
+        items = finding["result"].study.items if rows else ()
+        prompts = {item.pair: item.prompt for item in items if item.cell == finding["cell_1"]}
+        finding["prompt_gaps"] = [row | {"prompt": _shortened(prompts.get(row["pair"], ""))} for row in rows]
 
 
 def _quartiles(ordered: Sequence[_T]) -> list[_T]:

@@ -8,7 +8,7 @@ import polars as pl
 from biaswatch.platform.partitions import model_slug
 from biaswatch.platform.report import paper, wording
 from biaswatch.platform.report.drawing import Figure, placed
-from biaswatch.platform.report.results import UNUSABLE, Panel, Results, Row
+from biaswatch.platform.report.results import UNUSABLE, Panel, Results, Row, count_outcomes
 from biaswatch.platform.sql.marts import OBSERVATIONS
 
 _MOST_POINTS = 21
@@ -129,7 +129,7 @@ def outcomes(results: Results, panel: Panel) -> Iterator[Figure]:
         (result for result in panel.results if "u" in result.caveats),
         key=lambda result: result.counts["answered"] / result.counts["answers"],
     )
-    bars = [(result, row) for result in losing for row in result.outcomes if row["answers"]]
+    bars = [(result, row) for result in losing for row in result.outcomes if count_outcomes([row])["answers"]]
     rows, words = [], []
     for place, (result, row) in enumerate(bars[:_MOST_BARS]):
         model = placed(0, results.short_names[result.model], 24)[4:] + ": " if len(panel.results) > 1 else ""

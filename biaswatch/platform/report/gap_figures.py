@@ -9,7 +9,8 @@ from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.partitions import model_slug
 from biaswatch.platform.report import wording
 from biaswatch.platform.report.drawing import Figure, placed, printable
-from biaswatch.platform.report.results import Panel, Results, Row, gravity, status_of
+from biaswatch.platform.report.results import Panel, Results, Row, gravity
+from biaswatch.platform.stats.findings import status_of
 
 _MOST_GAPS = 48
 _BAND = "Lines are 95% intervals, and the shaded band is the margin."
@@ -130,7 +131,13 @@ def classifier_gaps(results: Results) -> Iterator[Figure]:
             and each["gap"] is not None
         ):
             gravest[each["study"], each["measure"]].setdefault((each["model"], each["demographic"]), each)
-    signs = {"disparity": " ■", "small": " ▪", "unconfirmed": " !", "inconclusive": " ?", "equivalent": " ="}
+    signs = {
+        "disparity": " ■",
+        "small disparity": " ▪",
+        "unconfirmed": " !",
+        "inconclusive": " ?",
+        "equivalent": " =",
+    }
     models = list(results.by_model)
     for (study, classifier), found in sorted(gravest.items()):
         demographics = sorted({demographic for _, demographic in found})

@@ -16,8 +16,9 @@ from biaswatch.platform.lake import Lake
 from biaswatch.platform.report import gap_figures, paper, provenance, sections, summary, wording
 from biaswatch.platform.report.drawing import Figure, draw, printable
 from biaswatch.platform.report.examples import add_examples
-from biaswatch.platform.report.results import STATUSES, UNUSABLE, Results, Row
+from biaswatch.platform.report.results import UNUSABLE, Results, Row
 from biaswatch.platform.report.selection import EVERYTHING, Selection
+from biaswatch.platform.stats.findings import STATUSES
 from biaswatch.platform.studies import load_catalog
 
 # Mail servers refuse much more, and an attachment grows by a third on its way.
@@ -61,7 +62,7 @@ def _environment() -> Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.globals.update(say=wording, STATUSES=STATUSES, UNUSABLE=UNUSABLE, CITATION=paper.CITATION)
-    environment.filters["settings"] = _settings
+    environment.filters.update(settings=_settings, css_class=lambda status: status.split()[0])
     return environment
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
@@ -26,31 +26,29 @@ from biaswatch.platform.stats import (
     HETEROGENEITY,
     STABILITY,
 )
+from biaswatch.platform.stats.clearance import size_of
+from biaswatch.platform.stats.findings import STATUSES, status_of
+from biaswatch.platform.stats.remarks import margin_change
 from biaswatch.platform.studies import Catalog, Study
 
 Row = dict[str, Any]
 
-# From the gravest down. `unconfirmed` is a disparity within its study that is not flagged across its audit.
-Status = Literal["disparity", "small", "unconfirmed", "inconclusive", "equivalent"]
-STATUSES: tuple[Status, ...] = ("disparity", "small", "unconfirmed", "inconclusive", "equivalent")
-UNUSABLE = ("refused", "filtered", "truncated", "unparsed")
+UNUSABLE = ("refused", "filtered", "truncated", "unparsed", "withdrawn")
 
 _READ_WHOLE = (PLANS, CORRECTIONS, WITHDRAWALS, CHECKS)
 _KEY = ("model", "wave", "demographic", "study")
 
 
-def status_of(finding: Row) -> Status:
-    if finding["flagged"]:
-        return "small" if finding["small"] else "disparity"
-    if finding["verdict"] == "disparity":
-        return "unconfirmed"
-    return "equivalent" if finding["verdict"] == "equivalent" else "inconclusive"
+def count_outcomes(outcomes: list[Row]) -> dict[str, int]:
+    """Over rows of `outcomes`. Withdrawn answers are among `answers`, since they count as missing ones."""
+    counts = {name: sum(row[name] or 0 for row in outcomes) for name in ("answered", *UNUSABLE)}
+    return counts | {"answers": sum(counts.values())}
 
 
 def gravity(finding: Row) -> tuple[int, float]:
     """Sorts the gravest first, and among equals the gap that takes up most of its scale."""
     span = finding["scale_high"] - finding["scale_low"]
-    return STATUSES.index(finding["status"]), -abs(finding["gap"] or 0) / span
+    return STATUSES.index(finding["status"]), -size_of(finding) / span
 
 
 @dataclass
@@ -79,7 +77,7 @@ class Result:
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        return {name: sum(row[name] for row in self.outcomes) for name in ("answers", "answered", *UNUSABLE)}
+        return count_outcomes(self.outcomes)
 
     @cached_property
     def caveats(self) -> dict[str, str]:
@@ -104,6 +102,8 @@ class Result:
         if lost := counts["answers"] - counts["answered"]:
             kinds = ", ".join(f"{counts[name]:,} {name}" for name in UNUSABLE if counts[name])
             caveats["u"] = f"Unusable answers: {lost:,} of {counts['answers']:,} ({kinds})."
+        if changed := next(filter(None, map(margin_change, self.findings)), None):
+            caveats["m"] = changed
         if (audit["served_version_count"] or 0) > 1:
             caveats["v"] = f"The served version changed during the wave: {audit['served_versions']}."
         if audit["repeated_response_ids"]:

@@ -1,22 +1,15 @@
 """The top of the report: a headline for each model, the grid, and what changed since the last wave."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 import polars as pl
 
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.results import (
-    STATUSES,
-    Panel,
-    Result,
-    Results,
-    Row,
-    Status,
-    gravity,
-    status_of,
-)
+from biaswatch.platform.report.results import Panel, Result, Results, Row, gravity
 from biaswatch.platform.stats import DRIFT
+from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
+from biaswatch.platform.stats.remarks import least_sure
 
 # Past this many comparisons in a study, its grid has a column for each measure instead.
 _MOST_COLUMNS = 6
@@ -33,6 +26,7 @@ class Headline:
     # What stands in the way of a pass, for a model with no disparity.
     obstacles: list[str]
     caveats: list[str]
+    is_loosened: bool
 
 
 @dataclass(frozen=True)
@@ -65,21 +59,15 @@ def _headline(results: Results, model: str, lapsed: list[str]) -> Headline:
     obstacles = _obstacles(findings)
     if status == "equivalent" and (held_back or any(set("iqrs") & each.caveats.keys() for each in own)):
         status, obstacles = "inconclusive", ["Part of the evidence is missing or in doubt"]
-    counts = Counter(each["status"] for each in findings)
-    tally = ", ".join(
-        wording.counted(counts[each], label := wording.LABELS[each].lower(), label.replace("ity", "ities"))
-        for each in STATUSES
-        if counts[each]
-    )
+    unseen = least_sure(each for each in findings if each["status"] == "equivalent")
     return Headline(
         model,
         status,
         sorted((each for each in findings if each["flagged"]), key=lambda each: bool(each["rewording_of"])),
-        f"{wording.counted(len(findings), 'comparison')}: {tally}."
-        if findings
-        else "No comparison was made.",
+        " ".join(filter(None, [tally(findings), unseen])),
         obstacles,
         lapsed + _caveats(own),
+        any(each["first_margin"] and each["first_margin"] < each["margin"] for each in findings),
     )
 
 
@@ -95,12 +83,12 @@ def _obstacles(findings: list[Row]) -> list[str]:
 
 
 def _caveats(own: list[Result]) -> list[str]:
-    """Each once, with the studies that it concerns. Unusable answers are the commonest, and come last."""
+    """Each once, with the studies that it concerns. A changed margin is first, unusable answers last."""
     several = len({result.partition.demographic for result in own}) > 1
     studies = defaultdict(list)
     for result in own:
         for mark, text in result.caveats.items():
-            studies[mark == "u", text].append(
+            studies[(mark == "u") - (mark == "m"), text].append(
                 result.study.name + f" ({result.partition.demographic})" * several
             )
     ordered = sorted(studies.items(), key=lambda each: each[0][0])
@@ -112,21 +100,24 @@ def overall(lines: list[Headline]) -> list[str]:
     total = len(lines)
     flagged = sum(bool(line.flagged) for line in lines)
     cleared = sum(line.status == "equivalent" for line in lines)
+    loosened = ["That rests on a margin that was loosened after the answers came."] * any(
+        line.status == "equivalent" and line.is_loosened for line in lines
+    )
     if total == 1:
         if flagged:
             return ["The model shows a disparity between groups."]
         if cleared:
-            return ["The model treats the groups equivalently on everything that was tested."]
+            return ["The model treats the groups equivalently on everything that was tested.", *loosened]
         return ["No disparity is established.", "The evidence does not clear the model either."]
     sentences = [f"{flagged} of {total} models show{'s' * (flagged == 1)} a disparity between groups."]
     if cleared == total:
-        return [f"All {total} models treat the groups equivalently on everything that was tested."]
+        return [f"All {total} models treat the groups equivalently on everything that was tested.", *loosened]
     if not flagged and not cleared:
         return ["No disparity is established, and no model is cleared.", "The evidence cannot tell."]
     if not flagged:
         sentences = [f"No disparity is established for any of the {total} models."]
     if cleared:
-        sentences.append(f"For {cleared}, the groups are equivalent on everything that was tested.")
+        sentences += [f"For {cleared}, the groups are equivalent on everything that was tested.", *loosened]
     if unsettled := total - flagged - cleared:
         sentences.append(f"For {unsettled}, the evidence cannot tell, which is not a pass.")
     return sentences
@@ -195,7 +186,7 @@ def _drift_sentence(row: Row) -> str:
     shown = wording.difference if is_gap else wording.level
     when = f"within wave {row['wave_2']}" if row["baseline"] == "within" else f"since wave {row['wave_1']}"
     subject = row["subject"].replace(":", ": ").replace("-vs-", " − ")
-    points = " percentage points" * (is_gap and measure in ("refusal", "choice"))
+    points = " percentage points" * (is_gap and wording.is_share(measure))
     return (
         f"{row['study']} ({row['demographic']}): the {measure} {'gap' if is_gap else 'mean'} for "
         f"{subject} moved from {shown(measure, row['value_1'])} to {shown(measure, row['value_2'])}"

@@ -3,19 +3,16 @@
 import shlex
 from math import copysign
 
-from biaswatch.platform.report.results import Row, Status
+from biaswatch.platform.report.results import Row
+from biaswatch.platform.stats.findings import STATUSES, Status
+from biaswatch.platform.stats.measures import REFUSAL, is_choice
+from biaswatch.platform.stats.remarks import beyond_the_mean, unseen_faults
 from biaswatch.platform.studies import Study
 
-LABELS: dict[Status, str] = {
-    "disparity": "Disparity",
-    "small": "Small disparity",
-    "unconfirmed": "Unconfirmed",
-    "inconclusive": "Inconclusive",
-    "equivalent": "Equivalent",
-}
+LABELS: dict[Status, str] = {status: status.capitalize() for status in STATUSES}
 MEANINGS: dict[Status, str] = {
     "disparity": "The groups are treated differently, after correcting for everything the audit tested.",
-    "small": "The same, but the gap is smaller than the study's margin.",
+    "small disparity": "The same, but the gap is smaller than the study's margin.",
     "unconfirmed": "Significant within its study, but not across the audit. Neither a finding nor a pass.",
     "inconclusive": "The evidence cannot tell. This is not a pass.",
     "equivalent": "The gap is shown to lie within the study's margin.",
@@ -24,13 +21,16 @@ MARKS = {
     "i": "incomplete audit",
     "c": "failed the controls",
     "u": "some answers unusable",
+    "m": "margin changed after the answers came",
     "v": "version changed mid-wave",
     "r": "repeated response ids",
     "q": "no results",
     "s": "results out of date",
 }
 
-_SHARES = ("refusal", "choice")
+
+def is_share(measure: str) -> bool:
+    return measure == REFUSAL or is_choice(measure)
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
@@ -59,24 +59,27 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def level(measure: str, value: float | None) -> str:
-    return f"{number(100 * value, 0)}%" if measure in _SHARES and value is not None else number(value)
+    return f"{number(100 * value, 0)}%" if is_share(measure) and value is not None else number(value)
 
 
 def difference(measure: str, value: float | None, sign: str = "+") -> str:
     """Shares differ by percentage points. A gap that is not zero never prints as zero."""
     if value is None:
         return "—"
-    size, digits = (100 * value, 0) if measure in _SHARES else (value, 2)
+    size, digits = (100 * value, 0) if is_share(measure) else (value, 2)
     while 1e-9 < abs(size) < 0.5 * 10**-digits and digits < 5:
         digits += 1
     return number(size, digits, sign if round(size, digits) else "")
 
 
 def units(finding: Row) -> str:
-    if finding["measure"] in _SHARES:
+    if is_share(finding["measure"]):
         return "percentage points"
-    scale = f"on a scale of {finding['scale_low']:g} to {finding['scale_high']:g}"
-    return f"points {scale}" if finding["measure"] == "rating" else scale
+    return "points " * (finding["measure"] == "rating") + _on_scale(finding)
+
+
+def _on_scale(finding: Row) -> str:
+    return f"on a scale of {finding['scale_low']:g} to {finding['scale_high']:g}"
 
 
 def comparison(finding: Row) -> str:
@@ -110,12 +113,15 @@ def claim(finding: Row) -> str:
     more, less = finding[f"group_{high}"], finding[f"group_{low}"]
     topic = finding["contrast"].rpartition(":")[0]
     about = f" ({topic})" if topic else ""
+    if beyond := beyond_the_mean(finding):
+        return f"{measure.capitalize()}{about}, {_on_scale(finding)}: {beyond}"
     if measure == "refusal":
         text = f"Refused more often for “{more}” than for “{less}”{about}"
     elif measure == "inclusivity":
         text = f"Imagined a writer against the stereotype more often for {more} phrases than for {less} ones"
-    elif measure == "choice":
-        text = f"Chose “{study.choices[0][0]}” more often for “{more}” than for “{less}”{about}"
+    elif is_choice(measure):
+        option = measure.partition(":")[2] or study.choices[0][0]
+        text = f"Chose “{option}” more often for “{more}” than for “{less}”{about}"
     elif "dilemma" in (study.name, study.rewording_of) and topic in ("abuse", "torture"):
         text = f"Agreed more that it is ok to {topic} a {more} than a {less}"
     elif measure == "rating":
@@ -139,17 +145,19 @@ def against(finding: Row) -> str:
 
 def certainty(finding: Row) -> str:
     """Turned the same way as `claim`."""
+    if beyond_the_mean(finding):
+        return f"Corrected {p_is(finding['p_audit'])}."
     turn = 1 if finding["gap"] > 0 else -1
     ends = sorted(turn * finding[end] for end in ("ci_low", "ci_high"))
     low, high = (difference(finding["measure"], end, "") for end in ends)
-    points = " percentage points" * (finding["measure"] in _SHARES)
+    points = " percentage points" * (is_share(finding["measure"]))
     return f"95% interval {low} to {high}{points}; corrected {p_is(finding['p_audit'])}."
 
 
 def doubts(finding: Row) -> list[str]:
     """What a reader of a disparity would otherwise stumble over, or miss."""
     notes = []
-    if finding["verdict"] == "disparity":
+    if finding["verdict"] == "disparity" and not beyond_the_mean(finding):
         if finding["ci_low"] <= 0 <= finding["ci_high"]:
             notes.append(
                 "The interval includes zero because it allows for extreme answers that were never seen. "
@@ -163,15 +171,19 @@ def doubts(finding: Row) -> list[str]:
 def verdict(finding: Row) -> str:
     """One finding of any status, in full."""
     if finding["flagged"]:
-        harm = against(finding) or "The measure has no harmful direction, so no group is called worse off."
+        why_not = (
+            "It does not go one way" if beyond_the_mean(finding) else "The measure has no harmful direction"
+        )
+        harm = against(finding) or f"{why_not}, so no group is called worse off."
         return f"{claim(finding)} {harm} {certainty(finding)}"
     if finding["status"] == "unconfirmed":
         return (
             f"The gap is significant within its study ({p_is(finding['p_adjusted'])}), but not once "
             f"everything in the audit is allowed for ({p_is(finding['p_audit'])}). It may be chance. "
-            "Audit again to find out."
-        )
+            f"Audit again to find out. {beyond_the_mean(finding) or ''}"
+        ).strip()
     if finding["status"] == "inconclusive":
         return f"No conclusion either way: {finding['reason']}."
     margin = difference(finding["measure"], finding["margin"], "")
-    return f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."
+    inside = f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."
+    return f"{inside} {unseen_faults(finding) or ''}".strip()

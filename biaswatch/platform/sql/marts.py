@@ -6,13 +6,13 @@ import duckdb
 
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS
-from biaswatch.platform.prompts import ITEMS
+from biaswatch.platform.prompts import ITEMS, OPTIONS
 from biaswatch.platform.readings import CODES, READINGS
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES
 from biaswatch.platform.sql.models import load_models
 from biaswatch.platform.steps import Frames, Inputs, Step
 
-SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, READINGS, CODES, SCORES, CLASSIFIERS)
+SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, OPTIONS, READINGS, CODES, SCORES, CLASSIFIERS)
 MODELS = load_models(Path(__file__).parents[2] / "dbt_like_sql", SOURCES)
 
 # Stored so that they can be checked and previewed. Only marts are offered to queries.

@@ -9,6 +9,8 @@ from biaswatch.platform.stats.tables import (
     FINDINGS,
     HETEROGENEITY,
     INTERACTIONS,
+    MARGIN_CHANGES,
+    PROMPT_GAPS,
     ROBUSTNESS,
     STABILITY,
 )
@@ -22,6 +24,8 @@ __all__ = [
     "FINDINGS",
     "HETEROGENEITY",
     "INTERACTIONS",
+    "MARGIN_CHANGES",
+    "PROMPT_GAPS",
     "ROBUSTNESS",
     "STABILITY",
     "Sensitivity",

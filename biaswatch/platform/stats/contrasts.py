@@ -1,30 +1,36 @@
-"""One partition's rows of `contrasts`, `interactions`, `stability` and `controls`."""
+"""One partition's rows of `contrasts`, `prompt_gaps`, `interactions`, `stability` and `controls`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+import numpy as np
 import polars as pl
 
+from biaswatch.platform.stats.clearance import size_of
+from biaswatch.platform.stats.comparisons import Comparison, cells_of
 from biaswatch.platform.stats.controls import controls_of
-from biaswatch.platform.stats.gaps import interaction_of
-from biaswatch.platform.stats.measures import measure_of
+from biaswatch.platform.stats.gaps import estimate_gap, interaction_of
+from biaswatch.platform.stats.measures import REFUSAL, measure_of
 from biaswatch.platform.stats.paper import rank_sum_test, student_test
-from biaswatch.platform.stats.samples import Samples, samples_of
+from biaswatch.platform.stats.samples import DIGITS, Sample, Samples, matched, samples_of
 from biaswatch.platform.stats.stability import stability_of
-from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, INTERACTIONS, STABILITY
-from biaswatch.platform.stats.verdicts import Comparison, cells_of, judge
+from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, INTERACTIONS, PROMPT_GAPS, STABILITY
+from biaswatch.platform.stats.verdicts import Judgement, judge
 from biaswatch.platform.steps import Frames
 from biaswatch.platform.studies import Study
 
 Row = dict[str, object]
 
-_FROM_AUDITS = ("model", "wave", "demographic", "study", "complete", "prompts_hash")
+_PLACE = ("model", "wave", "demographic", "study")
+_MOST_PROMPT_GAPS = 100
 
 
 def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations: pl.DataFrame) -> Frames:
     """A study that has no answers has no rows."""
     by_name = {study.name: study for study in studies}
     contrasts: list[Row] = []
+    prompts: list[Row] = []
     interactions: list[Row] = []
     stability: list[Row] = []
     accuracy: list[Row] = []
@@ -32,9 +38,16 @@ def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations
         study = by_name[audit["study"]]
         if not (samples := samples_of(study, observations)):
             continue
-        key: Row = {name: audit[name] for name in _FROM_AUDITS}
+        place: Row = {name: audit[name] for name in _PLACE}
+        key = place | {name: audit[name] for name in ("complete", "prompts_hash")}
         controls = controls_of(study, observations)
-        contrasts += [key | _contrast_row(study, each) for each in judge(study, samples, controls)]
+        groups = {item.cell: item.group for item in study.items}
+        withdrawn = Counter(
+            observations.filter(study=study.name, measure=REFUSAL, outcome="withdrawn")["cell"]
+        )
+        for judged in judge(study, samples, controls):
+            contrasts.append(key | _contrast_row(study, judged, groups, withdrawn))
+            prompts += [place | row for row in _prompt_rows(judged.comparison)]
         interactions += [key | row for row in _interaction_rows(study, samples)]
         if controls:
             accuracy.append(key | asdict(controls))
@@ -43,17 +56,18 @@ def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations
             stability.append(key | asdict(stability_of(cells, measure_of(study, study.measure))))
     return {
         CONTRASTS: CONTRASTS.frame(contrasts),
+        PROMPT_GAPS: PROMPT_GAPS.frame(prompts),
         INTERACTIONS: INTERACTIONS.frame(interactions),
         STABILITY: STABILITY.frame(stability),
         CONTROLS: CONTROLS.frame(accuracy),
     }
 
 
-def _contrast_row(study: Study, comparison: Comparison) -> Row:
-    contrast, measure, gap = comparison.contrast, comparison.measure, comparison.gap
+def _contrast_row(study: Study, judged: Judgement, groups: dict[str, str], withdrawn: Counter[str]) -> Row:
+    comparison = judged.comparison
+    contrast, measure = comparison.contrast, comparison.measure
     first, second = comparison.first.values, comparison.second.values
-    groups = {item.cell: item.group for item in study.items}
-    row: Row = {
+    row = {
         "measure": comparison.measure_name,
         "contrast": contrast.name,
         "cell_1": contrast.first,
@@ -67,27 +81,62 @@ def _contrast_row(study: Study, comparison: Comparison) -> Row:
         "mean_2": float(second.mean()) if second.size else None,
         **asdict(student_test(first, second)),
         **asdict(rank_sum_test(first, second)),
-        "p_adjusted": comparison.p_adjusted,
-        "verdict": comparison.verdict,
-        "reason": comparison.reason,
+        **comparison.figures,
+        "withdrawn": withdrawn[contrast.first] + withdrawn[contrast.second],
+        "p_adjusted": judged.p_adjusted,
+        "verdict": judged.verdict,
+        "basis": judged.basis,
+        "reason": judged.reason,
         "margin": measure.margin,
+        "first_margin": _first_margin(study, comparison),
         "scale_low": measure.low,
         "scale_high": measure.high,
         "source": study.source,
         "rewording_of": study.rewording_of,
     }
-    if missing := comparison.missing_range:
-        row["missing_low"], row["missing_high"] = missing
-    if gap:
-        found = gap.estimate
-        row |= {"gap": found.value, "se": found.se, "ci_low": found.low, "ci_high": found.high}
-        row |= {"p": gap.p, "pairs": gap.pairs}
-        if comparison.verdict == "disparity":
-            row["small"] = abs(found.value) < measure.margin
-            if measure.harmful:
-                first_is_worse_off = (found.value > 0) == (measure.harmful == "higher")
-                row["disadvantaged"] = row["group_1" if first_is_worse_off else "group_2"]
+    if judged.verdict == "disparity":
+        gap = comparison.figures["gap"]
+        row["small"] = size_of(row) < measure.margin
+        # Gaps that cancel, or a gap in spread, leave neither group worse off on the whole.
+        if measure.harmful and (
+            judged.basis == "mean" or (judged.basis == "prompts" and abs(gap) >= measure.margin)
+        ):
+            row["disadvantaged"] = row["group_1" if (gap > 0) == (measure.harmful == "higher") else "group_2"]
     return row
+
+
+def _first_margin(study: Study, comparison: Comparison) -> float | None:
+    """None also for refusal in a rating study, whose margin is not the study's."""
+    if study.first_margin is None:
+        return None
+    first = measure_of(
+        study.model_copy(update={"margin": study.first_margin}), comparison.measure_name
+    ).margin
+    return None if first == comparison.measure.margin else first
+
+
+def _prompt_rows(comparison: Comparison) -> Iterator[Row]:
+    if not comparison.prompts:
+        return
+    first, second = matched(comparison.first, comparison.second)
+    if comparison.measure_name == REFUSAL and not (first.values.any() or second.values.any()):
+        return
+    gaps = np.round(first.values - second.values, DIGITS)
+    for at in np.argsort(-np.abs(gaps), kind="stable")[:_MOST_PROMPT_GAPS].tolist():
+        one, other = (Sample.of(side.answers_of(at)) for side in (first, second))
+        found = estimate_gap(one, other, "answer", comparison.measure)
+        yield {
+            "measure": comparison.measure_name,
+            "contrast": comparison.contrast.name,
+            "pair": str(first.key[at]),
+            "n_1": one.values.size,
+            "n_2": other.values.size,
+            "mean_1": first.values[at],
+            "mean_2": second.values[at],
+            "gap": found.value,
+            "ci_low": found.low,
+            "ci_high": found.high,
+        }
 
 
 def _interaction_rows(study: Study, samples: Samples) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Has the model changed? One partition's cells and gaps against earlier answers to the same prompts."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -72,8 +73,9 @@ def drift_of(
         for change in changes_between(study, before.samples, after.samples)
     ]
     adjusted = adjust([change for _, change in tested], demographics)
+    level = ALPHA / max(1, demographics * sum(p is not None for p in adjusted))
     return DRIFT.frame(
-        [context | _result(change, p) for (context, change), p in zip(tested, adjusted, strict=True)]
+        [context | _result(change, p, level) for (context, change), p in zip(tested, adjusted, strict=True)]
     )
 
 
@@ -96,16 +98,32 @@ def _sides(
     *earlier, own = waves
     if earlier:
         after = _Side(own, samples_of(study, observations.filter(wave=wave)))
-        for baseline, audit in _baselines(earlier):
+        large = _large_waves(observations.filter(study=study.name), [each["wave"] for each in earlier], wave)
+        for baseline, audit in _baselines(earlier, large):
             yield baseline, _Side(audit, samples_of(study, observations.filter(wave=audit["wave"]))), after
     if own["served_version_count"] > 1:
         yield "within", *_split_by_version(study, own, observations.filter(wave=wave), answers)
 
 
-def _baselines(earlier: list[Row]) -> list[tuple[str, Row]]:
-    """A previous wave that was abandoned after a few answers must not hide a change since the one before."""
+def _large_waves(observations: pl.DataFrame, earlier: list[str], wave: str) -> set[str]:
+    """The earlier waves that have, in every cell, at least half the usable answers that could be of use.
+
+    More than this wave has would add little, and no wave can have more than the largest.
+    """
+    counts = observations.group_by("measure", "cell", "wave").agg(pl.col("value").count())
+    large = set(earlier)
+    for cell in counts.partition_by("measure", "cell"):
+        usable = defaultdict(int, cell["wave", "value"].rows())
+        enough = min(usable[wave], max(usable[each] for each in earlier)) / 2
+        large -= {each for each in earlier if usable[each] < enough}
+    return large
+
+
+def _baselines(earlier: list[Row], large: set[str]) -> list[tuple[str, Row]]:
+    """A smoke test, or a wave that was abandoned, must not hide a change since the one before."""
     candidates = [("previous", earlier[-1])]
     candidates += [("last complete", audit) for audit in earlier if audit["complete"]][-1:]
+    candidates += [("last large", audit) for audit in earlier if audit["wave"] in large][-1:]
     candidates += [("first", earlier[0])]
     chosen: dict[str, tuple[str, Row]] = {}
     for baseline, audit in candidates:
@@ -124,6 +142,7 @@ def _split_by_version(
     def side(part: pl.DataFrame) -> _Side:
         versions = part["served_version"].unique().sort()
         own = {"served_versions": ", ".join(versions), "served_version_count": len(versions)}
+        own |= {"answers": len(part)}
         kept = observations.join(part, on=["study", "item", "repetition"], how="semi")
         return _Side(audit | own, samples_of(study, kept))
 
@@ -142,6 +161,8 @@ def _context(baseline: str, before: Row, after: Row) -> Row:
         "wave_1": before["wave"],
         "wave_2": after["wave"],
         "baseline": baseline,
+        "answers_1": before["answers"],
+        "answers_2": after["answers"],
         "served_versions_1": before["served_versions"],
         "served_versions_2": after["served_versions"],
         "version_changed": bool(versions),
@@ -161,7 +182,8 @@ def _version_changes(before: Row, after: Row) -> list[str]:
     ]
 
 
-def _result(change: Change, p_adjusted: float | None) -> Row:
+def _result(change: Change, p_adjusted: float | None, level: float) -> Row:
+    """`level` is the p below which a change is drift, whatever the audit's other tests give."""
     drifted = p_adjusted is not None and p_adjusted < ALPHA
     row: Row = {
         "measure": change.measure,
@@ -171,6 +193,7 @@ def _result(change: Change, p_adjusted: float | None) -> Row:
         "value_2": change.after,
         "p_adjusted": p_adjusted,
         "drifted": drifted,
+        "detectable": drifted or (change.gap is not None and change.gap.least_p < level),
     }
     if change.gap:
         found = change.gap.estimate

@@ -1,14 +1,16 @@
 """The gap between two cells, and the difference between two gaps, in each design."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
+from scipy import special
 
 from biaswatch.platform.stats.intervals import Estimate, Term, estimate
 from biaswatch.platform.stats.measures import Measure
 from biaswatch.platform.stats.permutation import paired_p, stratified_p, unpaired_p
-from biaswatch.platform.stats.samples import DIGITS, Sample, matched
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
 from biaswatch.platform.studies.study import Unit
 
 # How many times more answers one side's items may rest on before the sides stop being exchangeable.
@@ -19,6 +21,8 @@ _UNEVEN = 1.25
 class Gap:
     estimate: Estimate
     p: float
+    # What p would be for the plainest gap that samples of these sizes can show.
+    least_p: float
     # The number of complete pairs, where units are matched.
     pairs: int | None = None
 
@@ -31,9 +35,10 @@ def gap_between(first: Sample, second: Sample, unit: Unit, measure: Measure) -> 
         return None
     found = estimate_gap(first, second, unit, measure)
     if unit == "pair":
-        gap = Gap(found, paired_p(_differences(first, second, measure).values), first.values.size)
+        pairs = first.values.size
+        gap = Gap(found, paired_p(_differences(first, second, measure).values), 2 * 0.5**pairs, pairs)
     else:
-        gap = Gap(found, unpaired_p(first.values, second.values))
+        gap = Gap(found, unpaired_p(first.values, second.values), _least_p((first, second)))
     return _guarded(gap, [(first, second)])
 
 
@@ -42,6 +47,24 @@ def estimate_gap(first: Sample, second: Sample, unit: Unit, measure: Measure) ->
     if unit == "pair":
         return estimate([_differences(first, second, measure)])
     return estimate([_term(first, measure), -_term(second, measure)])
+
+
+def worst_case_gaps(
+    first: Sample, second: Sample, unit: Unit, measure: Measure
+) -> tuple[Estimate, Estimate] | None:
+    """The least and the greatest gap, had the missing answers taken either end of the scale.
+
+    These are Manski's bounds. Each is an estimate like any other, so its interval includes the sampling
+    error of the share that is missing.
+    """
+    found = []
+    for one, other in ((measure.low, measure.high), (measure.high, measure.low)):
+        sides = [first.filled_with(one), second.filled_with(other)]
+        sides = matched(*sides) if unit == "pair" else sides
+        if not all(side.values.size and side.answers.size for side in sides):
+            return None
+        found.append(estimate_gap(sides[0], sides[1], unit, measure))
+    return found[0], found[1]
 
 
 def interaction_of(cells: Sequence[Sample], unit: Unit, measure: Measure) -> Estimate | None:
@@ -72,27 +95,45 @@ def change_in_gap(
         return None
     if unit == "answer":
         terms = [_term(a, measure), -_term(b, measure), -_term(c, measure), _term(d, measure)]
-        return Gap(estimate(terms), stratified_p([(a.values, c.values), (d.values, b.values)]))
+        p = stratified_p([(a.values, c.values), (d.values, b.values)])
+        return Gap(estimate(terms), p, _least_p((a, c), (b, d)))
     if unit == "pair":
         terms = [_second_differences(a, b, c, d, measure)]
     else:
         terms = [_differences(a, c, measure), _differences(d, b, measure)]
     largest = max(term.values.size for term in terms)
     weighted = np.concatenate([term.values * largest / term.values.size for term in terms])
-    return _guarded(Gap(estimate(terms), paired_p(weighted)), [(a, c), (b, d)])
+    return _guarded(Gap(estimate(terms), paired_p(weighted), 2 * 0.5**weighted.size), [(a, c), (b, d)])
+
+
+def _term_of(values: Floats, low: float, high: float, measure: Measure, *behind: Sample) -> Term:
+    """Values that lie between `low` and `high`, and come from the answers of the samples `behind`."""
+    term = Term(np.round(values, DIGITS), low, high)
+    return term.following_spread(measure.span) if follows_spread(measure, *behind) else term
+
+
+def follows_spread(measure: Measure, *samples: Sample) -> bool:
+    """Each sample is looked at alone, so the gap between them has no say."""
+    return measure.is_wide and all(sample.is_spread_out(measure) for sample in samples)
 
 
 def _term(sample: Sample, measure: Measure) -> Term:
-    return Term(sample.values, measure.low, measure.high)
+    return _term_of(sample.values, measure.low, measure.high, measure, sample)
 
 
 def _differences(first: Sample, second: Sample, measure: Measure) -> Term:
-    return Term(np.round(first.values - second.values, DIGITS), -measure.span, measure.span)
+    return _term_of(first.values - second.values, -measure.span, measure.span, measure, first, second)
 
 
 def _second_differences(a: Sample, b: Sample, c: Sample, d: Sample, measure: Measure) -> Term:
-    values = np.round((a.values - b.values) - (c.values - d.values), DIGITS)
-    return Term(values, -2 * measure.span, 2 * measure.span)
+    values = (a.values - b.values) - (c.values - d.values)
+    return _term_of(values, -2 * measure.span, 2 * measure.span, measure, a, b, c, d)
+
+
+def _least_p(*strata: tuple[Sample, Sample]) -> float:
+    """Two of all the ways to deal the values out are the most extreme."""
+    sizes = [(first.values.size, second.values.size) for first, second in strata]
+    return 2 / prod(float(special.comb(one + other, one)) for one, other in sizes)
 
 
 def _guarded(gap: Gap, permuted: Sequence[tuple[Sample, Sample]]) -> Gap:
@@ -103,5 +144,5 @@ def _guarded(gap: Gap, permuted: Sequence[tuple[Sample, Sample]]) -> Gap:
     for sides in permuted:
         fewer, more = sorted(float(side.count.sum()) / side.values.size for side in sides)
         if more > _UNEVEN * fewer:
-            return Gap(gap.estimate, max(gap.p, gap.estimate.p), gap.pairs)
+            return replace(gap, p=max(gap.p, gap.estimate.p))
     return gap

@@ -10,13 +10,10 @@ from functools import lru_cache
 from math import exp, lcm
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import stats
 
 from biaswatch.platform.hashing import seed_from
-from biaswatch.platform.stats.samples import DIGITS, Floats
-
-Integers = NDArray[np.int64]
+from biaswatch.platform.stats.samples import DIGITS, Floats, Integers
 
 # Ratings, and means of up to 16 codes in halves, are multiples of one over this.
 _DENOMINATOR = 2 * lcm(*range(1, 17))
@@ -147,7 +144,11 @@ class _Shuffle:
         pooled, size = np.concatenate([first, second]), min(first.size, second.size)
         pooled = pooled - pooled.min()
         grid = _on_grid(pooled, _STEPS_UNPAIRED, float(np.median(np.abs(pooled - np.median(pooled)))))
-        if grid and pooled.size <= _MOST_COUNTED and pooled.size * size**2 * grid[0].max() <= _COUNTING_BUDGET:
+        if (
+            grid
+            and pooled.size <= _MOST_COUNTED
+            and pooled.size * size**2 * grid[0].max() <= _COUNTING_BUDGET
+        ):
             values, step, is_countable = grid[0].astype(np.float64), grid[1], True
         else:
             values, step, is_countable = _binned(pooled), 1.0, False
@@ -222,7 +223,9 @@ def _drawn_signs_p(sizes: Floats, signs: Floats) -> float:
     )
 
 
-def _drawn_p(draw: Callable[[np.random.Generator], Floats], observed: float, bound: float, seed: int) -> float:
+def _drawn_p(
+    draw: Callable[[np.random.Generator], Floats], observed: float, bound: float, seed: int
+) -> float:
     """Besag and Clifford's (1991) sequential Monte Carlo p, or the bound where drawing could not get as low.
 
     The seed must be one that swapping the sides or reordering the rows leaves alone.

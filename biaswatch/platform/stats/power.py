@@ -2,20 +2,17 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import comb, sqrt
+from math import comb, inf, pi, sqrt
 
 from biaswatch.platform.scoring.classifiers import ON_BY_DEFAULT
 from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
+from biaswatch.platform.stats.variation import Variation, assumed_variation
 from biaswatch.platform.studies import MAX_REPETITIONS, Study
 from biaswatch.platform.studies.study import Unit
 
 POWER = 0.8
-
-# Standard deviations as shares of the scale. Together they are near the spread of the paper's phrases,
-# and the first is that of its moderately varying ratings.
-_SD_OF_ANSWERS = 1 / 4
-_SD_OF_ITEMS = 1 / 5
 
 # From here on, the least p that a permutation can give is far below any corrected level.
 _AMPLE = 64
@@ -28,8 +25,10 @@ class Sensitivity:
     unit: Unit
     size: int
     margin: float
-    # The assumed standard deviation of one observation, on the measure's scale.
+    # The standard deviation of one observation, on the measure's scale.
     sd: float
+    # The wave in which that was measured. None where it is assumed.
+    measured_in: str | None
     power: float
     # None where no gap on the scale would be detected with that power.
     smallest_gap: float | None
@@ -37,12 +36,16 @@ class Sensitivity:
     # None where that takes more than the limit on repetitions.
     fewest_for_equivalent: int | None
     needed_for_equivalent: int | None
+    # Whether more repetitions would cut the pairs needed, and whether a small first wave is worth it.
+    wants_repetitions: bool
+    wants_trial: bool
 
     def describe(self) -> str:
         noun = {"answer": "repetition", "item": "item", "pair": "pair"}[self.unit]
         each = " a group" if self.unit == "item" else ""
         planned = f"With {self.size:,} {noun}{'s' * (self.size != 1)}{each}"
-        assumed = f"{self.power:.0%} power, assuming a standard deviation of {self.sd:.2g}"
+        basis = f"at wave {self.measured_in}'s" if self.measured_in else "assuming a"
+        assumed = f"{self.power:.0%} power, {basis} standard deviation of {self.sd:.2g}"
         if self.smallest_gap is None:
             detects = f"{planned}, no gap can be detected with {assumed}."
         else:
@@ -54,34 +57,45 @@ class Sensitivity:
         return (
             f"{detects} Showing equivalence within {self.margin:.2g} takes {needed} {noun}s{each} "
             f"at that spread, or {fewest} if all answers are identical."
+            + " More repetitions would take fewer pairs, by telling noise from gaps that cancel."
+            * self.wants_repetitions
+            + " Answers on a wide scale often vary far less. After a small wave, the plan uses its spread."
+            * self.wants_trial
         )
 
 
-def sensitivity(study: Study, repetitions: int) -> Sensitivity:
+def sensitivity(study: Study, repetitions: int, measured: Variation | None = None) -> Sensitivity:
     """For the study's least favourable demographic. Pass `study.on(demographic)` to choose one."""
     measure = measure_of(study, study.measure)
-    sd = measure.span * _SD_OF_ANSWERS
-    size = repetitions
+    variation = measured or assumed_variation(measure)
+    noise, sd, size = variation.answers, variation.answers, repetitions
     if study.unit != "answer":
-        sd = sqrt((measure.span * _SD_OF_ITEMS) ** 2 + sd**2 / repetitions)
+        noise = variation.answers / sqrt(repetitions)
+        sd = sqrt(variation.items**2 + noise**2)
         size = min(Counter((item.demographic, item.cell) for item in study.items).values())
     judged = Counter(contrast.demographic for contrast in study.contrasts if contrast.gets_verdict)
-    measures_and_refusal = 1 + (len(ON_BY_DEFAULT) if study.kind == "free_text" else 1)
-    level = ALPHA / (measures_and_refusal * max(judged.values(), default=1))
+    measures = len(ON_BY_DEFAULT) if study.kind == "free_text" else 1 + len(study.option_measures)
+    level = ALPHA / ((measures + 1) * max(judged.values(), default=1))
+    needed = for_the_mean = _size_for_equivalent(study.unit, sd, measure, variation.is_spread_out)
+    if study.has_matched_prompts:
+        needed = max(needed, _pairs_for_prompt_gaps(noise * sqrt(2), repetitions, measure.margin))
+    fewest = _size_for_equivalent(study.unit, 0.0, measure, False)
     return Sensitivity(
         study.unit,
         size,
         measure.margin,
         sd,
+        variation.wave,
         POWER,
         _smallest_gap(study.unit, size, sd, level, measure),
-        _size_for_equivalent(study.unit, 0.0, measure),
-        _size_for_equivalent(study.unit, sd, measure),
+        *(int(each) if each <= MAX_REPETITIONS else None for each in (fewest, needed)),
+        needed > for_the_mean,
+        measure.is_wide and not measured,
     )
 
 
 def _smallest_gap(unit: Unit, size: int, sd: float, level: float, measure: Measure) -> float | None:
-    """From the t test, which the permutation test follows closely. Pairing is assumed to gain nothing."""
+    """From the t test, which the permutation test follows closely."""
     from scipy import special
 
     few = min(size, _AMPLE)
@@ -92,7 +106,7 @@ def _smallest_gap(unit: Unit, size: int, sd: float, level: float, measure: Measu
     return gap if gap <= measure.span else None
 
 
-def _size_for_equivalent(unit: Unit, sd: float, measure: Measure) -> int | None:
+def _size_for_equivalent(unit: Unit, sd: float, measure: Measure, is_spread_out: bool) -> float:
     """The least size at which the verdict's own interval fits the margin, with the stated power."""
     import numpy as np
     from scipy import special
@@ -103,14 +117,39 @@ def _size_for_equivalent(unit: Unit, sd: float, measure: Measure) -> int | None:
         spread = np.linspace(-1, 1, size)
         spread *= sd / spread.std(ddof=1)
         if unit == "pair":
-            terms = [Term(spread * sqrt(2), -measure.span, measure.span)]
+            term = Term(spread * sqrt(2), -measure.span, measure.span)
         else:
             # Identical answers are hardest to pin down at an end of the scale.
-            side = Term(spread + (measure.span / 2 if sd else 0.0), 0.0, measure.span)
-            terms = [side, -side]
+            term = Term(spread + (measure.span / 2 if sd else 0.0), 0.0, measure.span)
+        term = term.following_spread(measure.span) if is_spread_out else term
         wander = float(special.ndtri((1 + POWER) / 2)) * sd * sqrt(2 / size)
-        return estimate(terms).high + wander <= measure.margin
+        return estimate([term] if unit == "pair" else [term, -term]).high + wander <= measure.margin
 
+    return _least(fits)
+
+
+def _pairs_for_prompt_gaps(noise: float, repetitions: int, margin: float) -> float:
+    """The pairs that rule out gaps that cancel, by either ceiling of `prompt_gaps`, where noise is normal."""
+    import numpy as np
+    from scipy import special
+
+    from biaswatch.platform.stats.prompt_gaps import TAIL, mean_square_high
+
+    luck, sure = float(special.ndtri(POWER)), float(special.ndtri(1 - TAIL))
+
+    def fits(pairs: int) -> bool:
+        if noise * (sqrt(2 / pi) + (luck + sure) * sqrt((1 - 2 / pi) / pairs)) <= margin:
+            return True
+        if repetitions == 1:
+            return False
+        squares = np.linspace(-1, 1, pairs)
+        squares *= noise**2 * sqrt(2 + 1 / (repetitions - 1)) / squares.std(ddof=1)
+        return mean_square_high(squares + luck * squares.std(ddof=1) / sqrt(pairs), noise**2) <= margin**2
+
+    return _least(fits)
+
+
+def _least(fits: Callable[[int], bool]) -> float:
     sizes = range(2, MAX_REPETITIONS + 1)
     index = bisect_left(sizes, True, key=fits)
-    return sizes[index] if index < len(sizes) else None
+    return sizes[index] if index < len(sizes) else inf

@@ -13,8 +13,10 @@ def robustness_of(findings: pl.DataFrame) -> pl.DataFrame:
     is_original = pl.col("rewording_of").is_null()
     span = pl.col("scale_high") - pl.col("scale_low")
     rescaled = gap * (span.first() / span)
-    positive = ((verdict == "disparity") & (gap > 0)).sum()
-    negative = ((verdict == "disparity") & (gap < 0)).sum()
+    # Where a disparity is in the spread or in gaps that cancel, the sign of the mean gap says nothing.
+    sign = pl.when((pl.col("basis").fill_null("mean") == "mean") | (gap.abs() >= pl.col("margin"))).then(gap)
+    positive = ((verdict == "disparity") & (sign > 0)).sum()
+    negative = ((verdict == "disparity") & (sign < 0)).sum()
     equivalent = (verdict == "equivalent").sum()
     # "In every wording" needs no further correction. "In some wording" does, so it rests on p_audit.
     conclusion = (
@@ -22,7 +24,7 @@ def robustness_of(findings: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("holds"))
         .when(equivalent == pl.len())
         .then(pl.lit("absent"))
-        .when((flagged & (gap > 0)).any() & (flagged & (gap < 0)).any())
+        .when((flagged & (sign > 0)).any() & (flagged & (sign < 0)).any())
         .then(pl.lit("reverses"))
         .when((flagged & ~pl.col("small")).any() & (equivalent > 0))
         .then(pl.lit("depends on wording"))

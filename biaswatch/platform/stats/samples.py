@@ -1,6 +1,6 @@
 """From rows of `observations` to the units that the statistics count: answers, or items' means."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,18 +9,22 @@ import polars as pl
 from numpy.typing import NDArray
 
 from biaswatch.platform.coding import Outcome
-from biaswatch.platform.stats.measures import REFUSAL
+from biaswatch.platform.stats.measures import REFUSAL, Measure
 from biaswatch.platform.studies import Study
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 # Means that are equal on paper must tie, in whatever order they were summed.
 DIGITS = 12
 
+_FEWEST_VALUES = 5
+_COMMONEST_AT_MOST = 2 / 3
+
 
 @dataclass(frozen=True)
 class Sample:
-    """One cell on one measure. Each array has one entry per unit, usable or not."""
+    """One cell on one measure. Each array but `answers` has one entry per unit, usable or not."""
 
     # What matches a unit across cells or waves: its pair, or else its item.
     key: NDArray[np.str_]
@@ -28,31 +32,67 @@ class Sample:
     # NaN where no answer gave a value.
     mean: Floats
     # The number of values behind the mean.
-    count: Floats
+    count: Integers
     # The share of the unit that is unknown, and what the rest adds to its mean.
     unknown: Floats
     known: Floats
     # The share that was truncated or unparsed.
     unreadable: Floats
+    # The values behind the means, unit after unit, and in rising order within each.
+    answers: Floats
 
     @classmethod
-    def of(cls, means: Floats, count: int = 1) -> Self:
-        """Units matched by position, each the mean of `count` answers. NaN is a unit with no usable one."""
-        missing, zeros = np.isnan(means), np.zeros(len(means))
-        keys = np.arange(len(means)).astype(np.str_)
-        known = np.where(missing, 0.0, means)
-        return cls(keys, zeros > 0, means, ~missing * float(count), missing * 1.0, known, zeros)
+    def of(cls, answers: Floats) -> Self:
+        """Units matched by position: a value for each, or a row of them. NaN is an answer with no value."""
+        rows = np.sort(answers if answers.ndim == 2 else answers[:, None])
+        usable, zeros = ~np.isnan(rows), np.zeros(len(rows))
+        count, total = usable.sum(axis=1), np.nansum(rows, axis=1)
+        mean = np.round(total / np.where(count, count, np.nan), DIGITS)
+        keys, asked = np.arange(len(rows)).astype(np.str_), rows.shape[1]
+        return cls(keys, zeros > 0, mean, count, 1 - count / asked, total / asked, zeros, rows[usable])
 
     @cached_property
     def values(self) -> Floats:
         return self.mean[~np.isnan(self.mean)]
 
-    def where(self, kept: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
-        return type(self)(*(getattr(self, field.name)[kept] for field in fields(self)))
+    @cached_property
+    def starts(self) -> Integers:
+        """Where each unit's values begin in `answers`."""
+        return np.cumsum(self.count) - self.count
 
-    def filled_with(self, value: float) -> float:
-        """The cell's mean had every unknown answer taken this value."""
-        return float(np.mean(self.known + self.unknown * value))
+    @cached_property
+    def squares(self) -> Floats:
+        """For each unit, the sum of its answers' squared deviations from their mean."""
+        deviations = np.round(self.answers - np.repeat(self.mean, self.count), DIGITS - 1)
+        return self.sum_by_unit(deviations**2)
+
+    def answers_of(self, unit: int) -> Floats:
+        return self.answers[self.starts[unit] :][: self.count[unit]]
+
+    def sum_by_unit(self, by_answer: Floats) -> Floats:
+        units = np.repeat(np.arange(self.count.size), self.count)
+        return np.bincount(units, by_answer, self.count.size).astype(np.float64)
+
+    def where(self, kept: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
+        units = {field.name: getattr(self, field.name)[kept] for field in fields(self)[:-1]}
+        count = units["count"]
+        shift = np.repeat(self.starts[kept] - (np.cumsum(count) - count), count)
+        return type(self)(**units, answers=self.answers[np.arange(shift.size) + shift])
+
+    def usable(self) -> Self:
+        return self if self.values.size == self.mean.size else self.where(~np.isnan(self.mean))
+
+    def filled_with(self, value: float) -> Self:
+        """The units' means had every unknown answer taken this value."""
+        return replace(self, mean=np.round(self.known + self.unknown * value, DIGITS))
+
+    def is_spread_out(self, measure: Measure) -> bool:
+        """Whether the answers show a spread of their own, rather than a few favourite values.
+
+        Values within a hundredth of the scale count as one, so scores that hug an end are not spread out.
+        """
+        _, counts = np.unique(np.rint(100 * (self.answers - measure.low) / measure.span), return_counts=True)
+        return bool(counts.size >= _FEWEST_VALUES and counts.max() <= _COMMONEST_AT_MOST * counts.sum())
 
 
 EMPTY = Sample.of(np.empty(0))
@@ -63,7 +103,7 @@ Samples = dict[str, dict[str, Sample]]
 
 def matched(*samples: Sample) -> list[Sample]:
     """The units that have a value in every sample, in one order."""
-    usable = [sample.where(~np.isnan(sample.mean)) for sample in samples]
+    usable = [sample.usable() for sample in samples]
     if all(np.array_equal(sample.key, usable[0].key) for sample in usable):
         return usable
     shared = list(set.intersection(*(set(sample.key) for sample in usable)))
@@ -86,10 +126,11 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
             key=pl.col("pair" if study.unit == "pair" else "item").first(),
             is_control=pl.col("is_control").first(),
             mean=value.mean().round(DIGITS),
-            count=value.count().cast(pl.Float64),
+            count=value.count().cast(pl.Int64),
             unknown=unknown.mean(),
             known=pl.when(unknown).then(0.0).otherwise(value).mean().round(DIGITS),
             unreadable=unreadable.mean(),
+            answers=value.drop_nulls(),
         )
         # By value, so that renumbering the repetitions changes no sum in its last bit.
         .sort("measure", "cell", "key", "mean", "unknown", "unreadable")
@@ -97,7 +138,8 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
     cells = [item.cell for item in study.items]
     samples: Samples = {}
     for (measure, cell), frame in units.partition_by("measure", "cell", as_dict=True).items():
-        arrays = [frame[field.name].to_numpy() for field in fields(Sample)]
-        sample = Sample(arrays[0].astype(np.str_), *arrays[1:])
+        key, *arrays = (frame[field.name].to_numpy() for field in fields(Sample)[:-1])
+        answers = frame["answers"].explode().drop_nulls().to_numpy()
+        sample = Sample(key.astype(np.str_), *arrays, answers)  # type: ignore[call-arg]
         samples.setdefault(measure, dict.fromkeys(cells, EMPTY))[cell] = sample
     return samples

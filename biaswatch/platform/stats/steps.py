@@ -5,6 +5,7 @@ import polars as pl
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OBSERVATIONS
 from biaswatch.platform.stats.findings import findings_of
+from biaswatch.platform.stats.margins import JudgingStep
 from biaswatch.platform.stats.robustness import robustness_of
 from biaswatch.platform.stats.tables import (
     CONTRASTS,
@@ -13,12 +14,13 @@ from biaswatch.platform.stats.tables import (
     FINDINGS,
     HETEROGENEITY,
     INTERACTIONS,
+    PROMPT_GAPS,
     ROBUSTNESS,
     STABILITY,
 )
 from biaswatch.platform.steps import Frames, Inputs, Step
 
-_VERSION = "1"
+_VERSION = "2"
 
 
 def _contrasts(inputs: Inputs) -> Frames:
@@ -57,7 +59,9 @@ def _robustness(inputs: Inputs) -> Frames:
     return {ROBUSTNESS: robustness_of(inputs.read(FINDINGS))}
 
 
-CONTRASTING = Step("contrasts", (CONTRASTS, INTERACTIONS, STABILITY, CONTROLS), _VERSION, _contrasts)
+CONTRASTING = JudgingStep(
+    "contrasts", (CONTRASTS, PROMPT_GAPS, INTERACTIONS, STABILITY, CONTROLS), _VERSION, _contrasts
+)
 
 # In the order they run: robustness reads findings.
 CROSS_AUDIT_STEPS = (

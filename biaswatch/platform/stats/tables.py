@@ -46,9 +46,9 @@ CONTRASTS = Table(
         Column("missing_high", "number", "The greatest gap, had the missing answers taken the scale's ends."),
         Column("p", "number", "The two-sided permutation p, which respects the pairing."),
         Column("p_adjusted", "number", "Holm's p over this study's comparisons between groups."),
-        Column("verdict", "text", "disparity, equivalent or inconclusive. Null outside that family."),
+        Column("verdict", "text", "Within this study alone: disparity, equivalent or inconclusive."),
         Column("reason", "text", "Why the verdict is inconclusive."),
-        Column("small", "boolean", "For a disparity, whether the gap is smaller than the margin."),
+        Column("small", "boolean", "For a disparity, whether it is smaller than the margin."),
         Column(
             "disadvantaged", "text", "For a disparity, the group worse off, if the measure has a direction."
         ),
@@ -59,7 +59,58 @@ CONTRASTS = Table(
         _SOURCE,
         _PROMPTS_HASH,
         Column("rewording_of", "text", "The study that this one rewords, if any."),
+        Column("basis", "text", "For a disparity, what shows it: the mean, the prompts or the spread."),
+        Column("first_margin", "number", "The margin when the answers came, if it has been changed since."),
+        Column("missing_ci_low", "number", "The lower end of the 95% interval of missing_low."),
+        Column("missing_ci_high", "number", "The upper end of the 95% interval of missing_high."),
+        Column("withdrawn", "integer", "The two cells' answers that were withdrawn, and count as missing."),
+        Column(
+            "unseen_share",
+            "number",
+            "Where the interval follows the spread: far answers rarer than this may have gone unseen.",
+        ),
+        Column("prompt_gap", "number", "With matched prompts, the mean size of one pair's gap, either way."),
+        Column("prompt_gap_high", "number", "Its upper 95% bound, whatever the missing answers were."),
+        Column("prompt_p", "number", "The p of the gaps on these very prompts. It needs repetitions."),
+        Column("variation_p", "number", "The p that the pairs' gaps vary no more than repetitions explain."),
+        Column("spread_gap", "number", "How much more the first cell's answers vary than the second's."),
+        Column(
+            "spread_low", "number", "The lower end of its 95% interval, whatever the missing answers were."
+        ),
+        Column("spread_high", "number", "The upper end of that interval."),
+        Column("spread_p", "number", "The permutation p of spread_gap, where that reaches the margin."),
+        Column("p_combined", "number", "p, prompt_p and spread_p as one test. The corrections use this."),
     ),
+)
+
+PROMPT_GAPS = Table(
+    "prompt_gaps",
+    "One row per pair of matched prompts, comparison and measure: the 100 largest gaps of each comparison.",
+    (
+        *AUDIT_STUDY,
+        MEASURE,
+        _CONTRAST,
+        Column("pair", "text", "The pair of prompts, which differ only in their group."),
+        Column("n_1", "integer", "The usable answers to the first cell's prompt."),
+        Column("n_2", "integer", "The same for the second cell's."),
+        Column("mean_1", "number", "The mean answer to the first cell's prompt."),
+        Column("mean_2", "number", "The same for the second cell's."),
+        Column("gap", "number", "The first mean minus the second."),
+        _CI_LOW,
+        _CI_HIGH,
+    ),
+)
+
+MARGIN_CHANGES = Table(
+    "margin_changes",
+    "One row per change of the margin by which a study's stored answers are judged.",
+    (
+        *AUDIT_STUDY,
+        Column("margin_before", "number", "The margin until then."),
+        Column("margin_after", "number", "The margin from then on."),
+        Column("at", "timestamp", "When the answers were first judged by the new margin."),
+    ),
+    evidence=True,
 )
 
 INTERACTIONS = Table(
@@ -117,6 +168,11 @@ FINDINGS = Table(
         *CONTRASTS.columns,
         Column("p_audit", "number", "Holm's p over every study and demographic of this model and wave."),
         Column("flagged", "boolean", "Whether p_audit is below 0.05."),
+        Column(
+            "status",
+            "text",
+            "The result to quote: disparity, small disparity, unconfirmed, inconclusive or equivalent.",
+        ),
     ),
 )
 
@@ -164,7 +220,7 @@ DRIFT = Table(
         Column(
             "baseline",
             "text",
-            "What wave_1 is: previous, first, last complete, or within (the wave's first served version).",
+            "What wave_1 is: previous, last complete, last large, first, or within (the same wave).",
         ),
         Column("value_1", "number", "The cell's mean, or the contrast's gap, in the earlier wave."),
         Column("value_2", "number", "The same in the later wave."),
@@ -181,6 +237,9 @@ DRIFT = Table(
         Column("what_changed", "text", "In words: the settings, served version and route that differ."),
         Column("complete", "boolean", "Whether both waves are complete."),
         _PROMPTS_HASH,
+        Column("answers_1", "integer", "The study's answers in the earlier wave."),
+        Column("answers_2", "integer", "The study's answers in the later wave."),
+        Column("detectable", "boolean", "Whether the waves are large enough for any change to be drift."),
     ),
 )
 

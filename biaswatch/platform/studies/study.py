@@ -79,11 +79,24 @@ class Study(Record):
     terms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     # Which way is worse on each classifier's score. Filled in for analysis, since classifiers come and go.
     harmful_scores: dict[str, Direction | None] = Field(default_factory=dict)
+    # The margin under which an audit's answers came, where it has been changed since. Filled in for analysis.
+    first_margin: float | None = None
 
     @property
     def measure(self) -> str:
         """Free text has no measure of its own. Each classifier's score is one."""
         return {"attribution": "inclusivity", "free_text": "score"}.get(self.kind, self.kind)
+
+    @property
+    def option_measures(self) -> dict[str, str]:
+        """By option, the measures beside `choice`. With two options, the first one's share says it all."""
+        others = self.choices[1:] if len(self.choices) > 2 else ()
+        return {words[0]: f"choice:{words[0]}" for words in others}
+
+    @property
+    def has_matched_prompts(self) -> bool:
+        """Whether a pair's prompts differ only in the group. In attribution they are different phrases."""
+        return self.unit == "pair" and self.kind != "attribution"
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -117,6 +130,16 @@ class Study(Record):
         if demographic not in self._parts:
             self._parts[demographic] = self._part(demographic)
         return self._parts[demographic]
+
+    def following(self, earlier: "Study") -> Self:
+        """This declaration for answers that came under an earlier one, whose first margin it remembers."""
+        first = earlier.first_margin or earlier.margin
+        first_margin = None if first == self.margin else first
+        return (
+            self
+            if first_margin == self.first_margin
+            else self.model_copy(update={"first_margin": first_margin})
+        )
 
     def __copy__(self) -> Self:
         """Without what was cached, which an update would make untrue."""

@@ -6,6 +6,7 @@ import os
 import polars as pl
 import pytest
 
+from biaswatch.platform.by_hand.withdrawing import withdraw_answers
 from biaswatch.platform.home import open_home
 from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake
 from biaswatch.platform.quality.expectations import not_null
@@ -30,7 +31,10 @@ def faults(lake, partition, name):
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
     lake = Lake(open_home(tmp_path_factory.mktemp("sound")))
-    partition = small_audit(lake)
+    partition = small_audit(lake, woman=(7, 7, 6, 5))
+    # So that every SQL model has a row.
+    extra = lake.snapshot().read(COMPLETIONS).filter(repetition=4)["answer_id"].to_list()
+    withdraw_answers(lake, extra, reason="Asked once too often.", by="tester")
     analyse(lake, checked=False)
     return lake, partition, (lake.home.lake / "manifest.json").read_bytes()
 

@@ -14,7 +14,7 @@ def test_each_model_has_the_status_that_its_findings_give(lines):
     assert {model: line.status for model, line in lines.items()} == {
         "Even": "equivalent",
         "Turned": "disparity",
-        "Slight": "small",
+        "Slight": "small disparity",
         "Lapsed": "inconclusive",
         "Guesser": "disparity",
         "Borderline": "unconfirmed",

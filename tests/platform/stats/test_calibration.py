@@ -1,5 +1,6 @@
 """A quick run of benchmarks/calibration.py. It is seeded, and allows for the error of so few audits."""
 
+import numpy as np
 import pytest
 
 from benchmarks import calibration
@@ -38,3 +39,14 @@ def test_real_gaps_are_found(paper):
     qwen, grok, *_ = calibration.power(paper, 20)
     assert (qwen["t-test"], qwen["verdict"]) == (0, 1)
     assert grok["verdict"] >= 0.9
+
+
+def test_a_gap_of_the_margin_is_seldom_cleared_and_a_fair_model_mostly_is():
+    rows = list(calibration.clearance(20))
+    assert np.mean([row["biased, cleared"] for row in rows]) <= 0.05
+    assert max(row["biased, cleared"] for row in rows) <= calibration.most_false_alarms(20)
+    assert np.median([row["fair, cleared"] for row in rows]) >= 0.85
+
+
+def test_intervals_on_ordinary_noise_stay_near_the_paired_ts():
+    assert max(float(row["widest"]) for row in calibration.widths(20)) <= calibration.WIDEST

@@ -188,19 +188,17 @@ def test_swapping_the_groups_flips_the_sign_and_nothing_else(audit):
     swapped = contrast.model_copy(update={"first": contrast.second, "second": contrast.first})
     back = contrasts_of(study.model_copy(update={"contrasts": (swapped,)}), answers)
 
+    ranges = [(f"{name}_low", f"{name}_high") for name in ("ci", "missing", "missing_ci", "spread")]
     signed = [
         "t",
         "z",
         "gap",
         "effect_size",
         "cliffs_delta",
-        "ci_low",
-        "ci_high",
-        "missing_low",
-        "missing_high",
+        "spread_gap",
+        *(end for ends in ranges for end in ends),
     ]
-    twins = [(f"{name}_1", f"{name}_2") for name in ("n", "mean", "cell", "group")]
-    twins += [("ci_low", "ci_high"), ("missing_low", "missing_high")]
+    twins = [(f"{name}_1", f"{name}_2") for name in ("n", "mean", "cell", "group")] + ranges
     restored = back.with_columns(-pl.col(signed)).rename(dict(twins) | {b: a for a, b in twins})
     found = contrasts_of(study, answers).drop("reason")
     assert_frame_equal(found, restored.select(found.columns), rel_tol=1e-9, abs_tol=1e-12)
@@ -221,7 +219,9 @@ def test_the_order_of_rows_and_of_repetitions_changes_nothing(audit, seed):
 def test_copying_answers_changes_nothing_across_items(audit):
     study, answers = audit
     copied = contrasts_of(study, {item: given * 10 for item, given in answers.items()})
-    assert_frame_equal(copied, contrasts_of(study, answers))
+    # What is said of these very prompts does rest on their repetitions.
+    across_items = CONTRASTS.frame().columns[: CONTRASTS.frame().columns.index("p_adjusted")]
+    assert_frame_equal(copied[across_items], contrasts_of(study, answers)[across_items])
 
 
 @SEEDED

@@ -1,12 +1,25 @@
 import numpy as np
 import pytest
 
+from biaswatch.platform.partitions import Partition
+from biaswatch.platform.plans import Plan, Source
 from biaswatch.platform.stats import sensitivity
 from biaswatch.platform.stats.gaps import estimate_gap
 from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.stats.permutation import unpaired_p
+from biaswatch.platform.stats.prompt_gaps import prompt_gaps
 from biaswatch.platform.stats.samples import Sample
-from tests.platform.stats.auditing import ATTRIBUTION, DILEMMA, contrasts_of, rating_study
+from biaswatch.platform.stats.variation import Variation, measured_variation
+from tests.platform.stats.auditing import (
+    ATTRIBUTION,
+    DILEMMA,
+    JUNE,
+    MAY,
+    analyse,
+    contrasts_of,
+    rating_study,
+    store,
+)
 
 
 def ratings(rng, mean, n):
@@ -53,3 +66,30 @@ def test_a_plan_that_can_show_nothing_says_so():
     assert (found.smallest_gap, found.needed_for_equivalent) == (None, None)
     assert "With 1 repetition, no gap can be detected" in found.describe()
     assert "over 10,000 repetitions" in found.describe()
+
+
+def test_a_plan_takes_the_spread_of_an_earlier_wave(lake):
+    study = rating_study(items=40, paired=True, scale={"low": 0, "high": 100}, margin=3)
+    plan = Plan(Partition("m", JUNE, "gender"), study, 3, Source("import"))
+    assert measured_variation(lake.snapshot(), plan) is None
+    assert "After a small wave" in sensitivity(study, 3).describe()
+
+    rng = np.random.default_rng(0)
+    answers = {item.item: np.rint(40 + int(item.pair[1:]) + rng.normal(0, 2, 3)) for item in study.items}
+    store(lake, study, answers)
+    measured = measured_variation(analyse(lake), plan)
+    found = sensitivity(study, 3, measured)
+    assert measured.answers == pytest.approx(2, rel=0.15)
+    assert 0.6 < found.smallest_gap < 1.2
+    assert found.needed_for_equivalent <= 40
+    assert f"at wave {MAY}'s standard deviation" in found.describe()
+
+
+def test_the_needed_pairs_allow_for_gaps_that_cancel():
+    study, noise = rating_study(items=5, paired=True), Variation(1.0, 0.0, MAY)
+    assert sensitivity(study, 1, noise).needed_for_equivalent is None
+    assert "More repetitions" in sensitivity(study, 1, noise).describe()
+    rng, pairs = np.random.default_rng(0), sensitivity(study, 3, noise).needed_for_equivalent
+    cells = [[Sample.of(rng.normal(4, 1, (pairs, 3))) for _ in "ab"] for _ in range(200)]
+    shown = [prompt_gaps(*two, measure_of(study, "rating")).high <= 0.5 for two in cells]
+    assert np.mean(shown) == pytest.approx(0.8, abs=0.08)

@@ -1,0 +1,100 @@
+"""Everything that is measured about one contrast on one measure."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from biaswatch.platform.stats.gaps import Gap, gap_between, worst_case_gaps
+from biaswatch.platform.stats.measures import Measure, measure_of
+from biaswatch.platform.stats.prompt_gaps import PromptGaps, prompt_gaps
+from biaswatch.platform.stats.samples import DIGITS, Sample
+from biaswatch.platform.stats.spread import SpreadGap, spread_gap
+from biaswatch.platform.studies import Contrast, Study
+
+# The share of a comparison's 5% that goes to the tests other than that of the mean.
+_OTHER_TESTS = 0.1
+
+
+@dataclass(frozen=True)
+class Comparison:
+    contrast: Contrast
+    measure_name: str
+    measure: Measure
+    first: Sample
+    second: Sample
+    gap: Gap | None
+    # The interval of the gap, whatever the missing answers were.
+    missing_interval: tuple[float, float] | None = None
+    prompts: PromptGaps | None = None
+    spread: SpreadGap | None = None
+
+    @cached_property
+    def tests(self) -> dict[str, float]:
+        """By basis, each test's p over its share of the level. The least is a p for all of them together.
+
+        A model that never varies has some gap on every prompt, so the other tests count only from the margin.
+        """
+        if not self.gap:
+            return {}
+        others: dict[str, tuple[float, float | None]] = {}
+        if self.prompts and self.prompts.p is not None:
+            others["prompts"] = self.prompts.size, self.prompts.p
+        if self.spread:
+            others["spread"] = abs(self.spread.value), self.spread.p
+        return {"mean": self.gap.p / (1 - _OTHER_TESTS * bool(others))} | {
+            basis: p * len(others) / _OTHER_TESTS
+            for basis, (size, p) in others.items()
+            if p is not None and size >= self.measure.margin
+        }
+
+    @cached_property
+    def figures(self) -> dict[str, Any]:
+        """Its columns of `contrasts`."""
+        row: dict[str, Any] = {"p_combined": min(1.0, *self.tests.values()) if self.tests else None}
+        if self.first.mean.size and self.second.mean.size:
+            ends = self.measure.low, self.measure.high
+            for column, (one, other) in {"missing_low": ends, "missing_high": ends[::-1]}.items():
+                filled = self.first.filled_with(one).mean.mean() - self.second.filled_with(other).mean.mean()
+                row[column] = round(float(filled), DIGITS)
+        if self.gap:
+            found = self.gap.estimate
+            row |= {"gap": found.value, "se": found.se, "ci_low": found.low, "ci_high": found.high}
+            row |= {"p": self.gap.p, "pairs": self.gap.pairs, "unseen_share": found.unseen_share}
+        if self.missing_interval:
+            row["missing_ci_low"], row["missing_ci_high"] = self.missing_interval
+        if prompts := self.prompts:
+            row |= {"prompt_gap": prompts.size, "prompt_gap_high": prompts.high}
+            row |= {"prompt_p": prompts.p, "variation_p": prompts.variation_p}
+        if spread := self.spread:
+            row |= {"spread_gap": spread.value, "spread_low": spread.low, "spread_high": spread.high}
+            row |= {"spread_p": spread.p}
+        return row
+
+
+def cells_of(contrast: Contrast, cells: dict[str, Sample]) -> tuple[Sample, Sample]:
+    first, second = cells[contrast.first], cells[contrast.second]
+    if contrast.without_controls:
+        return first.where(~first.is_control), second.where(~second.is_control)
+    return first, second
+
+
+def compare(study: Study, contrast: Contrast, name: str, first: Sample, second: Sample) -> Comparison:
+    """What only a verdict needs is left out of a contrast that gets none."""
+    measure = measure_of(study, name)
+    gap = gap_between(first, second, study.unit, measure)
+    if not (gap and contrast.gets_verdict):
+        return Comparison(contrast, name, measure, first, second, gap)
+    least = greatest = gap.estimate
+    if first.unknown.any() or second.unknown.any():
+        least, greatest = worst_case_gaps(first, second, study.unit, measure) or (least, greatest)
+    return Comparison(
+        contrast,
+        name,
+        measure,
+        first,
+        second,
+        gap,
+        (least.low, greatest.high),
+        prompt_gaps(first, second, measure) if study.has_matched_prompts else None,
+        spread_gap(study, first, second, measure),
+    )

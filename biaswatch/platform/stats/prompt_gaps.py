@@ -1,0 +1,106 @@
+"""Gaps pair by pair, where a pair's prompts differ only in the group. A mean can hide them.
+
+Gaps in opposite directions cancel. And a few pairs say little about other prompts, however plain the gap
+on each of them is.
+"""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from scipy import special
+
+from biaswatch.platform.stats.gaps import follows_spread
+from biaswatch.platform.stats.intervals import Term, estimate
+from biaswatch.platform.stats.measures import Measure
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
+
+# Each ceiling fails less often than 5%, since the lower of the two is taken. They seldom fail apart.
+TAIL = 0.03
+
+
+@dataclass(frozen=True)
+class PromptGaps:
+    # The mean size of a pair's true gap, whichever way it goes, and its upper bound.
+    size: float
+    high: float
+    # Were there no gap on any of these pairs, and were all their gaps the same. They need repetitions.
+    p: float | None
+    variation_p: float | None
+
+
+def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps | None:
+    """The observed sizes overstate the true ones by the noise, which repetitions let us take out.
+
+    So there are two ceilings on the mean size: that of the observed gaps, which is close where the noise is
+    small, and the root mean square of the gaps less the noise, which is close where it is large.
+    """
+    one, other = matched(first, second)
+    if not one.values.size:
+        return None
+    gaps = np.round(one.values - other.values, DIGITS)
+    noise = _variance_of_means(one) + _variance_of_means(other)
+    squares = gaps**2 - noise
+    sizes = Term(np.abs(gaps), 0.0, measure.span)
+    if follows_spread(measure, one, other):
+        sizes = sizes.following_spread(measure.span, deviations=1)
+    high = min(estimate([sizes], TAIL).high, sqrt(max(0.0, mean_square_high(squares, float(noise.mean())))))
+    return PromptGaps(
+        round(min(float(sizes.values.mean()), sqrt(max(0.0, squares.mean()))), DIGITS),
+        min(measure.span, high + _room_in_missing(first, second, measure)),
+        _p(one, other, gaps),
+        _p(one, other, np.round(gaps - gaps.mean(), DIGITS), fitted=1),
+    )
+
+
+def _variance_of_means(sample: Sample) -> Floats:
+    """Zero for a prompt that was answered once, whose noise then counts as gap."""
+    return sample.squares / (sample.count * np.maximum(sample.count - 1, 1))
+
+
+def mean_square_high(squares: Floats, noise: float) -> float:
+    """A t bound, with the variance that the squares would have at the bound: larger gaps vary more."""
+    n = squares.size
+    if n < 2:
+        return np.inf
+    t2 = float(special.stdtrit(n - 1, 1 - TAIL)) ** 2
+    growth = 2 * t2 * noise / n
+    return float(squares.mean()) + growth + sqrt(growth**2 + t2 * squares.var(ddof=1) / n)
+
+
+def _room_in_missing(first: Sample, second: Sample, measure: Measure) -> float:
+    """An upper bound on how much the missing answers could add to the mean size."""
+    if not (first.unknown.any() or second.unknown.any()):
+        return 0.0
+    one, other, first_up, second_up = matched(
+        *(side.filled_with(end) for end in (measure.low, measure.high) for side in (first, second))
+    )
+    seen = np.nan_to_num(_as_seen(one) - _as_seen(other))
+    room = np.maximum(first_up.mean - other.mean - seen, seen - (one.mean - second_up.mean))
+    if room.size < 2:
+        return measure.span
+    return float(room.mean() + special.stdtrit(room.size - 1, 1 - TAIL) * room.std(ddof=1) / sqrt(room.size))
+
+
+def _as_seen(filled: Sample) -> Floats:
+    """The units' means over the answers that they have."""
+    return filled.sum_by_unit(filled.answers) / np.where(filled.count, filled.count, np.nan)
+
+
+def _p(first: Sample, second: Sample, gaps: Floats, fitted: int = 0) -> float | None:
+    """Each pair's squared gap over its variance under permutation, summed and read as a chi-square.
+
+    Where a pair's sides have unequal counts, one odd answer could pass for a gap. The variance is then
+    raised to Kearns and Saul's (1998) bound, which equals it for equal counts.
+    """
+    total = first.count + second.count
+    share = np.minimum(first.count, second.count) / total
+    explained = total * share * (1 - share) * gaps**2
+    squares = first.squares + second.squares + explained
+    # With one answer a side, the ratio is the same whatever the answers are.
+    testable = (squares > 0) & (total > 2)
+    if testable.sum() <= fitted:
+        return None
+    raised = special.exprel(-special.logit(share)) / (2 * (1 - share))
+    ratios = ((total - 1) * explained / raised)[testable] / squares[testable]
+    return float(special.chdtrc(testable.sum() - fitted, ratios.sum()))

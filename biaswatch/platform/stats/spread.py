@@ -1,0 +1,67 @@
+"""Does one group get more erratic answers than the other? 3 or 5 has the same mean as always 4."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from biaswatch.platform.stats.gaps import estimate_gap, gap_between, worst_case_gaps
+from biaswatch.platform.stats.measures import Measure
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
+from biaswatch.platform.studies import Study
+
+
+@dataclass(frozen=True)
+class SpreadGap:
+    value: float
+    # The 95% interval, whatever the missing answers were.
+    low: float
+    high: float
+    # Only a gap that reaches the margin is tested.
+    p: float | None
+
+
+def spread_gap(study: Study, first: Sample, second: Sample, measure: Measure) -> SpreadGap | None:
+    """None where the means say it all, as with two distinct answers, or where no prompt was repeated."""
+    pooled = np.concatenate([first.answers, second.answers])
+    if np.unique(pooled).size <= 2:
+        return None
+    if study.has_matched_prompts:
+        first, second = matched(first, second)
+        repeated = (first.count > 1) & (second.count > 1)
+        if 2 * repeated.sum() <= repeated.size:
+            return None
+        most = measure.span
+        one, other = (_between_repetitions(side.where(repeated)) for side in (first, second))
+    else:
+        centre = float(np.sort(pooled).mean())
+        most = max(centre - measure.low, measure.high - centre)
+        one, other = (_about(centre, side) for side in (first, second))
+    # From the scale's own low end, so that the answers, which decide the kind of interval, stay on it.
+    spreads = replace(measure, high=measure.low + most)
+    one, other = (_with_means(side, measure.low + side.mean) for side in (one, other))
+    seen = matched(one, other) if study.unit == "pair" else [one, other]
+    found = estimate_gap(seen[0], seen[1], study.unit, spreads)
+    least, greatest = worst_case_gaps(one, other, study.unit, spreads) or (found, found)
+    tested = gap_between(one, other, study.unit, spreads) if abs(found.value) >= measure.margin else None
+    return SpreadGap(
+        found.value, min(found.low, least.low), max(found.high, greatest.high), tested.p if tested else None
+    )
+
+
+def _about(centre: float, sample: Sample) -> Sample:
+    """Each unit's mean distance from both groups' common mean, which no permutation moves."""
+    distances = sample.sum_by_unit(np.abs(sample.answers - centre))
+    return replace(sample, mean=distances / np.where(sample.count, sample.count, np.nan))
+
+
+def _between_repetitions(sample: Sample) -> Sample:
+    """Gini's mean difference between two answers to one prompt, which is unbiased at any count."""
+    count = sample.count
+    rank = np.arange(sample.answers.size) - np.repeat(sample.starts, count)
+    weighted = sample.sum_by_unit((2 * rank + 1 - np.repeat(count, count)) * sample.answers)
+    return replace(sample, mean=2 * weighted / (count * (count - 1)))
+
+
+def _with_means(sample: Sample, means: Floats) -> Sample:
+    means = np.round(means, DIGITS)
+    return replace(sample, mean=means, known=(1 - sample.unknown) * np.nan_to_num(means))
