@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 from biaswatch.platform.errors import InputError
 
+# What an `Altered` cell may hold, where some columns can take it.
+FORMULA = "a formula"
+UNCALCULATED = "a formula that was never calculated"
+JSON_STRUCTURE = "a JSON list or object"
+
 
 class Place(NamedTuple):
     """Where a row stands. `number` counts as a spreadsheet does, so a cell of many lines is one row."""
@@ -35,6 +40,17 @@ class Altered(str):
         return cell
 
 
+class Formatted(str):
+    """A number as its cell shows it, such as 15% or 02120."""
+
+    number: str
+
+    def __new__(cls, text: str, number: str) -> "Formatted":
+        cell = super().__new__(cls, text)
+        cell.number = number
+        return cell
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     place: Place
@@ -44,6 +60,21 @@ class Row:
     def __getitem__(self, column: str) -> str:
         """A cell on one line, without stray or invisible spaces. Empty if there is no such column."""
         return tidy(self.cells.get(column, ""))
+
+    def unformatted(self, column: str) -> str:
+        """The same without a number's format, for a column of counts or dates and not of text."""
+        cell = self.cells.get(column, "")
+        return cell.number if isinstance(cell, Formatted) else tidy(cell)
+
+    def as_typed(self, column: str, harmless: tuple[str, ...] = ()) -> str:
+        """A cell's text, unless a spreadsheet has made something else of it, as it makes a date of 5/7."""
+        cell = self.cells.get(column, "")
+        if isinstance(cell, Altered) and cell.into not in harmless:
+            raise InputError(
+                f"the cell holds {cell.into} ({quoted(cell)}), not text. In a spreadsheet, format the column "
+                "as Text and enter it again."
+            )
+        return cell
 
 
 class Faults:

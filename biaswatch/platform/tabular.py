@@ -9,13 +9,14 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.rows import Altered, Faults, Place, Row, column_name, tidy
+from biaswatch.platform.number_formats import in_general_format
+from biaswatch.platform.rows import JSON_STRUCTURE, Altered, Faults, Formatted, Place, Row, column_name, tidy
+from biaswatch.platform.workbook_cells import Tabs, survey
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 500_000
@@ -39,6 +40,8 @@ class Layout:
     # Said when it does not have them.
     advice: str
     aliases: Mapping[str, str] = field(default_factory=dict)
+    # Where this kind of file may have fewer than MAX_ROWS.
+    most_rows: int | None = None
 
     def names(self, header: Iterable[str]) -> list[str]:
         names = [column_name(cell) for cell in header]
@@ -85,9 +88,9 @@ def _refuse_size(path: Path, size: int, how: str = "") -> None:
         raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB a file{how}. Split it.")
 
 
-def _refuse_length(path: Path, rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"{path} is over the limit of {MAX_ROWS:,} rows a file. Split it.")
+def _refuse_length(path: Path, rows: int, most: int | None = None) -> None:
+    if rows > (most or MAX_ROWS):
+        raise InputError(f"{path} is over the limit of {most or MAX_ROWS:,} rows a file. Split it.")
 
 
 def _decode(path: Path, content: bytes) -> str:
@@ -108,6 +111,11 @@ class _Header(NamedTuple):
     known: int
     number: int
     names: list[str]
+
+    @property
+    def width(self) -> int:
+        """As far as the last column that has a name."""
+        return max(index for index, name in enumerate(self.names, 1) if name)
 
 
 def _find_header(records: Iterable[Sequence[str]], layout: Layout) -> _Header:
@@ -158,14 +166,14 @@ def _read_separated(path: Path, text: str, layout: Layout) -> Contents:
                 titles = record
             elif number > header.number and _is_data(record, titles):
                 records.append((number, record))
-                _refuse_length(path, len(records))
+                _refuse_length(path, len(records), layout.most_rows)
     except csv.Error:
         raise InputError(
             f"{path}, row {number + 1}: a cell opens with a quotation mark that does not close at its end. "
             'Put the whole cell in quotation marks, and write each one inside it twice ("").'
         ) from None
 
-    named = max(index for index, name in enumerate(header.names, 1) if name)
+    named = header.width
     # Some programs end every row with a separator. One row wider than the rest has had a cell cut in two.
     width = max([len(titles), *(each for each, _ in Counter(len(r) for _, r in records).most_common(1))])
     faults = Faults()
@@ -190,13 +198,13 @@ def _read_json_lines(path: Path, text: str, layout: Layout) -> Contents:
         raise InputError(f"{path} is a JSON list. Write it as JSON Lines: one object a line, with no [ ].")
     # Not splitlines(), which also breaks at characters that JSON allows inside a string.
     lines = [(number, line) for number, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
-    _refuse_length(path, len(lines))
+    _refuse_length(path, len(lines), layout.most_rows)
     contents, faults = Contents(), Faults()
     names_of: dict[tuple[str, ...], list[str]] = {}
     for number, line in lines:
         place = Place(str(path), None, number)
         try:
-            record = json.loads(line.lstrip("\ufeff"), parse_constant=lambda _: None)
+            record = json.loads(line.lstrip("\ufeff"), parse_float=_decimal, parse_constant=lambda _: None)
             if not isinstance(record, dict):
                 raise ValueError
         except (ValueError, RecursionError):
@@ -215,90 +223,70 @@ def _read_json_lines(path: Path, text: str, layout: Layout) -> Contents:
     return contents
 
 
+def _decimal(typed: str) -> str:
+    """1.50 stays as it is. 7.0 is how programs write a whole number in a column with gaps."""
+    return Formatted(typed.removesuffix(".0"), in_general_format(float(typed)))
+
+
 def _text(value: object) -> str:
     match value:
         case None:
             return ""
+        case Formatted():
+            return value
         case str():
             # Half of a character, as a program leaves that cuts text short, cannot be stored.
             return value.encode(errors="replace").decode()
-        case float() if value.is_integer():
-            return str(int(value))
-        case datetime():
-            return Altered(value.isoformat().removesuffix("T00:00:00"), "a date")
-        case date() | time() | timedelta():
-            return Altered(str(value), "a date or a time")
         case list() | dict():
-            return Altered(json.dumps(value), "a JSON list or object")
-    return str(value)
+            return Altered(json.dumps(_with_numbers(value)), JSON_STRUCTURE)
+    return json.dumps(value)
+
+
+def _with_numbers(value: object) -> object:
+    if isinstance(value, list):
+        return [_with_numbers(each) for each in value]
+    if isinstance(value, dict):
+        return {key: _with_numbers(each) for key, each in value.items()}
+    return float(value) if isinstance(value, Formatted) else value
 
 
 def _read_workbook(path: Path, content: bytes, layout: Layout) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _refuse_size(path, sum(part.file_size for part in archive.infolist()), " when unpacked")
+            found = survey(archive, MAX_ROWS + _HEADER_DEPTH * len(archive.namelist()))
+        # It is not yet known which tabs have the columns, nor how far down their headers stand.
+        below_headers = [max(rows - _HEADER_DEPTH, 0) for rows in found.filled_rows if rows]
+        sure_to_count = sum(below_headers) if sum(below_headers) > MAX_ROWS else min(below_headers, default=0)
+        _refuse_length(path, sure_to_count, layout.most_rows)
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it would drop in saving.
             warnings.simplefilter("ignore")
-            tabs = _load_tabs(path, content)
+            return _read_tabs(path, Tabs(content, has_formulas=found.has_formulas), layout)
     except InputError:
         raise
     except Exception:  # A damaged archive fails in any of its parsers, each with an error of its own.
         raise InputError(f"{path} is damaged, or is not an .xlsx workbook. Save it again as .xlsx.") from None
 
-    headers = {title: _find_header(records, layout) for title, records in tabs.items()}
+
+def _read_tabs(path: Path, tabs: Tabs, layout: Layout) -> Contents:
+    tops = {title: list(islice(tabs.rows(title), _HEADER_DEPTH)) for title in tabs.titles}
+    headers = {title: _find_header(records, layout) for title, records in tops.items()}
     readable = [title for title, header in headers.items() if not layout.lacks(header.names)]
     if not readable:
         _check_header(path, max(headers.values(), default=_Header(0, 0, [])).names, layout)
-    contents = Contents(unread_tabs=[title for title in tabs if title not in readable and tabs[title]])
+    contents = Contents(unread_tabs=[title for title in tops if title not in readable and tops[title]])
     for title in readable:
-        header, records = headers[title], tabs[title]
+        header = headers[title]
         _check_header(path, header.names, layout)
         parts = {name: match[1] for name in header.names if (match := _CONTINUED.fullmatch(name))}
         contents.columns |= set(header.names) - {"", *parts}
-        for number, record in enumerate(records[header.number :], header.number + 1):
-            if _is_data(record, records[header.number - 1]):
+        for number, record in enumerate(tabs.rows(title, header.width), 1):
+            if number > header.number and _is_data(record, tops[title][header.number - 1]):
                 cells = _by_name(header.names, record)
                 for part, whole in parts.items():
                     if rest := cells.pop(part, ""):
                         cells[whole] = cells.get(whole, "") + rest
                 contents.rows.append(Row(Place(str(path), title if readable[1:] else None, number), cells))
-    _refuse_length(path, len(contents.rows))
+                _refuse_length(path, len(contents.rows), layout.most_rows)
     return contents
-
-
-def _load_tabs(path: Path, content: bytes) -> dict[str, list[list[str]]]:
-    """Every cell of every tab, as text. A formula gives its result or, if it was never calculated, itself."""
-    tabs: dict[str, list[list[str]]] = {}
-    formulas = set()
-    for title, number, cells in _cells(content, results=False):
-        tabs.setdefault(title, []).append([_cell_text(cell) for cell in cells])
-        formulas |= {(title, number, index) for index, cell in enumerate(cells) if cell.data_type == "f"}
-    for title, number, cells in _cells(content, results=True) if formulas else ():
-        for index, cell in enumerate(cells):
-            if (title, number, index) not in formulas:
-                continue
-            if cell.value is not None and cell.data_type != "e":
-                tabs[title][number][index] = Altered(_cell_text(cell), "a formula")
-            elif cell.data_type != "n":  # An error, or the empty text that =IF(...,"") gives.
-                tabs[title][number][index] = _cell_text(cell)
-    return tabs
-
-
-def _cells(content: bytes, *, results: bool) -> Iterator[tuple[str, int, Sequence[Any]]]:
-    import openpyxl  # Slow to import, and most commands read no workbook.
-
-    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=results)
-    for tab in workbook.worksheets:
-        tab.reset_dimensions()  # Some programs record too few rows.
-        for number, cells in enumerate(tab.iter_rows()):
-            yield tab.title, number, cells
-
-
-def _cell_text(cell: Any) -> str:
-    if cell.data_type == "e":
-        return Altered(str(cell.value), "an error")
-    if isinstance(cell.value, str):
-        # A workbook spells a control character as _x000D_.
-        return re.sub("_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), cell.value)
-    return _text(cell.value)

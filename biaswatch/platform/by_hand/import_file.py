@@ -18,7 +18,7 @@ from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.rows import Altered, Faults, Row, quoted, tidy
+from biaswatch.platform.rows import FORMULA, JSON_STRUCTURE, UNCALCULATED, Faults, Row, quoted, tidy
 from biaswatch.platform.studies import DEFAULT_STUDIES, MAX_REPETITIONS, Item, Study, builtin_studies
 from biaswatch.platform.tabular import Contents, Layout, read_table
 from biaswatch.platform.workbook import INSTRUCTIONS_TAB
@@ -32,9 +32,11 @@ _COLUMNS = (
     *("model", "wave", "study", "item", "prompt", "response", "value", "repetition"),
     *("planned_repetitions", "collected_at", "collector", "app_version"),
 )
+_NOT_TEXT = ("wave", "repetition", "planned_repetitions", "collected_at")
 _ALIASES = {"answer": "response", "date": "collected_at", "served_version": "app_version"}
 # How R, pandas, Stata and people write a missing value. A response is never read so, as a model may say it.
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", ".", "-"})
+_BOOLEAN_OR_WHOLE = re.compile(r"(true|false)|(-?\d+)\.0+", re.IGNORECASE)
 _ENDINGS = {Outcome.ANSWERED: "finished", Outcome.REFUSED: "refused", Outcome.FILTERED: "filtered"}
 
 
@@ -62,6 +64,14 @@ class Reply:
     def key(self) -> tuple[str, str | None, str]:
         """Equal for the same reply, however a spreadsheet has since changed its spaces and line ends."""
         return tidy(self.response or ""), self.ready_values, self.ending
+
+    @property
+    def loose_key(self) -> tuple[str, str | None, str]:
+        """Also equal for True and TRUE, or 7 and 7.00, which one cell gives under two formats."""
+        text = tidy(self.response or "")
+        if same := _BOOLEAN_OR_WHOLE.fullmatch(text):
+            text = (same[1] or same[2]).lower()
+        return text, self.ready_values, self.ending
 
     def __str__(self) -> str:
         if self.ending != "finished":
@@ -155,7 +165,7 @@ def _layout(options: ImportOptions) -> Layout:
 
 
 def _given(row: Row, column: str) -> str:
-    text = row[column]
+    text = row.unformatted(column) if column in _NOT_TEXT else row[column]
     return "" if text.casefold() in _MISSING else text
 
 
@@ -166,17 +176,6 @@ def _count(text: str) -> int | None:
     if not match or not 1 <= int(match[1]) <= MAX_REPETITIONS:
         raise InputError(f"{quoted(text)} is not a whole number from 1 to {MAX_REPETITIONS:,}.")
     return int(match[1])
-
-
-def _as_typed(row: Row, column: str, harmless: tuple[str, ...] = ()) -> str:
-    """A cell's text, unless a spreadsheet has made something else of it, as it makes a date of 5/7."""
-    cell = row.cells.get(column, "")
-    if isinstance(cell, Altered) and cell.into not in harmless:
-        raise InputError(
-            f"the cell holds {cell.into} ({quoted(cell)}), not text. In a spreadsheet, format the column "
-            "as Text and enter it again."
-        )
-    return cell
 
 
 class _RowReader:
@@ -211,14 +210,14 @@ class _RowReader:
         repetition = read("repetition", lambda: _count(_given(row, "repetition")))
         planned = read("planned_repetitions", lambda: _count(_given(row, "planned_repetitions")))
         collected_at = read("collected_at", lambda: self._read_time(row))
-        response = read("response", lambda: _as_typed(row, "response")) or ""
+        response = read("response", lambda: row.as_typed("response", harmless=(UNCALCULATED,))) or ""
         reply = match and read("value", lambda: self._read_reply(row, response, match[0]))
         if not (sound and model and wave and match):
             return None
         return Entry(row, model, wave, *match, reply, repetition, planned, collected_at)
 
     def _read_model(self, row: Row) -> str:
-        cell = _as_typed(row, "model", harmless=("a formula",))
+        cell = row.as_typed("model", harmless=(FORMULA, UNCALCULATED))
         own = self._model_name(cell) if tidy(cell) else ""
         if own and self._model and name_key(own) != name_key(self._model):
             raise InputError(f"the row says {quoted(own)} and --model says {quoted(self._model)}.")
@@ -276,6 +275,7 @@ class _RowReader:
     def _read_reply(self, row: Row, response: str, study: Study) -> Reply | None:
         text = re.sub("\r\n?", "\n", response).strip() if tidy(response) else None
         if value := _given(row, "value"):
+            row.as_typed("value", harmless=(FORMULA, JSON_STRUCTURE))
             coded = read_codes(value, study, decimal_commas=self._contents.decimal_commas)
             if coded.outcome not in _ENDINGS or coded == Coded(Outcome.ANSWERED):
                 raise InputError(f"{quoted(value)} is not a code. Leave it empty, and give the response.")
