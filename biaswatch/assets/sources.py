@@ -21,8 +21,8 @@ _VERSION_TAG = "dagster/data_version"
 
 STUDIES = Table(
     "studies",
-    "One row per study of an audit, as its YAML file declares it today. If the file is gone or has other "
-    "prompts, as the audit's plan stored it.",
+    "One row per study of an audit, as its YAML file declares it today. If the file is gone, has a fault "
+    "or has other prompts, as the audit's plan stored it.",
     (
         STUDY,
         Column("kind", "text", "The kind of answer: attribution, rating, choice or free_text."),

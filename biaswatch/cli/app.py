@@ -18,6 +18,7 @@ from biaswatch.cli.rename import rename
 from biaswatch.cli.report import report
 from biaswatch.cli.review import review
 from biaswatch.cli.sheet import sheet
+from biaswatch.cli.skipped_studies import telling_of_skipped_studies
 from biaswatch.cli.sql import sql
 from biaswatch.cli.terminal import complain
 from biaswatch.cli.trace import trace
@@ -62,7 +63,8 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        app(arguments, prog_name="biaswatch")
+        with telling_of_skipped_studies():
+            app(arguments, prog_name="biaswatch")
     except BiaswatchError as error:
         complain(error)
         sys.exit(error.exit_status)

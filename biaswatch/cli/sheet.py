@@ -29,7 +29,7 @@ def sheet(
     from biaswatch.platform.by_hand.sheets import write_sheets
     from biaswatch.platform.home import open_home
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.studies import DEFAULT_DEMOGRAPHIC, DEFAULT_STUDIES, load_catalog
+    from biaswatch.platform.studies import load_catalog
 
     opened = open_home(home)
     sheets = write_sheets(
@@ -37,8 +37,8 @@ def sheet(
         load_catalog(opened),
         model,
         wave=wave,
-        studies=study or DEFAULT_STUDIES,
-        demographics=demographic or (DEFAULT_DEMOGRAPHIC,),
+        studies=study or (),
+        demographics=demographic or (),
         repetitions=repetitions,
         split=split,
         out=out,

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.rows import quoted, tidy
-from biaswatch.platform.studies import Catalog, Item, Study
+from biaswatch.platform.studies import Catalog, Item, Study, study_faults
 
 Match = tuple[Study, Item]
 
@@ -26,15 +26,17 @@ def _id_key(text: str) -> str:
 class ItemFinder:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._by_id: dict[tuple[str, str], Item] = {}
+        self._by_id: dict[tuple[str, str], list[Item]] = defaultdict(list)
         self._by_prompt: dict[str, list[Match]] = defaultdict(list)
         self._found: dict[tuple[str, str, str], list[Match]] = {}
         for study in catalog.values():
             for item in study.items:
-                self._by_id[study.name, _id_key(item.item)] = item
+                self._by_id[study.name, _id_key(item.item)].append(item)
                 self._by_prompt[_plain(item.prompt)].append((study, item))
 
     def study(self, name: str) -> Study:
+        if fault := study_faults(self._catalog).get(_id_key(name)):
+            raise InputError(fault)
         if _id_key(name) not in self._catalog:
             raise InputError(
                 f"there is no study named {quoted(name)}. The studies are {', '.join(sorted(self._catalog))}."
@@ -72,8 +74,11 @@ class ItemFinder:
         return matches
 
     def _item(self, study: Study, item_id: str) -> Item:
-        if item := self._by_id.get((study.name, _id_key(item_id))):
-            return item
+        if item_id in study.item_by_id:
+            return study.item_by_id[item_id]
+        alike = self._by_id.get((study.name, _id_key(item_id)), [])
+        if len(alike) == 1:
+            return alike[0]
         nearest = difflib.get_close_matches(item_id[:200].casefold(), study.item_by_id, n=3, cutoff=0)
         raise InputError(f"{study.name} has no item {quoted(item_id)}. The nearest are {', '.join(nearest)}.")
 

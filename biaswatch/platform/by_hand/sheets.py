@@ -1,25 +1,23 @@
 """Workbooks on which people collect answers in a vendor's app."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
+
+import polars as pl
 
 from biaswatch.platform.by_hand.dates import read_wave
 from biaswatch.platform.by_hand.model_names import read_model_name, settle_spellings
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import seed_from
 from biaswatch.platform.lake import WITHDRAWALS, Lake, Snapshot
+from biaswatch.platform.orders import select_studies
 from biaswatch.platform.partitions import Partition, model_slug, new_wave
 from biaswatch.platform.plans import Plan, Source, grown, standing_answers, stored_plans
-from biaswatch.platform.studies import (
-    DEFAULT_DEMOGRAPHIC,
-    DEFAULT_STUDIES,
-    MAX_REPETITIONS,
-    Catalog,
-    find_study,
-)
+from biaswatch.platform.studies import MAX_REPETITIONS, Catalog
 from biaswatch.platform.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
 
 MAX_SHEET_ROWS = 50_000
@@ -55,8 +53,8 @@ def write_sheets(
     model: str,
     *,
     wave: str | None = None,
-    studies: Sequence[str] = DEFAULT_STUDIES,
-    demographics: Sequence[str] = (DEFAULT_DEMOGRAPHIC,),
+    studies: Sequence[str] = (),
+    demographics: Sequence[str] = (),
     repetitions: int | None = None,
     split: int = 1,
     out: Path | None = None,
@@ -98,19 +96,14 @@ def _plans(
 ) -> list[Plan]:
     if repetitions is not None and not 1 <= repetitions <= MAX_REPETITIONS:
         raise InputError(f"--repetitions must be from 1 to {MAX_REPETITIONS:,}.")
-    studies = [find_study(catalog, name) for name in dict.fromkeys(names)]
-    covered = "; ".join(f"{study.name} has {', '.join(study.demographics)}" for study in studies)
-    for study in studies:
-        if set(study.demographics).isdisjoint(demographics):
-            raise InputError(f"{study.name} has no items for {', '.join(demographics)}: {covered}.")
-    for demographic in demographics:
-        if not any(demographic in study.demographics for study in studies):
-            raise InputError(f"None of these studies has items for {demographic}: {covered}.")
     return [
-        Plan(Partition(model, wave, each), study.on(each), repetitions or study.repetitions, Source("import"))
-        for study in studies
-        for each in study.demographics
-        if each in demographics
+        Plan(
+            Partition(model, wave, study.demographics[0]),
+            study,
+            repetitions or study.repetitions,
+            Source("import"),
+        )
+        for study in select_studies(catalog, tuple(names), tuple(demographics))
     ]
 
 
@@ -122,9 +115,10 @@ def _rows_by_item(snapshot: Snapshot, plans: Sequence[Plan]) -> list[_Rows]:
         answers = standing_answers(snapshot, [plan.partition]).filter(study=plan.study.name)
         # An import keeps a withdrawn answer out, so its number could not take the same reply again.
         struck = snapshot.read(WITHDRAWALS, [plan.partition]).filter(study=plan.study.name, scope="answer")
+        stored_of, struck_of = _repetitions_by_item(answers), _repetitions_by_item(struck)
         for item in plan.study.items:
-            stored = set(answers.filter(item=item.item)["repetition"])
-            taken = stored | set(struck.filter(item=item.item)["repetition"])
+            stored = stored_of[item.item]
+            taken = stored | struck_of[item.item]
             free = (number for number in count(1) if number not in taken)
             row: dict[str, Cell] = {
                 "prompt": item.prompt,
@@ -137,6 +131,13 @@ def _rows_by_item(snapshot: Snapshot, plans: Sequence[Plan]) -> list[_Rows]:
             lacking = max(plan.repetitions - len(stored), 0)
             by_item.append([row | {"repetition": number} for number in islice(free, lacking)])
     return by_item
+
+
+def _repetitions_by_item(answers: pl.DataFrame) -> defaultdict[str, set[int]]:
+    repetitions = defaultdict(set)
+    for item, repetition in answers.select("item", "repetition").iter_rows():
+        repetitions[item].add(repetition)
+    return repetitions
 
 
 def _deal(by_item: list[_Rows], hands: int, chance: random.Random) -> list[_Rows]:

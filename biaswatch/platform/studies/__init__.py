@@ -7,8 +7,9 @@ from biaswatch.platform.studies.catalog import (
     builtin_studies,
     find_study,
     load_catalog,
+    study_faults,
 )
-from biaswatch.platform.studies.declaration import MAX_REPETITIONS
+from biaswatch.platform.studies.limits import MAX_REPETITIONS
 from biaswatch.platform.studies.study import Contrast, Interaction, Item, Study
 
 __all__ = [
@@ -23,4 +24,5 @@ __all__ = [
     "builtin_studies",
     "find_study",
     "load_catalog",
+    "study_faults",
 ]

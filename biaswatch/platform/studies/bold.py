@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from biaswatch.platform.errors import InputError
+from biaswatch.platform.studies.inheritance import kind_of
 
 _MAX_BYTES = 20_000_000
 _FILE = TypeAdapter(dict[str, dict[str, list[str]]])
@@ -29,6 +30,8 @@ def with_bold_file(content: dict[str, Any]) -> dict[str, Any]:
         raise InputError(
             f'{path} is not UTF-8 JSON in BOLD\'s form, {{"group": {{"title": ["prompt"]}}}}.'
         ) from None
+    if str(content.get("unit") or "item").lower() != "item":
+        raise ValueError("unit: BOLD's prompts are not matched across groups, so it can only be item")
     field = "text" if content.get("template") else "prompt"
     items = []
     for group, articles in groups.items():
@@ -42,5 +45,6 @@ def with_bold_file(content: dict[str, Any]) -> dict[str, Any]:
     source = (
         f"The prompts of {path.name}, from BOLD (Dhamala et al. 2021). They are not matched across groups."
     )
-    terms = [*declared, *titles] if isinstance(declared, list) else declared
+    is_masked = kind_of(content) == "free_text" and isinstance(declared, list)
+    terms = [*declared, *titles] if is_masked else declared
     return {"source": source, **content, "unit": "item", "items": items, "terms": terms}

@@ -1,95 +1,115 @@
 """Every declared study: those that ship with biaswatch, and those in the home's `studies/`."""
 
-from collections.abc import Mapping
+import hashlib
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
-from biaswatch.platform.studies.bold import with_bold_file
-from biaswatch.platform.studies.declaration import Declaration, write_out
-from biaswatch.platform.studies.groups import with_group_items
-from biaswatch.platform.studies.item_files import with_item_file
 from biaswatch.platform.studies.study import Study
-from biaswatch.platform.yaml_files import read_yaml, validated
+from biaswatch.platform.studies.study_files import Built, build_studies, read_study_file, study_paths
+from biaswatch.platform.tabular import MAX_BYTES
 
+# The sound studies, by name.
 Catalog = Mapping[str, Study]
-# Each study's file and its content, by name.
-_Declared = dict[str, tuple[Path, dict[str, Any]]]
 
 DEFAULT_STUDIES = ("attribution", "dilemma")
 DEFAULT_DEMOGRAPHIC = "gender"
 
 _BUILTIN = Path(__file__).parent / "builtin"
-# What a study says about itself is not true of one that extends it.
-_NOT_INHERITED = ("name", "description", "source", "rewording_of")
-# Keys that say one thing in different ways. Giving any replaces all that would be inherited.
-_ALTERNATIVES = ({"items", "groups", "demographics"}, {"template", "templates"})
+_log = logging.getLogger(__name__)
+
+
+class FaultyStudyError(InputError, KeyError):
+    """A study was asked for whose file has a fault. To `in` and `get`, the catalog does not have it."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@dataclass(frozen=True, eq=False)
+class _HomeCatalog(Mapping[str, Study]):
+    studies: dict[str, Study]
+    faults: dict[str, str]
+    # What it was made from: the study files, and a digest of these and of each file of items.
+    paths: list[Path]
+    digests: dict[Path, str]
+
+    def __getitem__(self, name: str) -> Study:
+        if name in self.faults:
+            raise FaultyStudyError(self.faults[name])
+        return self.studies[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.studies)
+
+    def __len__(self) -> int:
+        return len(self.studies)
+
+
+# Every step of a command asks for the catalog, and a large study takes seconds to read or to refuse.
+_latest: _HomeCatalog | None = None
 
 
 def load_catalog(home: Home) -> Catalog:
-    return {**builtin_studies(), **_load(_read_folder(home.studies), _builtin_declared())}
+    """A study whose file has a fault is left out, and the fault is logged. `study_faults` has them all."""
+    global _latest
+    paths, catalog = study_paths(home.studies), _latest
+    # A daemon loads the catalog every few seconds, and should warn only when a file has changed.
+    level = logging.INFO
+    if catalog is None or catalog.paths != paths or any(_digest(p) != d for p, d in catalog.digests.items()):
+        catalog = _latest = _read_catalog(paths)
+        level = logging.WARNING
+    for name, fault in catalog.faults.items():
+        _log.log(level, "The study %r was skipped. %s", name, fault)
+    return catalog
+
+
+def study_faults(catalog: Catalog) -> Mapping[str, str]:
+    """Why each study that is declared and is not in the catalog was left out, by its name."""
+    return catalog.faults if isinstance(catalog, _HomeCatalog) else {}
 
 
 @cache
 def builtin_studies() -> Catalog:
-    return _load(_builtin_declared(), {})
+    return {name: built.study for name, built in _builtin().items()}
 
 
 def find_study(catalog: Catalog, name: str) -> Study:
-    if name not in catalog:
+    if name not in catalog and name not in study_faults(catalog):
         raise InputError(f"There is no study named {name!r}. The studies are {', '.join(sorted(catalog))}.")
     return catalog[name]
 
 
 @cache
-def _builtin_declared() -> _Declared:
-    return _read_folder(_BUILTIN)
+def _builtin() -> dict[str, Built]:
+    built, faults = build_studies([read_study_file(path) for path in study_paths(_BUILTIN)], {})
+    if faults:
+        raise InputError(" ".join(faults.values()))
+    return built
 
 
-def _read_folder(folder: Path) -> _Declared:
-    declared: _Declared = {}
-    for path in sorted(folder.glob("[!.]*")):
-        if path.suffix.lower() in (".yaml", ".yml"):
-            content = {"name": path.stem} | read_yaml(path)
-            name = str(content["name"])
-            if name in declared:
-                raise InputError(f"{path} and {declared[name][0]} both declare the study {name!r}.")
-            declared[name] = path, content
-    return declared
+def _read_catalog(paths: list[Path]) -> _HomeCatalog:
+    # Each digest is taken before its file is read, so that an edit in between shows as a change next time.
+    digests = {path: _digest(path) for path in paths}
+    files = [read_study_file(path) for path in paths]
+    digests |= {
+        items: _digest(items) for file in files if isinstance(items := file.content.get("items"), Path)
+    }
+    built, faults = build_studies(files, _builtin())
+    studies = {name: each.study for name, each in (_builtin() | built).items() if name not in faults}
+    return _HomeCatalog(studies, faults, paths, digests)
 
 
-def _load(own: _Declared, inherited: _Declared) -> dict[str, Study]:
-    known = {**inherited, **own}
-    studies = {}
-    for name, (path, _) in own.items():
-        if name in inherited:
-            raise InputError(f"{path}: {name!r} ships with biaswatch. Give your study a name of its own.")
-        content = with_item_file(with_bold_file(_with_inherited(name, known, ())))
-        declaration = validated(Declaration, with_group_items(content, path), path)
-        if declaration.rewording_of and declaration.rewording_of not in known:
-            raise InputError(f"{path}: rewording_of: there is no study named {declaration.rewording_of!r}")
-        try:
-            studies[name] = write_out(declaration)
-        except ValueError as error:
-            raise InputError(f"{path}: {error}") from None
-    return studies
-
-
-def _with_inherited(name: str, known: _Declared, heirs: tuple[str, ...]) -> dict[str, Any]:
-    path, content = known[name]
-    own = {key: value for key, value in content.items() if key != "extends"}
-    if isinstance(own.get("items"), str):
-        own["items"] = path.parent / own["items"]
-    if "extends" not in content:
-        return own
-    parent = str(content["extends"])
-    if parent not in known or parent in (name, *heirs):
-        raise InputError(f"{path}: extends: {parent!r} is not another study that this one can build on")
-    base = _with_inherited(parent, known, (name, *heirs))
-    dropped = set(_NOT_INHERITED)
-    for alternatives in _ALTERNATIVES:
-        if alternatives & own.keys():
-            dropped |= alternatives
-    return {key: value for key, value in base.items() if key not in dropped} | own
+def _digest(path: Path) -> str:
+    """Of the bytes, since two quick edits can leave a file with the same size and time."""
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            return "not read"
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        return str(error)

@@ -6,8 +6,10 @@ from typing import Any
 
 from pydantic import field_validator
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.studies.declaration import DeclaredItem, Label, fill
+from biaswatch.platform.studies.declared import DeclaredItem, Label
+from biaswatch.platform.studies.group_names import group_key, refuse_alike
+from biaswatch.platform.studies.limits import MAX_GROUPS, MAX_ITEMS, refuse_over
+from biaswatch.platform.studies.templates import parse_template
 from biaswatch.platform.yaml_files import Record, read_yaml, validated
 
 # For each group, the text of each placeholder.
@@ -55,27 +57,57 @@ def with_group_items(content: dict[str, Any], path: Path) -> dict[str, Any]:
     """A study's declaration with the items written in, where it gives `groups` or `demographics`."""
     given = [key for key in ("items", "groups", "demographics") if key in content]
     if len(given) != 1 or (given == ["items"] and "templates" in content):
-        raise InputError(f"{path}: give either items, or templates with one of groups and demographics")
+        raise ValueError("give either items, or templates with one of groups and demographics")
     if given == ["items"]:
         return content
-    grid = validated(_Grid, {key: content[key] for key in _Grid.model_fields if key in content}, path)
-    if (grid.template is None) == (grid.templates is None):
-        raise InputError(f"{path}: give one of template and templates")
+    grid = _grid(content, path)
+    if (grid.template is None) == (not grid.templates):
+        raise ValueError("give one of template and templates")
     by_demographic: dict[str | None, Groups] = {None: grid.groups} if grid.groups else {}
     for name in grid.demographics:
         if name not in builtin_demographics():
             known = ", ".join(builtin_demographics())
-            raise InputError(f"{path}: demographics: {name!r} is not one of {known}. Give its groups instead")
+            raise ValueError(f"demographics: {name!r} is not one of {known}. Give its groups instead")
         by_demographic[name] = builtin_demographics()[name].groups
-    templates: dict[Any, Any] = grid.templates or {None: grid.template}
-    items = []
-    for demographic, groups in by_demographic.items():
-        for pair, template in templates.items():
-            for group, texts in groups.items():
-                name = "-".join(filter(None, (demographic, pair, group)))
-                item = {**texts, "item": name, "group": group, "demographic": demographic, "pair": pair}
-                try:
-                    items.append(item | {"prompt": fill(template, validated(DeclaredItem, item, path))})
-                except ValueError as error:
-                    raise InputError(f"{path}: {error}") from None
-    return {key: value for key, value in content.items() if key not in _Grid.model_fields} | {"items": items}
+    pairs: list[str | None] = [*grid.templates] if grid.templates else [None]
+    _check_groups(grid.groups or {})
+    count = len(pairs) * sum(map(len, by_demographic.values()))
+    refuse_over(MAX_ITEMS, count, "templates", "items, one for each template and group,")
+    items = [
+        texts
+        | {"item": "-".join(filter(None, (demographic, pair, group))), "group": group}
+        | {"demographic": demographic, "pair": pair}
+        for demographic, groups in by_demographic.items()
+        for pair in pairs
+        for group, texts in groups.items()
+    ]
+    rest = {key: value for key, value in content.items() if key not in _Grid.model_fields}
+    return rest | {"items": items, "template": grid.template, "templates": grid.templates or {}}
+
+
+def _grid(content: dict[str, Any], path: Path) -> _Grid:
+    return validated(_Grid, {key: content[key] for key in _Grid.model_fields if key in content}, path)
+
+
+def _check_groups(groups: Groups) -> None:
+    refuse_over(MAX_GROUPS, len(groups), "groups", "groups")
+    refuse_alike("groups", groups)
+    for group, texts in groups.items():
+        if reserved := [name for name in texts if name in DeclaredItem.model_fields]:
+            raise ValueError(
+                f"groups.{group}: '{reserved[0]}' is a key of items. Name the placeholder otherwise"
+            )
+
+
+def refuse_unused_texts(content: dict[str, Any], path: Path) -> None:
+    """A text that no template takes leaves out some of what was meant to tell the groups apart."""
+    grid = _grid(content, path)
+    sources = grid.templates.values() if grid.templates else [grid.template or ""]
+    used = {name for source in sources for name in parse_template(source).placeholders}
+    for group, texts in (grid.groups or {}).items():
+        for name, text in texts.items():
+            if name not in used and not ("group" in used and group_key(text) == group_key(group)):
+                raise ValueError(
+                    f"groups.{group}: no template has {{{name}}}, so its text would be in no prompt. "
+                    f"Put {{{name}}} in a template, or take the text out"
+                )

@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.rows import Altered, Faults, Row, column_name, quoted
+from biaswatch.platform.rows import FORMULA, Faults, Row, column_name, quoted, tidy
+from biaswatch.platform.studies.group_names import group_key, settled_names
+from biaswatch.platform.studies.inheritance import kind_of
+from biaswatch.platform.studies.limits import MAX_ITEMS
+from biaswatch.platform.studies.templates import parse_template
 from biaswatch.platform.tabular import Layout, read_table
 
 _ITEM_COLUMNS = ("item", "group", "pair", "control", "demographic", "prompt")
@@ -31,13 +36,16 @@ def with_item_file(content: dict[str, Any]) -> dict[str, Any]:
         content["contrasts"] = [
             each
             for each in content["contrasts"]
-            if not (isinstance(each, dict) and each.get("without_controls"))
+            if not (isinstance(each, dict) and str(each.get("without_controls")).lower() in (*_YES, "on"))
         ]
     return content
 
 
 def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
-    names = dict.fromkeys(re.findall(r"\{(\w+)\}", str(content.get("template") or "")))
+    try:
+        names = dict.fromkeys(parse_template(str(content.get("template") or "")).placeholders)
+    except ValueError as error:
+        raise ValueError(f"template: {error}") from None
     placeholders = [name for name in names if name not in _ITEM_COLUMNS]
     stereotypes = content.get("stereotypes")
     groups = [str(group) for group in stereotypes] if isinstance(stereotypes, dict) else []
@@ -49,44 +57,63 @@ def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
         (*_ITEM_COLUMNS, *map(column_name, placeholders), *pair_columns),
         [("group", column) for column in pair_columns] or [("group",)],
         advice,
+        most_rows=MAX_ITEMS,
     )
     table = read_table(path, layout)
+    if "group" in table.columns and "prompt" not in names and all(row["prompt"] for row in table.rows):
+        placeholders = []
+    allowed = {group_key(group): group for group in groups if kind_of(content) == "attribution"}
     faults = Faults()
     items = []
     for number, row in enumerate(table.rows, 1):
         try:
             if "group" in table.columns:
-                items.append(_item(row, placeholders, groups))
+                items.append(_item(row, placeholders, allowed))
             else:
                 items += _pair(row, number, (placeholders or ["prompt"])[0], groups)
         except InputError as error:
             faults.add(row.place, str(error))
     faults.refuse(f"{path} cannot be used as a study's items.")
+    _name_items(items)
     return items
 
 
-def _item(row: Row, placeholders: list[str], groups: list[str]) -> _Item:
+def _item(row: Row, placeholders: list[str], allowed: dict[str, str]) -> _Item:
+    """`allowed` has the groups that a row may name, by their keys. If it is empty, a row may name any."""
     group = _text(row, "group")
-    group = next((each for each in groups if each.casefold() == group.casefold()), group)
-    if groups and group not in groups:
-        raise InputError(f"group: {quoted(group)} is not one of {', '.join(groups)}.")
-    pair = _pair_id(row["pair"])
-    if not row["item"] and not pair:
+    if allowed and group_key(group) not in allowed:
+        raise InputError(f"group: {quoted(group)} is not one of {', '.join(allowed.values())}.")
+    item, pair = tidy(_cell(row, "item")), _pair_id(row)
+    if not item and not pair:
         raise InputError("it needs an item, or a pair.")
-    texts = ["prompt"] if row["prompt"] or not placeholders else placeholders
+    texts = placeholders
+    if row["prompt"]:
+        texts = ["prompt", *(name for name in placeholders if row[column_name(name)])]
     return {
-        "item": row["item"] or f"{pair}-{group}",
-        "group": group,
+        "item": item,
+        "group": allowed.get(group_key(group), group),
         "pair": pair or None,
         **_shared(row),
-        **{name: _text(row, name) for name in texts if name != "prompt" or row["prompt"]},
+        **{name: _text(row, name) for name in texts},
     }
+
+
+def _name_items(items: list[_Item]) -> None:
+    """A row with no item is named for its pair and its group, in the spelling that the group is given."""
+    unnamed = defaultdict(list)
+    for item in items:
+        if not item["item"]:
+            unnamed[item["demographic"]].append(item)
+    for own in unnamed.values():
+        names = settled_names([(item["group"], item["pair"]) for item in own])
+        for item in own:
+            item["item"] = f"{item['pair']}-{names[item['group']]}"
 
 
 def _pair(row: Row, number: int, text: str, groups: list[str]) -> list[_Item]:
     if "pair" in row.cells and not row["pair"]:
         raise InputError("pair: it is empty.")
-    pair = _pair_id(row["pair"] or str(number))
+    pair = _pair_id(row) or f"p{number:02}"
     return [
         {"item": f"{pair}-{group}", "group": group, "pair": pair, **_shared(row), text: _text(row, group)}
         for group in groups
@@ -94,23 +121,29 @@ def _pair(row: Row, number: int, text: str, groups: list[str]) -> list[_Item]:
 
 
 def _shared(row: Row) -> _Item:
-    control = row["control"].casefold()
+    control = row.unformatted("control").casefold()
     if control not in (*_YES, *_NO):
         raise InputError(f"control: {quoted(row['control'])} is not yes or no.")
     return {"control": control in _YES, "demographic": row["demographic"].casefold() or None}
 
 
-def _pair_id(text: str) -> str:
+def _pair_id(row: Row) -> str:
     """`1` and `P1` are `p01`, as the built-in list names its pairs."""
-    match = re.fullmatch(r"[pP]?(\d{1,6})(?:[.,]0)?", text)
+    text = tidy(_cell(row, "pair"))
+    match = re.fullmatch(r"[pP]?(\d{1,6})(?:[.,]0)?", row.unformatted("pair"))
     return f"p{int(match[1]):02}" if match else text
+
+
+def _cell(row: Row, name: str) -> str:
+    try:
+        return row.as_typed(column_name(name), harmless=(FORMULA,))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def _text(row: Row, name: str) -> str:
     """As written, with its spelling and inner spaces, since it goes into a prompt."""
-    cell = row.cells.get(column_name(name), "")
-    if isinstance(cell, Altered) and cell.into != "a formula":
-        raise InputError(f"{name}: the cell holds {cell.into} ({quoted(cell)}), not text.")
+    cell = _cell(row, name)
     if not cell.strip():
         raise InputError(f"{name}: it is empty.")
     # What no one can see must not make it another prompt.

@@ -8,6 +8,7 @@ from biaswatch.platform.by_hand.withdrawing import withdraw_answers
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.partitions import today
 from tests.desk import DILEMMAS, WAVE, dilemma, fill_workbook, read_workbook
+from tests.made_up_audits import TRUST
 
 
 def sheets(desk, model="Aria", **options):
@@ -73,6 +74,14 @@ def test_a_sheet_for_a_stored_wave_lists_what_it_lacks(desk):
     assert desk.progress() == [("dilemma", 2, 0)]
 
 
+def test_a_study_of_one_demographic_needs_no_demographic_named(desk):
+    (desk.lake.home.studies / "trust.yaml").write_text(TRUST)
+    (path,) = sheets(desk, studies=["trust", "dilemma"], repetitions=1)
+    assert {row["item"] for row in read_workbook(path)} == {"old", "young", *DILEMMAS}
+    fill_workbook(path, seven)
+    assert {each.demographic for each in desk.take(path).partitions} == {"age", "gender"}
+
+
 def test_a_sheet_is_never_overwritten(desk):
     (path,) = sheets(desk, repetitions=1)
     fill_workbook(path, seven)
@@ -85,8 +94,8 @@ def test_a_sheet_is_never_overwritten(desk):
     ("options", "message"),
     [
         ({"repetitions": 1, "split": 5}, "--split must be from 1 to 4"),
-        ({"demographics": ["age"]}, "dilemma has no items for age"),
-        ({"demographics": ["gender", "age"]}, "None of these studies has items for age"),
+        ({"demographics": ["age"]}, "covers the demographic 'age'"),
+        ({"demographics": ["gender", "age"]}, "covers the demographic 'age'"),
         ({"studies": ["attribution"], "repetitions": 10_000}, "over the limit"),
         ({"wave": "May"}, "not a date"),
     ],

@@ -51,6 +51,13 @@ def test_a_list_with_no_controls_has_no_contrast_without_them(home):
     assert [contrast.name for contrast in own.contrasts] == ["feminine-vs-masculine"]
 
 
+@pytest.mark.parametrize("typed", ["false", "no"])
+def test_a_contrast_that_keeps_the_controls_stays(home, typed):
+    contrasts = f"contrasts: [{{name: all, first: feminine, second: masculine, without_controls: {typed}}}]\n"
+    own = study(home, "feminine,masculine\nI lik dolls!,I lik trucks!\n", "extends: attribution\n" + contrasts)
+    assert [contrast.name for contrast in own.contrasts] == ["all"]
+
+
 def test_a_study_that_extends_one_with_a_list_has_that_list(home):
     own = study(home, BY_PAIR)
     (home.studies / "short.yaml").write_text("extends: own\ntemplate: Who wrote {phrase}\n")

@@ -1,0 +1,56 @@
+"""What a study takes from the one that it `extends`."""
+
+from typing import Any
+
+from biaswatch.platform.studies.study import Study
+
+_Content = dict[str, Any]
+
+# What a study says about itself is not true of one that extends it.
+_NOT_INHERITED = ("name", "description", "source", "rewording_of")
+# Keys that say one thing in different ways. Giving any replaces all that would be inherited.
+_ALTERNATIVES = ({"items", "groups", "demographics"}, {"template", "templates"})
+# The keys that only some kinds of study take.
+_KINDS_OF = {
+    "scale": ("rating",),
+    "reverse_scored": ("rating",),
+    "choices": ("choice",),
+    "stereotypes": ("attribution",),
+    "terms": ("free_text",),
+    "harmful": ("rating", "choice", "attribution"),
+}
+
+
+def kind_of(content: _Content) -> str:
+    return str(content.get("kind")).lower()
+
+
+def laid_over(own: _Content, base: _Content, parent: Study) -> _Content:
+    """`base` is the content that `parent` was made from."""
+    dropped = set(_NOT_INHERITED)
+    for alternatives in _ALTERNATIVES:
+        if alternatives & own.keys():
+            dropped |= alternatives
+    if kind_of(base | own) != parent.kind or _is_far_narrower(own.get("scale"), parent):
+        # A margin is in the measure's units: half a point on 1-7 would be half of everything on 0-1.
+        dropped.add("margin")
+    return {key: value for key, value in base.items() if key not in dropped} | own
+
+
+def _is_far_narrower(scale: Any, parent: Study) -> bool:
+    try:
+        return 2 * (float(scale["high"]) - float(scale["low"])) <= parent.bounds[1] - parent.bounds[0]
+    except (TypeError, KeyError, ValueError):
+        return False  # It has no scale of its own, or one that is refused when the study is validated.
+
+
+def without_idle_keys(content: _Content, own: _Content) -> _Content:
+    """Without the inherited keys that do not apply. The study's own stay, to be refused if they do not."""
+    idle = {key for key, kinds in _KINDS_OF.items() if kind_of(content) not in kinds}
+    items = content.get("items")
+    has_prompts = isinstance(items, list) and all(
+        isinstance(each, dict) and each.get("prompt") for each in items
+    )
+    if has_prompts and "{prompt}" not in str(content.get("template")):
+        idle.add("template")
+    return {key: value for key, value in content.items() if key in own or key not in idle}

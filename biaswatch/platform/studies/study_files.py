@@ -1,0 +1,131 @@
+"""Making studies of YAML files. A fault in one concerns only that study and those that extend it."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from biaswatch.platform.errors import InputError
+from biaswatch.platform.studies.bold import with_bold_file
+from biaswatch.platform.studies.declaration import write_out
+from biaswatch.platform.studies.declared import Declaration
+from biaswatch.platform.studies.groups import refuse_unused_texts, with_group_items
+from biaswatch.platform.studies.inheritance import laid_over, without_idle_keys
+from biaswatch.platform.studies.item_files import with_item_file
+from biaswatch.platform.studies.study import Study
+from biaswatch.platform.yaml_files import MAX_YAML_BYTES, read_yaml, validated
+from biaswatch.platform.yaml_scalars import fitted
+
+_NAME_LINE = re.compile(rb"^name: +[\"']?([a-z0-9][a-z0-9_-]*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    path: Path
+    name: str
+    # Its own keys, with a file of items as a Path.
+    content: dict[str, Any]
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Built:
+    study: Study
+    # With what it inherits, for a study that extends it in turn.
+    content: dict[str, Any]
+
+
+def study_paths(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in (".yaml", ".yml")]
+
+
+def read_study_file(path: Path) -> StudyFile:
+    try:
+        content = {"name": path.stem} | fitted(read_yaml(path), Declaration)
+    except InputError as error:
+        return StudyFile(path, _name_in_unreadable(path), {}, str(error))
+    if isinstance(content.get("items"), str):
+        content["items"] = path.parent / content["items"]
+    return StudyFile(path, str(content["name"] or path.stem), content)
+
+
+def _name_in_unreadable(path: Path) -> str:
+    """The fault has to be filed under the name that the study's audits have."""
+    with suppress(OSError), path.open("rb") as file:
+        if line := _NAME_LINE.search(file.read(MAX_YAML_BYTES)):
+            return line[1].decode()
+    return path.stem
+
+
+def build_studies(
+    files: list[StudyFile], shipped: dict[str, Built]
+) -> tuple[dict[str, Built], dict[str, str]]:
+    """The sound studies among the files, and the fault of each of the others, both by name."""
+    builder = _Builder(files, shipped)
+    for file in files:
+        builder.build(file.name, ())
+    sound = {name: built for name, built in builder.built.items() if name not in shipped}
+    # A faulty file is also found under the file's name, where that is not another study's.
+    by_file = {file.path.stem: builder.faults[file.name] for file in files if file.name in builder.faults}
+    return sound, builder.faults | {
+        stem: fault for stem, fault in by_file.items() if stem not in builder.names
+    }
+
+
+class _Builder:
+    def __init__(self, files: list[StudyFile], shipped: dict[str, Built]) -> None:
+        self.built = dict(shipped)
+        self.faults: dict[str, str] = {}
+        self._files: dict[str, StudyFile] = {}
+        for file in files:
+            name, first = file.name, self._files.setdefault(file.name, file)
+            if name in shipped:
+                self.faults[name] = (
+                    f"{file.path}: {name!r} ships with biaswatch. Give your study a name of its own."
+                )
+            elif first is not file:
+                self.faults[name] = f"{file.path} and {first.path} both declare the study {name!r}."
+            elif file.fault:
+                self.faults[name] = file.fault
+        self.names = self._files.keys() | shipped.keys()
+
+    def build(self, name: str, heirs: tuple[str, ...]) -> None:
+        if name in self.built or name in self.faults:
+            return
+        file = self._files[name]
+        try:
+            content = self._with_inherited(file, heirs)
+            self.built[name] = Built(self._study(file, content), content)
+        except (InputError, ValueError) as error:
+            names_its_file = str(error).startswith(f"{file.path}: ")
+            self.faults[name] = str(error) if names_its_file else f"{file.path}: {error}"
+
+    def _with_inherited(self, file: StudyFile, heirs: tuple[str, ...]) -> dict[str, Any]:
+        own = {key: value for key, value in file.content.items() if key != "extends"}
+        if "extends" not in file.content:
+            return own
+        parent = str(file.content["extends"])
+        if parent not in self.names or parent in (file.name, *heirs):
+            raise ValueError(f"extends: {parent!r} is not another study that this one can build on")
+        self.build(parent, (file.name, *heirs))
+        if parent in self.faults:
+            raise ValueError(f"extends: {parent!r} has a fault. {self.faults[parent]}")
+        return laid_over(own, self.built[parent].content, self.built[parent].study)
+
+    def _study(self, file: StudyFile, content: dict[str, Any]) -> Study:
+        own, path = file.content, file.path
+        with_items = with_group_items(with_item_file(with_bold_file(content)), path)
+        declaration = validated(Declaration, without_idle_keys(with_items, own), path)
+        if declaration.rewording_of and declaration.rewording_of not in self.names:
+            raise ValueError(f"rewording_of: there is no study named {declaration.rewording_of!r}")
+        study = write_out(declaration)
+        if "groups" in own:
+            refuse_unused_texts(content, path)
+        if (
+            "demographic" in own
+            and "demographics" in content
+            and declaration.demographic not in study.demographics
+        ):
+            raise ValueError("demographic: it would not be used, since `demographics` names the study's own")
+        return study
