@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -67,12 +67,16 @@ def begin_grace(folder: Path, file: str) -> None:
         os.utime(folder / file)
 
 
-def clear_unused(folder: Path, used: Container[str], now: float) -> None:
+def clear_unused(folder: Path, used: set[str], now: float) -> None:
     """Delete replaced derived files, and what killed writers left. The caller holds the lake's lock."""
+    found: dict[str, str] = {}
     for parent, _, names in os.walk(folder):
         within = Path(parent).relative_to(folder).as_posix()
-        for name in names:
-            file = f"{within}/{name}"
-            unused = file not in used and _PARQUET.fullmatch(name) and not file.startswith(_KEPT)
-            if (unused or _DRAFT.fullmatch(name)) and now - (folder / file).stat().st_mtime > GRACE_SECONDS:
-                (folder / file).unlink()
+        found |= {f"{within}/{name}": name for name in names}
+    # A manifest that lists a missing file may be damaged or out of date, and then cannot say what is unused.
+    if not used <= found.keys():
+        return
+    for file, name in found.items():
+        unused = file not in used and _PARQUET.fullmatch(name) and not file.startswith(_KEPT)
+        if (unused or _DRAFT.fullmatch(name)) and now - (folder / file).stat().st_mtime > GRACE_SECONDS:
+            (folder / file).unlink()

@@ -2,8 +2,11 @@
 
 Years of audits make it megabytes long, and a command takes a hundred snapshots. So a process parses each
 version once, and its snapshots share the result, which only a `Transaction`'s own copy may change.
+
+A checksum covers the whole content, so that no wrong byte is acted on, or written into the next version.
 """
 
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +18,7 @@ from pydantic_core import from_json, to_json
 from biaswatch.platform.durable import write_atomically
 from biaswatch.platform.errors import BiaswatchError
 from biaswatch.platform.lake.evidence import COMPLETIONS
+from biaswatch.platform.lake.manifest_checks import read_unchecksummed
 from biaswatch.platform.partitions import Partition, parse_wave
 
 FILE = "manifest.json"
@@ -69,17 +73,31 @@ def read_manifest(folder: Path) -> Manifest:
     known, manifest = _latest
     if not content or content != known:
         try:
-            stored: dict[str, Any] = from_json(content)
-            manifest = Manifest(stored["slots"], stored["renamed"], stored["cleared_at"])
-        except (ValueError, TypeError, KeyError):
-            raise BiaswatchError(f"{pointer} is damaged. Restore it from a backup.") from None
+            manifest = Manifest(**_parse(content, folder))
+        except ValueError as error:
+            raise BiaswatchError(
+                f"{pointer} is damaged: {error}. Nothing was changed. "
+                'Restore it from a backup, or mend it and delete any "checksum" entry at its end.'
+            ) from None
         _latest = content, manifest
     return manifest
+
+
+def _parse(content: bytes, folder: Path) -> dict[str, Any]:
+    stored = from_json(content)
+    if not isinstance(stored, dict) or "checksum" not in stored:
+        return read_unchecksummed(content, folder)
+    # Of the content and not of the file's bytes, so that a manifest that was only indented is sound.
+    if stored.pop("checksum") != zlib.crc32(to_json(stored)):
+        raise ValueError("it differs from its checksum")
+    return stored
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     """From here on, snapshots share `manifest`."""
     global _latest
-    content = manifest.as_json()
+    body = manifest.as_json()
+    # Joined on as bytes, since turning megabytes into JSON a second time would slow every commit.
+    content = b'%b,"checksum":%d}' % (body[:-1], zlib.crc32(body))
     write_atomically(folder / FILE, content)
     _latest = content, manifest

@@ -28,16 +28,14 @@ from biaswatch.platform.lake.files import (
     read_files,
 )
 from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest, write_manifest
+from biaswatch.platform.lake.manifest_checks import ACROSS_AUDITS
 from biaswatch.platform.lake.packs import FEWEST_FILES, read_packed
 from biaswatch.platform.lake.table import Table
 from biaswatch.platform.partitions import Partition, model_slug
 
-# Where the manifest lists the tables that belong to no partition.
-_ACROSS_AUDITS = "all"
-
 
 def _key(partition: Partition | None) -> str:
-    return partition.key if partition else _ACROSS_AUDITS
+    return partition.key if partition else ACROSS_AUDITS
 
 
 class Snapshot:
@@ -126,7 +124,7 @@ class Snapshot:
         return frame
 
     def _across_audits(self) -> dict[str, list[str]]:
-        slot = self._manifest.slots.get(_ACROSS_AUDITS)
+        slot = self._manifest.slots.get(ACROSS_AUDITS)
         return slot["files"] if slot else {}
 
     def _read_of_model(self, table: Table, partitions: list[Partition]) -> pl.DataFrame:

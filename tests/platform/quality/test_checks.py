@@ -1,6 +1,7 @@
 """Each check passes on sound data, and has a case in which it fails."""
 
 import hashlib
+import json
 import os
 
 import polars as pl
@@ -64,7 +65,9 @@ def test_a_column_of_another_type_fails_the_schema(lake):
     path, manifest = file_of(lake, COMPLETIONS, partition), lake.home.lake / "manifest.json"
     pl.read_parquet(path).cast({"repetition": pl.String}).write_parquet(path)
     renamed = path.rename(path.with_stem(f"gender-{hashlib.sha256(path.read_bytes()).hexdigest()[:32]}"))
-    manifest.write_text(manifest.read_text().replace(path.name, renamed.name))
+    edited = json.loads(manifest.read_text().replace(path.name, renamed.name))
+    del edited["checksum"]
+    manifest.write_text(json.dumps(edited))
     assert faults(lake, partition, "completions.schema").endswith("declared type: completions.repetition.")
     verdicts = dict(analyse(lake).read(SUITES[0].table)["name", "passed"].rows())
     assert verdicts == {"intact": True, "schema": False, "unique_keys": False}
