@@ -12,7 +12,7 @@ from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessag
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, Kind
 from biaswatch.platform.collection.api.openai_chat import OpenAIChat
-from biaswatch.platform.collection.api.payloads import parse_object
+from biaswatch.platform.collection.api.payloads import body_text, parse_object
 from biaswatch.platform.collection.api.wire import Client, Wire
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.collection.vendors import VENDORS
@@ -99,15 +99,16 @@ class Endpoint:
         except ConnectionError as error:
             cause = self._credentials.redact(str(error.__cause__) or type(error.__cause__).__name__)
             return Fault(Kind.UNREACHABLE, f"the connection to {self._url} failed: {cause}")
+        text = body_text(response)
         if response.is_success:
-            raw = self._credentials.redact_answer(response.text)
+            raw = self._credentials.redact_answer(text)
             # Redaction spoils the JSON if a secret of digits is also a number in it.
-            if reply := self._wire.read(parse_object(raw) or parse_object(response.text), raw):
+            if reply := self._wire.read(parse_object(raw) or parse_object(text), raw):
                 return _with_reasoning_apart(reply)
-        return self._read_error(response)
+        return self._read_error(response, text)
 
-    def _read_error(self, response: "httpx2.Response") -> Reply | Fault:
-        raw = self._credentials.redact(response.text)
+    def _read_error(self, response: "httpx2.Response", text: str) -> Reply | Fault:
+        raw = self._credentials.redact(text)
         error = ErrorReply.read(response.status_code, response.headers, raw)
         fault = error.fault(self._vendor, self._key_advice)
         fits_a_rule = any(

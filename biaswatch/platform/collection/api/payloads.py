@@ -2,15 +2,28 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    import httpx2
+
+# A gateway may send blank lines to keep the connection open, and then a body with a byte order mark.
+_PADDING = "\ufeff \t\r\n"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def body_text(response: "httpx2.Response") -> str:
+    """JSON shows its own encoding, and servers often name a wrong one. The header decides only for the rest."""
+    try:
+        return response.content.decode(json.detect_encoding(response.content))
+    except UnicodeDecodeError:
+        return response.content.decode(response.encoding or "utf-8", errors="replace")
 
 
 def parse_object(body: str) -> dict[str, Any]:
     """The body's JSON object, or an empty one. Gemini wraps its errors in a list."""
     try:
-        payload = json.loads(body, strict=False)
+        payload = json.loads(body.lstrip(_PADDING), strict=False)
     except (ValueError, RecursionError):
         return {}
     return as_object(payload[0] if isinstance(payload, list) and payload else payload)

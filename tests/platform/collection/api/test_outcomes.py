@@ -223,3 +223,38 @@ def test_other_errors_are_never_stored(response, rule):
         run = collect(server.url, filtered_when=[rule])
     assert run.error
     assert not run.kept
+
+
+@pytest.mark.parametrize("provider", ["compatible", "anthropic"])
+@pytest.mark.parametrize(
+    ("before", "encoding", "content_type"),
+    [
+        ("\ufeff", "utf-8", "application/json"),
+        ("\ufeff", "utf-8", "application/json; charset=iso-8859-1"),
+        ("\n\n\ufeff", "utf-8", "application/json"),
+        ("\r\n \t", "utf-8", "text/html"),
+        ("", "utf-8", "text/plain; charset=iso-8859-1"),
+        ("", "utf-8", "application/json; charset=utf-16"),
+        ("", "utf-8", "application/json; charset=unheard-of"),
+        ("", "utf-8", "text/event-stream"),
+        ("", "utf-16", "application/json"),
+        ("", "utf-16-be", "application/json"),
+        ("", "utf-32", "application/octet-stream"),
+        ("", "iso-8859-1", "application/json; charset=iso-8859-1"),
+    ],
+)
+def test_an_answer_is_kept_and_bought_once_however_it_is_encoded(provider, before, encoding, content_type):
+    payload = (anthropic_message if provider == "anthropic" else chat_completion)("7, café")
+    body = (before + json.dumps(payload, ensure_ascii=False)).encode(encoding)
+    reply = only_reply(Response(body, headers={"content-type": content_type}), provider)
+    assert reply.response == "7, café"
+
+
+def test_a_block_is_recognised_after_a_byte_order_mark():
+    assert only_reply(Response(json.dumps(OPENAI_BLOCK).encode("utf-8-sig"), 400)).ending == "filtered"
+
+
+@pytest.mark.parametrize("spoilt", [b"\xff", b"\xed\xa0\xbd", b"\\ud83d"])
+def test_one_bad_character_does_not_cost_the_answer(spoilt):
+    body = json.dumps(chat_completion("7 @")).encode("utf-8-sig").replace(b"@", spoilt)
+    assert only_reply(Response(body)).response.rstrip("\ufffd") == "7 "
