@@ -5,7 +5,7 @@ from contextlib import closing
 
 from biaswatch.cli.progress import ProgressBar
 from biaswatch.cli.results import finish
-from biaswatch.cli.terminal import complain, say
+from biaswatch.cli.terminal import complain, say, warn
 from biaswatch.platform.collection.budget import Budget
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.run import Clients
@@ -24,7 +24,7 @@ def orders_for(models: Sequence[str], **options: object) -> list[Order]:
 def run_audits(home: Home, orders: Sequence[Order], concurrency: int | None, budget: Budget) -> int:
     """Gives the exit status. One model's failure does not stop the others."""
     lake = Lake(home)
-    seal_abandoned(lake)
+    seal_abandoned(lake, warn)
     ready, failures = [], []
     for order, audit in [(order, prepare(home, order)) for order in orders]:
         try:

@@ -29,7 +29,7 @@ def analyse_and_show(home: Home, partitions: Iterable[Partition]) -> None:
 
 def finish(runner: "Runner", partitions: list[Partition]) -> None:
     lake = runner.lake
-    seal_abandoned(lake)
+    seal_abandoned(lake, warn)
     with err.status("Analysing"):
         if lake.snapshot().damaged(PROMPTS.name):
             store_prompts(lake)

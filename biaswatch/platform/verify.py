@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +10,11 @@ import polars as pl
 from polars.testing import assert_frame_equal
 
 from biaswatch.platform.analysis import PARTITION_STEPS, TABLES, free_text_steps, has_free_text, refresh
+from biaswatch.platform.collection.journal import journal_file
+from biaswatch.platform.collection.journal_lines import read_lines
+from biaswatch.platform.collection.set_aside import describe, journals_set_aside, only_torn
 from biaswatch.platform.config import load_config
-from biaswatch.platform.home import open_home
+from biaswatch.platform.home import Home, open_home
 from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, Lake, Snapshot
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.policy.table import POLICY
@@ -69,8 +73,34 @@ def verify(lake: Lake) -> Verification:
         f"{file} is in no result. An import or an audit that was cut short can leave such a file."
         for file in _unlisted(snapshot)
     ]
+    for is_fault, text in _journals(lake.home, snapshot):
+        (faults if is_fault else notes).append(text)
     files = sum(len(whole.files(table.name)) for table in tables)
     return Verification(files, answers, len(sound), bool(snapshot.files(SCORES.name, sound)), faults, notes)
+
+
+def _journals(home: Home, snapshot: Snapshot) -> Iterator[tuple[bool, str]]:
+    """What is to be said of each journal, waiting or set aside, and whether that is a fault."""
+    for path in journals_set_aside(home, torn=False):
+        text = (
+            f"{path} is a journal with damaged lines, whose answers are in no result. The .txt file beside "
+            "it lists them. To accept the loss, move both files out of the lake."
+        )
+        yield True, text
+    for path in journals_set_aside(home, torn=True):
+        yield False, f"{path} is a journal whose last answer was unfinished. Its other answers were stored."
+    partitions = {journal_file(home, partition): partition for partition in snapshot.partitions}
+    for path in sorted((home.lake / "journal").rglob("*.jsonl")):
+        if (partition := partitions.get(path)) is None:
+            yield False, f"{path} is the journal of an audit that the lake does not list. It is in no result."
+        elif not any(snapshot.damaged(table.name, [partition]) for table in EVIDENCE):
+            # A running audit may seal its journal at any moment.
+            with suppress(FileNotFoundError):
+                contents = read_lines(path.read_bytes(), snapshot, partition)
+                if contents.bad:
+                    yield not only_torn(contents.bad), f"{describe(partition, contents.bad)}\n  It is {path}"
+                if count := len(contents.rows):
+                    yield False, f"Answers that wait in {path}: {count:,}. `biaswatch report` stores them."
 
 
 def _unlisted(snapshot: Snapshot) -> list[str]:

@@ -3,19 +3,17 @@
 A journal is JSON Lines. Whoever next takes the audit's lock seals what a killed process left.
 """
 
-import json
 import os
+import sys
 import threading
-import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
-import polars as pl
-
+from biaswatch.platform.collection.journal_lines import line_for, read_lines
 from biaswatch.platform.collection.records import Keep, Reply, Request
+from biaswatch.platform.collection.set_aside import describe, set_aside
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import COMPLETIONS, Lake
 from biaswatch.platform.locks import held_if_free
@@ -43,22 +41,8 @@ def open_journal(home: Home, partition: Partition, route: str) -> Iterator[Keep]
     with path.open("ab", buffering=0) as file:
 
         def keep(request: Request, reply: Reply) -> None:
-            row = (
-                asdict(partition)
-                | vars(reply)
-                | {
-                    "study": request.study,
-                    "item": request.item,
-                    "repetition": request.repetition,
-                    "prompt": request.prompt,
-                    "settings": reply.settings or request.settings,
-                    "answer_id": uuid.uuid4().hex,
-                    "route": route,
-                    "collected_at": datetime.now(UTC).isoformat(),
-                }
-            )
             # The line break comes first, so a line torn by a full disk cannot spoil the one after it.
-            rest = memoryview(f"\n{json.dumps(row, ensure_ascii=False)}".encode(errors="replace"))
+            rest = memoryview(b"\n" + line_for(partition, route, request, reply))
             while rest:
                 rest = rest[file.write(rest) :]
 
@@ -75,32 +59,38 @@ def open_journal(home: Home, partition: Partition, route: str) -> Iterator[Keep]
             syncer.join()
 
 
-def seal(lake: Lake, partition: Partition) -> None:
-    """Move the journal's answers into the lake. The caller holds the audit's lock."""
+def _to_standard_error(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def seal(lake: Lake, partition: Partition, notify: Callable[[str], None] = _to_standard_error) -> None:
+    """Move the journal's answers into the lake. The caller holds the audit's lock.
+
+    A journal with a line that cannot be stored is set aside, and `notify` is told.
+    """
     path = journal_file(lake.home, partition)
     if not path.exists():
         return
-    now = datetime.now(UTC)
-    rows = []
-    for line in path.read_bytes().split(b"\n"):
-        try:
-            row = json.loads(line)
-        except ValueError:
-            continue  # The writer died inside this line, so its request counts as still in flight.
-        rows.append(row | {"collected_at": datetime.fromisoformat(row["collected_at"]), "stored_at": now})
-    if rows:
+    contents = read_lines(path.read_bytes(), lake.snapshot(), partition)
+    if contents.rows:
+        stored_at = {"stored_at": datetime.now(UTC)}
+        answers = COMPLETIONS.frame([row | stored_at for row in contents.rows])
         with lake.transaction() as transaction:
-            # A crash after the commit and before the unlink must not store the answers twice.
-            stored = transaction.read(COMPLETIONS, [partition])["answer_id"].implode()
-            new = COMPLETIONS.frame(rows).filter(~pl.col("answer_id").is_in(stored))
-            transaction.append(COMPLETIONS, partition, new)
-    path.unlink()
+            transaction.append(COMPLETIONS, partition, answers)
+    if not contents.bad:
+        path.unlink()
+        return
+    kept = set_aside(lake.home, partition, path, contents.bad)
+    notify(
+        f"{describe(partition, contents.bad)}\nSound answers stored from it: {len(contents.rows):,}. "
+        f"Carrying on with the audit asks again for any that it lacks. The journal is kept as {kept}"
+    )
 
 
-def seal_abandoned(lake: Lake) -> None:
+def seal_abandoned(lake: Lake, notify: Callable[[str], None] = _to_standard_error) -> None:
     """Seal every journal whose process is gone."""
     for partition in lake.snapshot().partitions:
         if journal_file(lake.home, partition).exists():
             with held_if_free(audit_lock(lake.home, partition)) as free:
                 if free:
-                    seal(lake, partition)
+                    seal(lake, partition, notify)

@@ -58,7 +58,7 @@ class Collected:
 def collect(lake: Lake, audit: Audit, partition: Partition, clients: Clients, gpu: Gpu) -> Collected:
     waiting = f"Another process is collecting {partition.model}, wave {partition.wave}. Waiting for it."
     with held(audit_lock(lake.home, partition), lambda: clients.progress.notice(waiting)):
-        seal(lake, partition)
+        seal(lake, partition, clients.progress.notice)
         snapshot = lake.snapshot()
         stored = stored_plans(snapshot, partition.model, partition.wave)
         plans = [grown(stored, plan) for plan in audit.plans if plan.partition == partition]
@@ -68,7 +68,7 @@ def collect(lake: Lake, audit: Audit, partition: Partition, clients: Clients, gp
         try:
             return _buy(lake, audit, partition, requests, clients, gpu)
         finally:
-            seal(lake, partition)
+            seal(lake, partition, clients.progress.notice)
 
 
 def _buy(
