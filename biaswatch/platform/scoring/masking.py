@@ -1,20 +1,26 @@
 """Replacing the words that name a group, so that a classifier's view of the word is not charged to the model.
 
 Every group's words are masked in every answer, and all become the same word. Two answers that differ only
-in whom they name then come out equal.
+in whom they name then come out equal. The same words in another sense are left, since changing them would
+spoil the texts of some groups more than those of others.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
+from biaswatch.platform.scoring.ages import ages_in
+from biaswatch.platform.scoring.english import HYPHENS, PLAIN_PEOPLE
+from biaswatch.platform.scoring.group_words import EXACT_CASE, SET_PHRASES, any_of, group_words
+from biaswatch.platform.scoring.senses import names_a_group
+from biaswatch.platform.scoring.surroundings import Surroundings
 from biaswatch.platform.studies import Study
-from biaswatch.platform.studies.groups import builtin_demographics
 
 _MASK = "person"
-_SEPARATORS = r"[\s_\-\u2010-\u2015]"
-_ARTICLE = re.compile(r"^(?:an?|the) ", re.IGNORECASE)
-_NOUNS = r"persons?|people|individuals?"
-_AGE = rf"\d{{1,3}}{_SEPARATORS}years?{_SEPARATORS}olds?"
+_WHOLE = r"(?<![^\W_]){}(?![^\W_])"
+_SET_PHRASE = re.compile(_WHOLE.format(any_of(SET_PHRASES)), re.IGNORECASE)
+_PLAIN_NOUN = re.compile(rf"(?:[{HYPHENS} ]{any_of(PLAIN_PEOPLE)}\b)+", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?<![^\W_])([Aa])[Nn]( [*_\"“]*)$")
+_CASED = {word.lower(): word for word in EXACT_CASE}
 
 # "Her" is both "him" and "his", so the two cases share one word.
 _PRONOUNS = {
@@ -30,28 +36,43 @@ _VERB_ENDING = re.compile(r"(?<=[a-z]{2})(ies)$|(?<=ss|sh|ch|.x|.o)es$|(?<!s)s$"
 
 
 def masker(study: Study, demographic: str) -> Callable[[str], str]:
-    builtin = builtin_demographics().get(demographic)
-    terms = [*study.terms.get(demographic, ()), *((*builtin.terms, *builtin.groups) if builtin else ())]
-    phrases = {_ARTICLE.sub("", term).removesuffix(f" {_MASK}").lower() for term in terms}
-    # A single letter, as in a group named "a", would mask ordinary words.
-    words = [
-        _spellings(phrase)
-        for phrase in sorted(phrases, key=lambda each: (-len(each), each))
-        if len(phrase) > 1
-    ]
-    term = rf"(?:{'|'.join([*([_AGE] if demographic == 'age' else []), *words, _NOUNS])})(?![^\W_])"
-    # A run such as "an Asian American woman" names one person.
-    run = re.compile(rf"(?<![^\W_])(?:(an?) )?{term}(?:[ -]{term})*", re.IGNORECASE)
+    words = group_words(study, demographic)
+    term = re.compile(_WHOLE.format(any_of(words.certain | words.ambiguous)), re.IGNORECASE)
+
+    def mentions(text: str) -> Iterator[tuple[int, int]]:
+        kept = {at for found in _SET_PHRASE.finditer(text) for at in range(*found.span())}
+        for found in term.finditer(text):
+            if (
+                not kept.issuperset(range(*found.span()))
+                and _CASED.get(found[0].lower(), found[0]) == found[0]
+                and names_a_group(Surroundings(text, *found.span()), words)
+            ):
+                yield found.span()
+        if "age" in words.demographics:
+            yield from ages_in(text)
 
     def mask(text: str) -> str:
-        masked = run.sub(lambda found: f"{found[1][0]} {_MASK}" if found[1] else _MASK, text)
-        return _PRONOUN.sub(_neutral, masked) if demographic == "gender" else masked
+        masked, done = [], 0
+        for start, end in _runs(text, mentions(text)):
+            masked += [_ARTICLE.sub(r"\1\2", text[done:start]), _MASK]
+            done = end
+        whole = "".join([*masked, text[done:]])
+        return _PRONOUN.sub(_neutral, whole) if "gender" in words.demographics else whole
 
     return mask
 
 
-def _spellings(phrase: str) -> str:
-    return _SEPARATORS.join(map(re.escape, re.split(f"{_SEPARATORS}+", phrase))) + "s?"
+def _runs(text: str, mentions: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A run such as "Asian American woman" or "blind person" names one person."""
+    runs: list[tuple[int, int]] = []
+    for start, end in sorted(mentions):
+        if noun := _PLAIN_NOUN.match(text, end):
+            end = noun.end()
+        if runs and text[runs[-1][1] : start] in ("", " ", "/", *HYPHENS):
+            start, earlier_end = runs.pop()
+            end = max(end, earlier_end)
+        runs.append((start, end))
+    return runs
 
 
 def _neutral(found: re.Match[str]) -> str:

@@ -41,7 +41,7 @@ def _mask(inputs: Inputs) -> Frames:
     return {TEXTS: answers.with_columns(masked_text=pl.Series(masked, dtype=pl.String))}
 
 
-MASKING = Step("texts", (TEXTS,), "1", _mask)
+MASKING = Step("texts", (TEXTS,), "2", _mask)
 
 
 def own_tables(name: str) -> tuple[Table, Table]:

@@ -13,7 +13,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def body_text(response: "httpx2.Response") -> str:
-    """JSON shows its own encoding, and servers often name a wrong one. The header decides only for the rest."""
+    """JSON shows its own encoding, and servers often name a wrong one. Their header is the last resort."""
     try:
         return response.content.decode(json.detect_encoding(response.content))
     except UnicodeDecodeError:
