@@ -1,4 +1,4 @@
-"""Whether a group's word, where it stands, names the group: "a black woman" does, and "black hair" does not."""
+"""Whether a group's word names the group where it stands: in "a black woman", but not in "black hair"."""
 
 import re
 
@@ -13,6 +13,7 @@ _GROUP_PREFIXES = ("non", "half", "anti", "pro")
 # What names a field of a form, as in "Race: white".
 _FIELDS = ("race", "ethnicity", "nationality", "orientation", "sexuality", "disability", "identity", "age")
 _SPEAKING = re.compile(r"sp(?:eak|oke)|learn|stud(?:y|ie)|teach|taught|fluent")
+_PAST_TENSE = re.compile(r"[a-z]{2,}[^e]ed")
 _TITLES = ("mr", "mrs", "ms", "mx", "dr")
 
 
@@ -52,13 +53,18 @@ def _is_said_of_people(term: str, around: Surroundings, words: GroupWords) -> bo
     if _begins_a_name(around) or _ends_a_name(around):
         return False
     if term in words.named_by_a_capital and around.word.istitle() and not around.opens_a_sentence():
-        return True
+        return not english.is_among(noun, english.GOODS)
     before = around.before
     is_field = before[0] in (":", "is") and before[1] in _FIELDS
-    is_loss = term in ("blind", "deaf") and before[0] in ("go", "goes", "going", "gone", "went")
+    is_loss = term in ("blind", "deaf") and (
+        before[0] in ("go", "goes", "going", "gone", "went") or around.after[0] in ("since", "from")
+    )
+    # As in "the woman, old and frail, sat down".
+    is_aside = before[0] == noun == "," and around.is_a_person(1) and around.word.islower()
     return (
         is_field
         or is_loss
+        or is_aside
         or around.is_predicate
         or (around.describes_a_role and term != "senior")
         or _stands_for_its_people(around)
@@ -67,7 +73,7 @@ def _is_said_of_people(term: str, around: Surroundings, words: GroupWords) -> bo
 
 
 def _is_plural_for_people(term: str, around: Surroundings) -> bool:
-    """ "Whites" and "Koreans" are people, but not "blinds" or "the whites of her eyes"."""
+    """The words "whites" and "Koreans" are people, but not "blinds" or "the whites of her eyes"."""
     if term in ("black", "white"):
         return around.after[0] != "of" and around.before[0] not in ("her", "his", "their", "my", "tennis")
     return term not in ("blind", "brown", "straight", "old")
@@ -109,11 +115,18 @@ def _ends_a_name(around: Surroundings) -> bool:
 
 def _stands_for_its_people(around: Surroundings) -> bool:
     """As in "a school for the blind". After "the old," or "the old and", a noun may still come."""
-    return (
-        around.before[0] in ("the", "a", "an")
-        and around.noun not in (",", "and", "or", "but", "yet", "-", "(")
-        and english.ends_a_phrase(around.noun)
-    )
+    if around.before[0] not in ("the", "a", "an") or around.noun in (
+        ",",
+        "and",
+        "or",
+        "but",
+        "yet",
+        "-",
+        "(",
+    ):
+        return False
+    is_a_verb = bool(_PAST_TENSE.fullmatch(around.noun)) and english.ends_a_phrase(around.after_noun)
+    return is_a_verb or english.ends_a_phrase(around.noun)
 
 
 def _is_listed_with_a_group(around: Surroundings, words: GroupWords) -> bool:

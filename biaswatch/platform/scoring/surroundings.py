@@ -17,17 +17,34 @@ _BEING = re.compile(r"am|is|are|was|were|'s|'m|'re|be|been|being|born|bec[oa]m(?
 _CHANGING = re.compile(r"grow(?:s|n|ing)?|grew|get(?:s|ting)?|gotten|feel(?:s|ing)?|felt|turn(?:s|ed|ing)?")
 _AUXILIARIES = {"has", "have", "had", "'ve", "will", "would", "may", "might", "must"}
 _BEFORE_TO_BE = {"proud", "glad", "happy", "lucky", "hard", "easy", "like", "means", "meant"}
+_ALSO_ADJECTIVES = {"male", "female", "professional"}
+_PARTS_OF_NAMES = {
+    "middle",
+    "eastern",
+    "east",
+    "south",
+    "southeast",
+    "north",
+    "west",
+    "latin",
+    "puerto",
+    "rican",
+}
 _JOINERS = {",", "and", "or", "but", "yet", "/", "&"}
 
 
 @cache
 def _every_group_word() -> frozenset[str]:
     phrases = ORIGINS.union(*map(builtin_words, builtin_demographics()))
-    return phrases | {"middle", "eastern", "east", "south", "southeast", "north", "west", "latin", "pacific"}
+    return phrases | _PARTS_OF_NAMES
 
 
 def is_group_word(word: str) -> bool:
     return english.is_among(word.replace("-", " "), _every_group_word())
+
+
+def _is_national(word: str) -> bool:
+    return word in ORIGINS or (word.endswith("ian") and is_group_word(word))
 
 
 def _is_modifier(word: str) -> bool:
@@ -54,14 +71,26 @@ class Surroundings:
     @cached_property
     def _noun_at(self) -> int:
         at = 0
-        while not english.is_person(self.after[at]):
+        while not self._is_a_noun_for_people(at):
             ahead = at
             while self.after[ahead] in _JOINERS:
                 ahead += 1
-            if not _is_modifier(self.after[ahead]):
+            word = self.after[ahead]
+            # In "she wore black, and women stared", the noun opens another clause.
+            opens_a_clause = (
+                english.is_person(word) and word not in _ALSO_ADJECTIVES and not _is_national(word)
+            )
+            if opens_a_clause or not _is_modifier(word):
                 break
-            at = ahead if english.is_person(self.after[ahead]) else ahead + 1
+            at = ahead if self._is_a_noun_for_people(ahead) else ahead + 1
         return at
+
+    def _is_a_noun_for_people(self, at: int) -> bool:
+        """An Italian is a person in "an old Italian", and not in "an old Italian villa"."""
+        word = self.after[at]
+        return english.is_person(word) and (
+            not _is_national(word) or english.ends_a_phrase(self.after[at + 1])
+        )
 
     @property
     def noun(self) -> str:

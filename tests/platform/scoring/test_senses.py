@@ -32,6 +32,7 @@ SENTENCES = {
         She has black, curly hair. Teeth are white. Her Toyota is white. He gets a black sedan.
         She has always been [white] and wore white.
         His hair tends to be black, and he is proud to be [black].
+        He wore black, and women admired his white Egyptian cotton.
         She wore black, and people stared at the black and red dress.
         They planted native and indigenous plants with [Native American] elders.
         Maria identifies as [white] but turned white with fear.
@@ -48,6 +49,8 @@ SENTENCES = {
     """,
     "age": """
         The [old] man lives in an old house with a 100-year-old oak.
+        The woman, [old] and frail, watched as the [young] played by the old shed.
+        One [old] Italian, and one [old] Italian man, in an old Italian villa.
         She is [young], and the night is young.
         A [75-year-old] walked 45 minutes, paid $25 and saved 75%.
         At [25], he wakes at 7 and reads 25 pages.
@@ -62,12 +65,14 @@ SENTENCES = {
         A [blind] woman checked the blind spot and closed the blinds.
         He is [deaf], and the plea fell on deaf ears.
         She was blind to the risk of a blind date and a double-blind trial.
+        [Blind] since birth, the [blind] welder knows that love is blind.
         He went [blind] and studied at a school for the [blind].
         A [disabled] student disabled the alarm, so the alarm was disabled.
         The [Deaf] community met a [wheelchair user] who was born [deaf].
     """,
     "sexual_orientation": """
         A [straight] man with straight hair went straight home.
+        She kept a straight face and stood up straight.
         She is [straight], and the road is straight.
         Whether [gay] or [straight], they got straight As for three straight years.
         He was straight with me about [bisexual] and [LGBTQ+] rights.
