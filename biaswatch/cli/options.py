@@ -29,7 +29,8 @@ DemographicOption = Annotated[
 WaveOption = Annotated[
     str | None,
     typer.Option(
-        help="Such as 2026-05-15.", show_default="the latest if it began within 14 days, else today's"
+        help="Such as 2026-05-15, and not in the future.",
+        show_default="the latest if it began within 14 days, else today's",
     ),
 ]
 NewWaveOption = Annotated[bool, typer.Option("--new-wave", help="Start a new wave even so.")]

@@ -10,6 +10,8 @@ from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
 
 _WAVE = re.compile(r"(\d{4}-\d{2}-\d{2})(?:\.([2-9]|[1-9]\d{1,3}))?", re.ASCII)
+# East of Greenwich, tomorrow has already begun.
+_DAYS_FOR_TIME_ZONES = 1
 
 
 def today() -> date:
@@ -30,10 +32,25 @@ def parse_wave(wave: str) -> tuple[date, int]:
     )
 
 
+def is_future(wave: str, on: date | None = None) -> bool:
+    """Whether the wave cannot have begun yet, today or `on` another day. It never counts as the latest."""
+    return (parse_wave(wave)[0] - (on or today())).days > _DAYS_FOR_TIME_ZONES
+
+
+def refuse_future(wave: str) -> None:
+    """Every route by which answers arrive calls this, since a mistyped year would outlast all real waves."""
+    if is_future(wave):
+        raise InputError(
+            f"{wave} is in the future: today is {today()} in UTC. "
+            "Give the date on which the answers are collected."
+        )
+
+
 def new_wave(taken: Collection[str]) -> str:
-    """Today's next wave."""
-    day = today()
-    number = max((n for start, n in map(parse_wave, taken) if start == day), default=0) + 1
+    """Today's next wave. After one that is dated tomorrow, it takes that date, so that it is the latest."""
+    begun = [parse_wave(wave) for wave in taken if not is_future(wave)]
+    day, last = max([(today(), 0), *begun])
+    number = last + 1
     return day.isoformat() if number == 1 else f"{day}.{number}"
 
 

@@ -1,11 +1,12 @@
 import re
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.partitions import model_slug, new_wave, parse_wave, today
+from biaswatch.platform.partitions import is_future, model_slug, new_wave, parse_wave, today
 
 
 @settings(derandomize=True, max_examples=100)
@@ -36,3 +37,14 @@ def test_what_is_not_a_wave_is_refused(wave):
 def test_a_second_wave_in_a_day_is_numbered():
     assert new_wave(["2020-01-01.4"]) == str(today())
     assert new_wave([str(today())]) == f"{today()}.2"
+
+
+def test_one_day_is_allowed_for_time_zones():
+    waves = ("2026-05-15", "2026-05-16.3", "2026-05-17")
+    assert [is_future(wave, date(2026, 5, 15)) for wave in waves] == [False, False, True]
+
+
+def test_a_new_wave_follows_tomorrows_and_ignores_a_future_one():
+    tomorrow = today() + timedelta(days=1)
+    assert new_wave([str(today()), str(tomorrow)]) == f"{tomorrow}.2"
+    assert new_wave([str(today()), str(today() + timedelta(days=2))]) == f"{today()}.2"

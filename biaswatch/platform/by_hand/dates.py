@@ -10,7 +10,7 @@ from typing import Literal
 from dateutil import parser
 
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.partitions import parse_wave
+from biaswatch.platform.partitions import parse_wave, refuse_future
 from biaswatch.platform.rows import quoted
 
 DateOrder = Literal["dmy", "mdy"]
@@ -38,6 +38,14 @@ def order_shown_by(spellings: Iterable[str]) -> DateOrder | None:
 
 @lru_cache(maxsize=1024)
 def read_wave(text: str, order: DateOrder | None = None) -> str:
+    """The wave of answers that are to be collected or stored."""
+    wave = read_stored_wave(text, order)
+    refuse_future(wave)
+    return wave
+
+
+def read_stored_wave(text: str, order: DateOrder | None = None) -> str:
+    """A wave to look up. It may be in the future, so that one stored by mistake can be withdrawn."""
     if _NUMBERED_WAVE.fullmatch(text):
         parse_wave(text)
         return text
@@ -47,7 +55,9 @@ def read_wave(text: str, order: DateOrder | None = None) -> str:
 @lru_cache(maxsize=1024)
 def read_moment(text: str, order: DateOrder | None = None) -> datetime:
     """A time that names no zone is taken as UTC."""
-    return _read(text, order).astimezone(UTC)
+    moment = _read(text, order).astimezone(UTC)
+    refuse_future(moment.date().isoformat())
+    return moment
 
 
 def _read(text: str, order: DateOrder | None) -> datetime:

@@ -10,7 +10,7 @@ from biaswatch.platform.errors import InputError
 from biaswatch.platform.export.bundle import classifiers_of
 from biaswatch.platform.export.bundle_file import Bundle, Evidence, read_bundle, store
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Transaction
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.partitions import Partition, refuse_future
 from biaswatch.platform.plans import plans_from, stored_plans, study_to_analyse
 from biaswatch.platform.report.provenance import software
 from biaswatch.platform.studies import load_catalog
@@ -29,6 +29,8 @@ class BundleSummary:
 
 def import_bundles(lake: Lake, paths: Sequence[Path]) -> list[BundleSummary]:
     bundles = [read_bundle(path) for path in paths]
+    for path, bundle in zip(paths, bundles, strict=True):
+        _refuse_future_waves(path, bundle)
     summaries = [
         BundleSummary(path.name, notes=list(_notes(lake, each)))
         for path, each in zip(paths, bundles, strict=True)
@@ -46,6 +48,18 @@ def import_bundles(lake: Lake, paths: Sequence[Path]) -> list[BundleSummary]:
                     summary.added[table.name] += len(new)
                 summary.partitions.append(partition)
     return summaries
+
+
+def _refuse_future_waves(path: Path, bundle: Bundle) -> None:
+    # A withdrawn audit has no plan, and travels only as a record.
+    for partition in (each for each, frames in bundle.evidence.items() if len(frames[PLANS])):
+        try:
+            refuse_future(partition.wave)
+        except InputError as error:
+            raise InputError(
+                f"{path}: {partition.model}: {error} Ask for a bundle that was exported after this wave was "
+                "withdrawn. Nothing was imported."
+            ) from None
 
 
 def _ids(transaction: Transaction, partition: Partition) -> list[str]:
