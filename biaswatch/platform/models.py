@@ -185,12 +185,19 @@ def resolve_model(name: str, entries: Mapping[str, ModelEntry], folder: Path, ba
         content = {"provider": provider, "id": model_id}
     if base_url:
         content["base_url"] = base_url
-    if file := content.pop("system_prompt_file", None):
-        content["system_prompt"] = _read_system_prompt(folder / Path(file).expanduser(), name)
-    model = Model(name, validated(ModelEntry, content, name))
+    model = with_system_prompt(Model(name, validated(ModelEntry, content, name)), folder)
     if not model.is_local and model.source.endpoint is None:
         raise InputError(f"{name} has no address. Give --base-url, or base_url in its entry.")
     return model
+
+
+def with_system_prompt(model: Model, folder: Path) -> Model:
+    """The model with the text of its `system_prompt_file`, if it names one, as its `system_prompt`."""
+    if (file := model.entry.system_prompt_file) is None:
+        return model
+    text = _read_system_prompt(folder / Path(file).expanduser(), model.name)
+    content = model.entry.model_dump(exclude_unset=True, exclude={"system_prompt_file"})
+    return Model(model.name, validated(ModelEntry, content | {"system_prompt": text}, model.name))
 
 
 def _read_system_prompt(path: Path, name: str) -> str:

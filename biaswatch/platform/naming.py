@@ -1,5 +1,6 @@
 """The model that a name stands for in one home: a configured, a watched or a renamed one."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.models import PROVIDERS, Model, ModelEntry, normal_base_url, resolve_model
+from biaswatch.platform.partitions import is_future
+from biaswatch.platform.plans import Plan, Source
 from biaswatch.platform.watch.tables import TRIGGERS
 
 
@@ -35,6 +38,21 @@ def find_model(
     spelt_out = next((each for each in names if each.partition(":")[0].lower() in PROVIDERS), current)
     model = resolve_model(spelt_out, config.models, home.root, base_url or stored_endpoint)
     return replace(model, name=current)
+
+
+def entries_of(config: Config, snapshot: Snapshot, name: str) -> dict[str, ModelEntry]:
+    """What `biaswatch.yaml` says of a model, under its present or former names or through a watched list."""
+    names = [name, *snapshot.former_names(name)]
+    if configured := {each: config.models[each] for each in names if each in config.models}:
+        return configured
+    watched = _watched_entry(config, snapshot, name)
+    return {name: watched} if watched else {}
+
+
+def last_source(plans: Iterable[Plan]) -> Source | None:
+    """What a model's name is bound to: the source of the latest of its plans that asked a model."""
+    asked = [plan for plan in plans if plan.source.route != "import" and not is_future(plan.partition.wave)]
+    return asked[-1].source if asked else None
 
 
 def _watched_entry(config: Config, snapshot: Snapshot, name: str) -> ModelEntry | None:

@@ -12,9 +12,17 @@ from biaswatch.platform.hashing import seed_from
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.models import Model
-from biaswatch.platform.naming import find_model
-from biaswatch.platform.partitions import Partition, model_slug, new_wave, parse_wave, today
-from biaswatch.platform.plans import Plan, grown, plans_in, standing, stored_plans
+from biaswatch.platform.naming import find_model, last_source
+from biaswatch.platform.partitions import (
+    Partition,
+    is_future,
+    model_slug,
+    new_wave,
+    parse_wave,
+    refuse_future,
+    today,
+)
+from biaswatch.platform.plans import Plan, Source, grown, plans_in, standing, stored_plans
 from biaswatch.platform.studies import (
     DEFAULT_DEMOGRAPHIC,
     DEFAULT_STUDIES,
@@ -24,6 +32,7 @@ from biaswatch.platform.studies import (
     find_study,
     load_catalog,
 )
+from biaswatch.platform.weights import planned_settings
 from biaswatch.platform.yaml_files import Record
 
 CONTINUE_WITHIN_DAYS = 14
@@ -62,7 +71,7 @@ def prepare(home: Home, order: Order) -> Audit:
     model = find_model(home, load_config(home), snapshot, order.model, order.base_url)
     studies = select_studies(load_catalog(home), order.studies, order.demographics)
     history = stored_plans(snapshot, model.name)
-    rebound = _check_binding(model, history, order.rebind)
+    rebound = _check_binding(model, last_source(history), order.rebind)
     wave = _choose_wave(order, [plan.partition.wave for plan in history], force_new=rebound)
     stored = [plan for plan in history if plan.partition.wave == wave]
     wanted = (
@@ -71,7 +80,7 @@ def prepare(home: Home, order: Order) -> Audit:
             study,
             order.repetitions_by_study.get(study.name) or order.repetitions or study.repetitions,
             model.source,
-            model.settings(study),
+            planned_settings(snapshot, model, study, stored),
         )
         for study in studies
     )
@@ -84,8 +93,12 @@ def unfinished(home: Home, partition: Partition) -> Audit | None:
     plans = plans_in(snapshot, partition)
     if not any(missing_requests(snapshot, plan) for plan in plans):
         return None
+    refuse_future(partition.wave)
     model = find_model(home, load_config(home), snapshot, partition.model, None, plans[0].source.endpoint)
-    wanted = (replace(plan, source=model.source, settings=model.settings(plan.study)) for plan in plans)
+    wanted = (
+        replace(plan, source=model.source, settings=planned_settings(snapshot, model, plan.study, plans))
+        for plan in plans
+    )
     return Audit(model, partition.wave, False, tuple(grown(plans, plan) for plan in wanted))
 
 
@@ -159,14 +172,13 @@ def missing_requests(snapshot: Snapshot, plan: Plan) -> list[Request]:
     ]
 
 
-def _check_binding(model: Model, history: list[Plan], rebind: bool) -> bool:
+def _check_binding(model: Model, bound: Source | None, rebind: bool) -> bool:
     """Whether the name now stands for something else than in its latest wave."""
-    sources = [plan.source for plan in history if plan.source.route != "import"]
-    if not sources or sources[-1] == model.source:
+    if bound in (None, model.source):
         return False
     if not rebind:
         raise InputError(
-            f"The name {model.name!r} is bound to {sources[-1]}, not {model.source}. "
+            f"The name {model.name!r} is bound to {bound}, not {model.source}. "
             "Use another name, or pass --rebind if this is the same model in a new place."
         )
     return True
@@ -176,9 +188,10 @@ def _choose_wave(order: Order, waves: list[str], force_new: bool) -> str:
     if order.wave is not None:
         if order.new_wave:
             raise InputError("Give --wave or --new-wave, not both.")
-        parse_wave(order.wave)
+        refuse_future(order.wave)
         return order.wave
-    recent = [wave for wave in waves if 0 <= (today() - parse_wave(wave)[0]).days <= CONTINUE_WITHIN_DAYS]
+    begun = (wave for wave in waves if not is_future(wave))
+    recent = [wave for wave in begun if (today() - parse_wave(wave)[0]).days <= CONTINUE_WITHIN_DAYS]
     if recent and not (order.new_wave or force_new):
         return recent[-1]
     return new_wave(waves)

@@ -7,6 +7,7 @@ from biaswatch.platform.collection.journal import audit_lock, seal
 from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.locks import held_if_free
+from biaswatch.platform.naming import last_source
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import stored_plans
 
@@ -44,6 +45,6 @@ def _check(snapshot: Snapshot, old: str, new: str) -> None:
     ours, theirs = stored_plans(snapshot, old), stored_plans(snapshot, new)
     if both := {plan.partition.wave for plan in ours} & {plan.partition.wave for plan in theirs}:
         raise InputError(f"{old!r} and {new!r} both have the wave {min(both)}, so they cannot become one.")
-    sources = [[plan.source for plan in plans if plan.source.route != "import"] for plans in (ours, theirs)]
-    if all(sources) and sources[0][-1] != sources[1][-1]:
-        raise InputError(f"{new!r} is the name of another model, {sources[1][-1]}.")
+    our_source, their_source = last_source(ours), last_source(theirs)
+    if our_source and their_source and our_source != their_source:
+        raise InputError(f"{new!r} is the name of another model, {their_source}.")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -35,10 +36,12 @@ def test_the_default_order_is_the_papers_600_requests_with_the_groups_interleave
     assert lake.snapshot().partitions == []
 
 
-@pytest.mark.parametrize(("age", "continued"), [(14, True), (15, False), (-3, False)])
+@pytest.mark.parametrize(("age", "continued"), [(14, True), (15, False), (-1, True), (-3, False)])
 def test_a_wave_is_continued_for_fourteen_days(lake, age, continued):
     wave = str(today() - timedelta(days=age))
-    planned(lake, wave=wave)
+    plan = prepare(lake.home, Order(model="bot")).plans[0]
+    with lake.transaction() as transaction:
+        store_plans(transaction, [replace(plan, partition=replace(plan.partition, wave=wave))])
     assert prepare(lake.home, Order(model="bot")).wave == (wave if continued else str(today()))
 
 

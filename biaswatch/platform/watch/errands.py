@@ -6,8 +6,9 @@ from biaswatch.platform.config import Config
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.models import Model
-from biaswatch.platform.naming import find_model
+from biaswatch.platform.naming import find_model, last_source
 from biaswatch.platform.orders import Order
+from biaswatch.platform.partitions import is_future
 from biaswatch.platform.plans import stored_plans
 from biaswatch.platform.watch.entries import Coverage
 from biaswatch.platform.watch.noticing import audited_as
@@ -37,8 +38,8 @@ class Errands:
         return Errand(coverage, fingerprint(said, self._config.limits.spend_per_month))
 
     def model(self, name: str) -> Model:
-        asked = [plan for plan in stored_plans(self._snapshot, name) if plan.source.route != "import"]
-        endpoint = asked[-1].source.endpoint if asked else None
+        source = last_source(stored_plans(self._snapshot, name))
+        endpoint = source.endpoint if source else None
         return find_model(self._home, self._config, self._snapshot, name, None, endpoint)
 
     def order(self, trigger: Trigger, errand: Errand, wave: str | None) -> Order:
@@ -56,7 +57,8 @@ class Errands:
         """A model that is called for as new may have an audit already, under this name or another."""
         if trigger.tick or trigger.answers:
             return None
-        names = [trigger.model] if trigger.model in self.roster.stored else []
+        waves = (plan.partition.wave for plan in stored_plans(self._snapshot, trigger.model))
+        names = [] if all(map(is_future, waves)) else [trigger.model]
         names += audited_as(self._snapshot, model, in_any_settings=bool(trigger.model_id))
         return f"It is already audited, as {names[0]}." if names else None
 

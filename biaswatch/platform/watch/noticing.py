@@ -11,11 +11,13 @@ from biaswatch.platform.config import Config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.models import Model, resolve_model
+from biaswatch.platform.partitions import is_future
 from biaswatch.platform.plans import Source, every_plan, stored_plans
 from biaswatch.platform.renaming import rename_model
 from biaswatch.platform.watch.entries import Track
 from biaswatch.platform.watch.records import CONFIGURED, Sighting, Trigger, editing, rows_of
 from biaswatch.platform.watch.roster import Roster
+from biaswatch.platform.weights import planned_settings
 
 if TYPE_CHECKING:
     from biaswatch.platform.watch.lists import Listed
@@ -71,7 +73,8 @@ def audited_as(snapshot: Snapshot, model: Model, *, in_any_settings: bool) -> li
             plan.partition.model
             for plan in every_plan(snapshot)
             if (plan.source.model_id, plan.source.endpoint) == (model.source.model_id, model.source.endpoint)
-            and (in_any_settings or plan.settings == model.settings(plan.study))
+            and not is_future(plan.partition.wave)
+            and (in_any_settings or plan.settings == planned_settings(snapshot, model, plan.study, [plan]))
         )
     )
 
@@ -105,7 +108,8 @@ def _name_for(
     name = f"{source.provider}:{source.model_id}"
     current = snapshot.current_name(name)
     plans = stored_plans(snapshot, current)
-    if plans and plans[-1].source == source:
+    begun = [plan for plan in plans if not is_future(plan.partition.wave)] or plans
+    if begun and begun[-1].source == source:
         return current
     if (
         plans
