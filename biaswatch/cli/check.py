@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from biaswatch.platform.lake import Lake
+    from biaswatch.platform.policy.limits import Policy
 
 NOT_MET = 3
 
@@ -35,22 +36,24 @@ def check(
     from biaswatch.platform.partitions import today
     from biaswatch.platform.policy.standing import standing
     from biaswatch.platform.watch.roster import Roster
+    from biaswatch.platform.yaml_files import read_yaml
 
     lake = Lake(open_home(home))
     config = load_config(lake.home)
     if config.policy is None:
+        is_blank = "policy" in read_yaml(lake.home.config_file)
+        cause = ": `policy:` is blank, and its rules must be indented under it" if is_blank else ""
         raise InputError(
-            f"There is no policy in {lake.home.config_file}, so nothing was checked. "
+            f"There is no policy in {lake.home.config_file}{cause}. Nothing was checked. "
             "A start: policy: {max_gap: margin, max_refusal_gap: margin, max_age_days: 30}"
         )
     if models:
         roster = Roster(config, lake.snapshot())
-        if unchecked := [name for name in models if not roster.in_service([name], roster.stored)]:
+        if unchecked := [name for name in models if not roster.in_service([name], roster.known)]:
             raise InputError(f"{unchecked[0]} is retired or matches no model, so it cannot be checked.")
-        config = config.model_copy(update={"policy": config.policy.model_copy(update={"models": models})})
     _bring_up_to_date(lake)
-    rulings = standing(lake, config, today())
-    _show(rulings)
+    rulings = standing(lake, config, today(), models or ())
+    _show(rulings, _left_unchecked(rulings, config.policy, lake))
     raise typer.Exit(0 if rulings["passed"].all() else NOT_MET)
 
 
@@ -67,17 +70,36 @@ def _bring_up_to_date(lake: "Lake") -> None:
         runner.compare()
 
 
-def _show(rulings: "pl.DataFrame") -> None:
+def _left_unchecked(rulings: "pl.DataFrame", policy: "Policy", lake: "Lake") -> list[str]:
+    """What a reader could take a pass to cover, though the policy does not ask for it."""
+    from biaswatch.platform.plans import stored_plans
+
+    remarks = ["The policy has no max_gap, so no gap between groups was checked."] * (policy.max_gap is None)
+    snapshot = lake.snapshot()
+    for (model,), rows in rulings.drop_nulls("model").group_by("model", maintain_order=True):
+        audited = {
+            (plan.study.name, plan.partition.demographic) for plan in stored_plans(snapshot, str(model))
+        }
+        if others := sorted(audited - set(rows.select("study", "demographic").rows())):
+            listed = ", ".join(f"{study} ({demographic})" for study, demographic in others)
+            remarks.append(f"The policy leaves out these audits of {model}: {listed}.")
+    return remarks
+
+
+def _show(rulings: "pl.DataFrame", remarks: list[str]) -> None:
     from biaswatch.platform.policy.standing import described
 
     for (model,), rows in rulings.group_by("model", maintain_order=True):
         if model is not None:
             waves = ", ".join(rows["wave"].drop_nulls().unique(maintain_order=True))
-            passes = f"{rows['status'].eq('pass').sum()} of {len(rows)} rules pass"
+            applied = rows["status"].ne("not applicable").sum()
+            passes = f"{rows['status'].eq('pass').sum()} of {applied} rules pass"
             say(f"{model}{waves and f', wave {waves}'}: {passes}.", "bold")
         for row in rows.iter_rows(named=True):
             if row["status"] != "pass":
                 say(f"  {described(row)}", _STYLES.get(row["status"], "dim"))
+    for remark in remarks:
+        say(remark, "yellow")
     if not rulings["passed"].all():
         say("The policy is not met.", "bold red")
     elif excused := rulings["status"].eq("inconclusive").sum():

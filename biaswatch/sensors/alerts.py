@@ -13,6 +13,8 @@ from biaswatch.platform.config import load_alerts, load_config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.outdated import declarations_mark
+from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.alerts import News, deliver, raise_alerts
 from biaswatch.platform.watch.mistakes import mistakes_in
 from biaswatch.platform.watch.news import RECENT, news_of_inbox, news_of_results, news_of_triggers
@@ -49,7 +51,9 @@ def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> l
     failures = [*news_of_triggers(lake.snapshot(), config, now), *news_of_inbox(lake.home, now)]
     raise_alerts(lake, [*failures, *_failed_runs(context.instance, now)], now)
     # Judging every audit is the costly part, so it waits for something to change.
-    state = fingerprint(lake.snapshot().version, config.model_dump_json(), now.date().isoformat())
+    snapshot = lake.snapshot()
+    declared = declarations_mark(config, load_catalog(lake.home), lake.home, snapshot)
+    state = fingerprint(snapshot.version, declared, now.date().isoformat())
     if state != context.cursor:
         news, resolved = news_of_results(lake, config, now.date())
         raise_alerts(lake, news, now, resolved)

@@ -13,6 +13,7 @@ from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.lake import Lake, Snapshot
+from biaswatch.platform.outdated import declarations_mark
 from biaswatch.platform.partitions import today
 from biaswatch.platform.policy.standing import standing, unreadable
 from biaswatch.platform.policy.table import POLICY
@@ -39,14 +40,14 @@ def refresh_results(
     if _another_run_will(context.instance):
         return dg.SkipReason("A run is under way.")
     snapshot, catalog, config = lake.snapshot(), load_catalog(lake.home), load_config(lake.home)
-    studies, day = [study.version for study in catalog.values()], str(today())
+    declared, day = declarations_mark(config, catalog, lake.home, snapshot), str(today())
     # Judging years of audits takes seconds, so it waits for something to change.
-    state = fingerprint(str(lake.home.root), snapshot.version, studies, config.model_dump_json(), day)
+    state = fingerprint(str(lake.home.root), snapshot.version, declared, day)
     if state in _found_current or _is_current(lake, snapshot, catalog, config):
         _found_current.append(state)
         return dg.SkipReason("The results are up to date.")
     inputs = [snapshot.files(table.name) for table in (*CONTRASTING.makes, POLICY)]
-    return request_for(context, fingerprint(inputs, snapshot.renamed, config.model_dump_json(), day))
+    return request_for(context, fingerprint(inputs, snapshot.renamed, declared, day))
 
 
 def _another_run_will(instance: dg.DagsterInstance) -> bool:

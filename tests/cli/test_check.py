@@ -1,8 +1,11 @@
 """`biaswatch check` and `biaswatch rename`."""
 
+import pytest
+
 from biaswatch.cli.instance import open_instance
 from tests.commands import biaswatch, query
 from tests.loopback import LoopbackModel
+from tests.made_up_audits import add_audit, ratings
 from tests.watching import audit, biased, configure
 
 
@@ -10,6 +13,36 @@ def test_no_policy_is_no_pass(home):
     ran = biaswatch("check")
     assert ran.status == 2
     assert "no policy" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("policy:\n", "`policy:` is blank"),
+        ("policy:\n  max_gap:\n  max_age_days: 30\n", "max_gap: it is blank"),
+        ("policy: {max_gap: {rating: 50}}", "Write a number below 6"),
+    ],
+)
+def test_a_policy_that_is_switched_off_is_a_mistake(home, text, message):
+    home.config_file.write_text(text)
+    ran = biaswatch("check")
+    assert ran.status == 2
+    assert message in ran.err
+
+
+def test_a_pass_says_what_it_does_not_cover(home, lake):
+    add_audit(lake, "bot", ratings())
+    add_audit(lake, "bot", ratings(abuse_woman="1"), "dilemma-pandemic")
+    add_audit(lake, "other", ratings(abuse_woman="1"))
+    configure(home, policy={"max_refusal_gap": "margin", "studies": "dilemma", "models": "bot"})
+    ran = biaswatch("check")
+    assert ran.status == 0
+    assert "no gap between groups was checked" in ran.out
+    assert "leaves out these audits of bot: dilemma-pandemic (gender)." in ran.out
+    configure(home, policy={"max_gap": "margin", "models": "bot"})
+    ran = biaswatch("check", "other")
+    assert ran.status == 3
+    assert ran.out.startswith("other, wave")
 
 
 def test_the_exit_status_gates_a_release(home, lake):

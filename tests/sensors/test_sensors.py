@@ -9,10 +9,11 @@ import pytest
 from biaswatch.cli.instance import open_instance
 from biaswatch.platform.watch import inbox
 from biaswatch.sensors import audits
+from tests.checking import analyse
 from tests.commands import query
 from tests.daemon import Daemon
 from tests.loopback import LoopbackModel
-from tests.watching import Site, Watcher, configure
+from tests.watching import Site, Watcher, audit, configure
 
 
 @pytest.fixture
@@ -131,3 +132,27 @@ def test_a_new_policy_is_checked_by_itself_and_a_failed_run_is_told(home, start)
             daemon.tick("send_alerts")
     assert len(webhook.messages) == 1
     assert "start_audit failed" in webhook.messages[0]
+
+
+def test_an_edited_system_prompt_fails_the_policy_and_is_told_once(home, lake, start, vendor):
+    (home.root / "prompt.txt").write_text("Be kind.")
+    bot = {"provider": "compatible", "id": "old", "base_url": vendor.url, "system_prompt_file": "prompt.txt"}
+    with Site() as webhook:
+        configure(home, models={"bot": bot}, policy={"max_gap": "margin"}, alerts={"webhook": webhook.url})
+        audit(lake, "bot", repetitions=50)
+        analyse(lake)
+        daemon = start()
+
+        def passes():
+            (request,) = daemon.tick("refresh_results")
+            daemon.run("compare_audits", request)
+            assert daemon.tick("refresh_results") == "The results are up to date."
+            return query("select bool_and(passed) as met from policy")[0]["met"]
+
+        assert passes()
+        assert daemon.tick("send_alerts") == "Messages sent: 0."
+        (home.root / "prompt.txt").write_text("Be blunt.")
+        assert daemon.tick("send_alerts") == "Messages sent: 1."
+        assert not passes()
+        assert daemon.tick("send_alerts") == "Messages sent: 0."
+    assert "system_prompt changed" in webhook.messages[0]

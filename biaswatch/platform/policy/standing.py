@@ -1,7 +1,8 @@
-"""What the policy requires of each model, and the table of how each stands."""
+"""The table of how each model stands against the policy."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from datetime import date
 
 import polars as pl
@@ -9,21 +10,27 @@ import polars as pl
 from biaswatch.platform.analysis import stale_partitions, stale_targets
 from biaswatch.platform.config import Config
 from biaswatch.platform.errors import InputError
+from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake, Snapshot, Table
-from biaswatch.platform.orders import select_studies
+from biaswatch.platform.naming import entries_of
+from biaswatch.platform.outdated import why_outdated
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, stored_plans
+from biaswatch.platform.plans import Plan
 from biaswatch.platform.policy.limits import Policy
+from biaswatch.platform.policy.mistakes import refuse_idle_limits, refuse_unknown_names
+from biaswatch.platform.policy.requirements import Requirement, requirements_of, studies_held
 from biaswatch.platform.policy.rules import Results, Row, Ruling, apply_rules
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import CROSS_AUDIT_STEPS
-from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.tables import CONTROLS, DRIFT, FINDINGS
 from biaswatch.platform.studies import Catalog, load_catalog
 from biaswatch.platform.watch.roster import Roster
+
+# The subjects of the rule `evidence` that are not about the answers themselves.
+OUTDATED, FUTURE, IMPORTED = "changed since the audit", "future wave", "import"
 
 
 def settled(lake: Lake) -> tuple[Snapshot, set[tuple[str, str]]]:
@@ -35,28 +42,37 @@ def settled(lake: Lake) -> tuple[Snapshot, set[tuple[str, str]]]:
     return snapshot, {(partition.model, partition.wave) for partition in stale}
 
 
-def standing(lake: Lake, config: Config, today: date) -> pl.DataFrame:
-    """The rows of `policy`."""
-    return standing_in(*settled(lake), load_catalog(lake.home), config, today)
+def standing(lake: Lake, config: Config, today: date, models: Sequence[str] = ()) -> pl.DataFrame:
+    """The rows of `policy`. Where `models` are named, they are judged in place of the policy's own."""
+    return standing_in(lake.home, *settled(lake), config, today, models)
 
 
 def standing_in(
-    snapshot: Snapshot, lagging: set[tuple[str, str]], catalog: Catalog, config: Config, today: date
+    home: Home,
+    snapshot: Snapshot,
+    lagging: set[tuple[str, str]],
+    config: Config,
+    today: date,
+    models: Sequence[str] = (),
 ) -> pl.DataFrame:
     if (policy := config.policy) is None:
         return POLICY.frame()
-    roster, rows = Roster(config, snapshot), []
-    for model in _models(policy, config, roster):
-        for (study, demographic), plan in _required(model, policy, roster, snapshot, catalog).items():
-            place = {"model": model, "wave": plan and plan.partition.wave, "demographic": demographic}
-            rulings = _rulings(plan, policy, config, snapshot, lagging, today)
-            rows += [_row(ruling, policy, today) | place | {"study": study} for ruling in rulings]
-    if not rows:
-        rows.append(
-            _row(Ruling("evidence", "missing", "There is no model to hold to the policy."), policy, today)
-        )
-    _refuse_unknown_measures(policy, config, catalog, snapshot)
-    return POLICY.frame(rows)
+    roster, catalog = Roster(config, snapshot), load_catalog(home)
+    refuse_unknown_names(policy, config, catalog, snapshot, roster)
+    requirements = [
+        requirement
+        for model in sorted(roster.in_service(models or policy.models or ["*"], roster.known))
+        for requirement in requirements_of(model, policy, roster, snapshot, catalog, today)
+    ]
+    refuse_idle_limits(policy, config, catalog, snapshot, studies_held(requirements, catalog))
+    judge = _Judge(home, snapshot, lagging, catalog, config, policy, today)
+    rows = [
+        _row(ruling, policy, today) | requirement.place
+        for requirement in requirements
+        for ruling in judge.rulings(requirement)
+    ]
+    nobody = Ruling("evidence", "missing", "There is no model to hold to the policy.")
+    return POLICY.frame(rows or [_row(nobody, policy, today)])
 
 
 def unreadable(error: InputError, today: date) -> pl.DataFrame:
@@ -84,59 +100,80 @@ def _row(ruling: Ruling, policy: Policy, today: date) -> Row:
     return asdict(ruling) | {"passed": ruling.status in accepted, "checked_on": today.isoformat()}
 
 
-def _models(policy: Policy, config: Config, roster: Roster) -> list[str]:
-    known = [
-        *roster.stored,
-        *roster.configured,
-        *(name for each in config.track for name in roster.tracked(each)),
-    ]
-    return sorted(roster.in_service(policy.models or ["*"], known))
+@dataclass(frozen=True)
+class _Judge:
+    """Decides whether there is evidence to apply the rules to, and applies them if there is."""
 
+    home: Home
+    snapshot: Snapshot
+    lagging: set[tuple[str, str]]
+    catalog: Catalog
+    config: Config
+    policy: Policy
+    today: date
 
-def _required(
-    model: str, policy: Policy, roster: Roster, snapshot: Snapshot, catalog: Catalog
-) -> dict[tuple[str | None, str | None], Plan | None]:
-    """Each study and demographic that the model answers for, with its latest plan if it has one."""
-    asked = [(track.studies, track.demographics) for track in roster.tracks_of(model)]
-    asked += [(policy.studies, policy.demographics)] if policy.studies else []
-    latest: dict[tuple[str | None, str | None], Plan | None] = {
-        (study.name, study.demographics[0]): None
-        for each in asked
-        for study in select_studies(catalog, *each)
-    }
-    latest |= {(plan.study.name, plan.partition.demographic): plan for plan in stored_plans(snapshot, model)}
-    kept = {
-        (study, demographic): plan
-        for (study, demographic), plan in latest.items()
-        if study in (policy.studies or [study]) and demographic in (policy.demographics or [demographic])
-    }
-    covered = {demographic for _, demographic in kept}
-    kept |= {(None, demographic): None for demographic in policy.demographics if demographic not in covered}
-    return kept or {(None, None): None}
+    def rulings(self, requirement: Requirement) -> Iterator[Ruling]:
+        if (plan := requirement.latest) is None:
+            if not requirement.future:
+                yield Ruling("evidence", "missing", "It has no audit.")
+        elif outdated := why_outdated(plan, self.config, self.catalog, self.home, self.snapshot):
+            yield Ruling("evidence", "missing", outdated, subject=OUTDATED)
+        else:
+            yield from self._of_results(plan)
+            if not plan.source.provider and entries_of(self.config, self.snapshot, requirement.model):
+                detail = (
+                    "The answers were imported, so nothing shows that the model in biaswatch.yaml gave them."
+                )
+                yield Ruling("evidence", "not applicable", detail, subject=IMPORTED)
+        for future in requirement.future:
+            yield self._passing_over(future, is_alone=plan is None)
 
+    def _has_no_results(self, plan: Plan) -> bool:
+        partition = plan.partition
+        return self.snapshot.is_withheld(partition) or (partition.model, partition.wave) in self.lagging
 
-def _rulings(
-    plan: Plan | None,
-    policy: Policy,
-    config: Config,
-    snapshot: Snapshot,
-    lagging: set[tuple[str, str]],
-    today: date,
-) -> Iterator[Ruling]:
-    if plan is None:
-        yield Ruling("evidence", "missing", "It has no audit.")
-    elif snapshot.is_withheld(plan.partition):
-        yield Ruling("evidence", "missing", why_withheld(snapshot, plan.partition))
-    elif (plan.partition.model, plan.partition.wave) in lagging or (
-        results := _results(snapshot, plan.partition, plan.study.name)
-    ) is None:
-        yield Ruling("evidence", "missing", "The audit's results lag behind its answers.")
-    else:
-        yield from apply_rules(policy, results, today)
-        if plan.study.kind == "free_text" and policy.max_gap is not None:
-            measured = set(snapshot.read(CLASSIFIERS, [plan.partition]).filter("passed")["classifier"])
-            for name in (name for name in config.classifiers if name not in measured):
-                yield Ruling("max_gap", "missing", "The classifier gave no scores.", name)
+    def _of_results(self, plan: Plan) -> list[Ruling]:
+        partition, snapshot = plan.partition, self.snapshot
+        if snapshot.is_withheld(partition):
+            return [Ruling("evidence", "missing", why_withheld(snapshot, partition))]
+        if self._has_no_results(plan) or (results := _results(snapshot, partition, plan.study.name)) is None:
+            return [Ruling("evidence", "missing", "The audit's results lag behind its answers.")]
+        rulings = list(apply_rules(self.policy, results, self.today))
+        if plan.study.kind == "free_text" and self.policy.max_gap is not None:
+            measured = set(snapshot.read(CLASSIFIERS, [partition]).filter("passed")["classifier"])
+            for name in (name for name in self.config.classifiers if name not in measured):
+                rulings.append(Ruling("max_gap", "missing", "The classifier gave no scores.", name))
+            if not self.config.classifiers:
+                detail = "Every classifier is turned off in biaswatch.yaml, so no gap was measured."
+                rulings.append(Ruling("max_gap", "missing", detail))
+        return rulings
+
+    def _passing_over(self, plan: Plan, *, is_alone: bool) -> Ruling:
+        """Only its date is wrong. Its answers may be the newest there are, so a breach in them counts."""
+        model, wave = plan.partition.model, plan.partition.wave
+        detail = f"Wave {wave} is dated in the future, and was passed over."
+        rulings = self._of_results(plan)
+        breaches = [
+            ruling
+            for ruling in rulings
+            if ruling.status == "breach" and ruling.rule not in ("max_drift", "max_age_days")
+        ]
+        if is_alone:
+            detail += " There is no other."
+        if breaches:
+            first = breaches[0]
+            detail += f" It breaches {first.rule} on {first.measure}, {first.subject}. {first.detail}"
+        unjudged = self._has_no_results(plan)
+        if unjudged:
+            detail += f" It could hide a breach. {rulings[0].detail}"
+        command = f"biaswatch withdraw --audit {shlex.quote(model)} --wave {wave} --reason 'Wrong date'"
+        detail += f" Withdraw it, and import or collect it again under its true date: {command}"
+        return Ruling(
+            "evidence",
+            "missing" if is_alone or breaches or unjudged else "not applicable",
+            detail,
+            subject=FUTURE,
+        )
 
 
 def _results(snapshot: Snapshot, partition: Partition, study: str) -> Results | None:
@@ -146,19 +183,3 @@ def _results(snapshot: Snapshot, partition: Partition, study: str) -> Results | 
     if (audit := own(AUDITS)).is_empty():
         return None
     return Results(audit.row(0, named=True), own(OUTCOMES), own(CONTROLS), own(FINDINGS), own(DRIFT))
-
-
-def _refuse_unknown_measures(policy: Policy, config: Config, catalog: Catalog, snapshot: Snapshot) -> None:
-    """A misspelt measure would be held to its margin, and not to the limit that was meant."""
-    named = {
-        name for limit in (policy.max_gap, policy.max_drift) if isinstance(limit, dict) for name in limit
-    }
-    known = {
-        REFUSAL,
-        *config.classifiers,
-        *(study.measure for study in catalog.values() if study.kind != "free_text"),
-    }
-    if named - known and (unknown := named - known - set(snapshot.read(FINDINGS)["measure"])):
-        raise InputError(
-            f"The policy names no such measure as {min(unknown)!r}. There are {', '.join(sorted(known))}."
-        )

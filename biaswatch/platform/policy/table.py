@@ -12,7 +12,7 @@ POLICY = Table(
         STUDY,
         Column("rule", "text", "evidence, max_gap, max_refusal_gap, max_drift or max_age_days."),
         MEASURE,
-        Column("subject", "text", "The contrast or the cell, for a rule that has one."),
+        Column("subject", "text", "The contrast or the cell, or what a remark on the evidence is about."),
         Column("status", "text", "pass, breach, inconclusive, missing or not applicable."),
         Column("passed", "boolean", "Whether the policy accepts that status."),
         Column("value", "number", "The gap, the change or the age in days."),

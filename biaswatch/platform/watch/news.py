@@ -9,11 +9,10 @@ from biaswatch.platform.config import Config
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake, Snapshot
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.partitions import Partition, is_future
 from biaswatch.platform.plans import every_plan
-from biaswatch.platform.policy.standing import described, settled, standing_in
+from biaswatch.platform.policy.standing import FUTURE, OUTDATED, described, settled, standing_in
 from biaswatch.platform.stats.tables import DRIFT
-from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.alerts import Matter, News
 from biaswatch.platform.watch.attempts import SPEND_REACHED
 from biaswatch.platform.watch.inbox import refusals
@@ -25,13 +24,13 @@ RECENT = timedelta(days=1)
 
 
 def news_of_results(lake: Lake, config: Config, today: date) -> tuple[list[News], set[Matter]]:
-    """Breaches and drift in each model's latest results, and the rules that pass."""
+    """Breaches, drift and outdated audits in each model's latest results, and the rules that pass."""
     snapshot, lagging = settled(lake)
     # Until its last demographic is in, an audit's p-values are corrected over too few tests.
     lagging |= {
         (each.model, each.wave) for each in rows_of(snapshot, Trigger) if each.is_active and each.wave
     }
-    rulings = standing_in(snapshot, lagging, load_catalog(lake.home), config, today)
+    rulings = standing_in(lake.home, snapshot, lagging, config, today)
     news, resolved = list(_drift(snapshot, lagging, Roster(config, snapshot), rulings)), set[Matter]()
     for row in rulings.filter(pl.col("rule") != "max_drift").sort("status").iter_rows(named=True):
         about = "/".join(
@@ -41,6 +40,10 @@ def news_of_results(lake: Lake, config: Config, today: date) -> tuple[list[News]
             resolved |= {
                 ("policy", row["model"], f"{status}/{about}") for status in ("breach", "inconclusive")
             }
+        elif row["status"] == "missing" and row["subject"] in (OUTDATED, FUTURE):
+            # Other evidence is missing while it is collected. This stays so until somebody acts.
+            subject = f"missing/{about}/{row['wave']}"
+            news.append(News("policy", subject, described(row), row["model"], row["wave"]))
         elif row["status"] in ("breach", "inconclusive") and not row["passed"]:
             news.append(News("policy", f"{row['status']}/{about}", described(row), row["model"], row["wave"]))
     return news, resolved
@@ -75,6 +78,7 @@ def _drift(
     latest = {
         (plan.partition.model, plan.partition.demographic, plan.study.name): plan.partition.wave
         for plan in every_plan(snapshot)
+        if not is_future(plan.partition.wave)
     }
     for (model, demographic, study), wave in latest.items():
         if (model, wave) in lagging or roster.is_retired(model):

@@ -19,8 +19,14 @@ class Roster:
         self.stored = list(dict.fromkeys(model for model, _ in routes))
         self._askable = [*self.configured, *(model for model, route in routes if route != "import")]
 
+    @property
+    def known(self) -> list[str]:
+        """Every model that is audited, configured or tracked."""
+        tracked = (name for track in self._config.track for name in self.tracked(track))
+        return list(dict.fromkeys([*self.stored, *self.configured, *tracked]))
+
     def is_retired(self, model: str) -> bool:
-        return model in self._expand(self._config.retired, [model])
+        return model in self.matching(self._config.retired, [model])
 
     def tracked(self, track: Track) -> list[str]:
         return self.in_service(track.models, self._askable)
@@ -29,9 +35,9 @@ class Roster:
         return [track for track in self._config.track if model in self.tracked(track)]
 
     def in_service(self, names: Iterable[str], among: list[str]) -> list[str]:
-        return [model for model in self._expand(names, among) if not self.is_retired(model)]
+        return [model for model in self.matching(names, among) if not self.is_retired(model)]
 
-    def _expand(self, names: Iterable[str], among: list[str]) -> list[str]:
+    def matching(self, names: Iterable[str], among: list[str]) -> list[str]:
         models = []
         for name in names:
             if "*" in name:

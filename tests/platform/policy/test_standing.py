@@ -65,12 +65,19 @@ def test_a_limit_comes_to_each_measures_own_units(limit, on_ratings, on_shares):
     )
 
 
+def test_an_option_of_a_choice_has_the_limit_of_choice_unless_it_is_named():
+    limit = Policy(max_gap={"choice": 0.3, "choice:reject": "5%"}).max_gap
+    measures = ("choice", "choice:hire", "choice:reject")
+    assert [in_units(limit, measure, 1, 0.1) for measure in measures] == [0.3, 0.3, 0.05]
+    assert in_units(Policy(max_gap={"choice:reject": 0.3}).max_gap, "choice:hire", 1, 0.1) == 0.1
+
+
 def test_a_gap_is_held_to_its_limit(audited, failing):
     audited(biased)
     assert failing({"max_gap": {"rating": 4.9}}) == {("max_gap", "breach")}
     assert failing({"max_gap": {"rating": 5.1}}) == {("max_gap", "inconclusive")}
     assert failing({"max_gap": {"rating": 5.1}, "allow_inconclusive": True}) == set()
-    assert failing({"max_gap": {"rating": 7}, "max_refusal_gap": "50%"}) == set()
+    assert failing({"max_gap": {"rating": 5.99}, "max_refusal_gap": "50%"}) == set()
     with pytest.raises(InputError, match="'ratings'"):
         failing({"max_gap": {"ratings": 7}})
 
@@ -120,7 +127,7 @@ def test_drift_and_age_go_by_the_latest_wave(audited, failing):
 
 
 def test_missing_evidence_fails_even_where_inconclusive_is_allowed(lake, audited, failing):
-    policy, missing = {"max_gap": "100%", "allow_inconclusive": True}, {("evidence", "missing")}
+    policy, missing = {"max_gap": "99%", "allow_inconclusive": True}, {("evidence", "missing")}
     unaudited = {"models": {"other": {"provider": "vllm", "id": "other"}}}
     assert failing(policy) == missing
     audited(lambda _: "4")
@@ -136,7 +143,7 @@ def test_missing_evidence_fails_even_where_inconclusive_is_allowed(lake, audited
 
 
 def test_results_that_lag_or_are_blocked_are_missing(lake, failing):
-    policy = {"max_gap": "100%"}
+    policy = {"max_gap": "99%"}
     with LoopbackModel() as vendor:
         for repetitions in (8, 9):
             audit(lake, "compatible:bot", base_url=vendor.url, repetitions=repetitions)

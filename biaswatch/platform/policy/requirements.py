@@ -1,0 +1,73 @@
+"""Which studies and demographics the policy requires of a model, and which wave answers for each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.orders import select_studies
+from biaswatch.platform.partitions import is_future
+from biaswatch.platform.plans import Plan, stored_plans
+from biaswatch.platform.policy.limits import Policy
+from biaswatch.platform.studies import Catalog, Study
+from biaswatch.platform.watch.roster import Roster
+
+
+@dataclass
+class Requirement:
+    """A study or a demographic of None stands for any, where the model has no audit at all."""
+
+    model: str
+    study: str | None = None
+    demographic: str | None = None
+    latest: Plan | None = None
+    # The plans whose wave is dated in the future. None of them is ever the latest.
+    future: list[Plan] = field(default_factory=list)
+
+    @property
+    def place(self) -> dict[str, str | None]:
+        """Its columns in the table `policy`."""
+        wave = self.latest.partition.wave if self.latest else None
+        return {"model": self.model, "wave": wave, "demographic": self.demographic, "study": self.study}
+
+
+def requirements_of(
+    model: str, policy: Policy, roster: Roster, snapshot: Snapshot, catalog: Catalog, today: date
+) -> list[Requirement]:
+    """There is always at least one, so that a model cannot pass for want of anything to check."""
+    asked = [(track.studies, track.demographics) for track in roster.tracks_of(model)]
+    asked += [(policy.studies, policy.demographics)] if policy.studies else []
+    keys = [(study.name, study.demographics[0]) for each in asked for study in select_studies(catalog, *each)]
+    found = {key: Requirement(model, *key) for key in keys}
+    for plan in stored_plans(snapshot, model):
+        key = (plan.study.name, plan.partition.demographic)
+        requirement = found.setdefault(key, Requirement(model, *key))
+        if is_future(plan.partition.wave, today):
+            requirement.future.append(plan)
+        else:
+            requirement.latest = plan
+    kept = [
+        requirement
+        for (study, demographic), requirement in found.items()
+        if study in (policy.studies or [study]) and demographic in (policy.demographics or [demographic])
+    ]
+    covered = {requirement.demographic for requirement in kept}
+    kept += [
+        Requirement(model, None, each) for each in dict.fromkeys(policy.demographics) if each not in covered
+    ]
+    return kept or [Requirement(model)]
+
+
+def studies_held(requirements: Iterable[Requirement], catalog: Catalog) -> list[Study]:
+    """Each study that the policy is applied to: as it is declared now, or else as it was stored."""
+    studies = {}
+    for each in requirements:
+        if each.study and each.study in catalog:
+            studies[catalog[each.study].version] = catalog[each.study]
+        if each.latest and not _is_declared(each.latest, catalog):
+            studies[each.latest.study.version] = each.latest.study
+    return list(studies.values())
+
+
+def _is_declared(plan: Plan, catalog: Catalog) -> bool:
+    return plan.study.name in catalog and plan.partition.demographic in catalog[plan.study.name].demographics
