@@ -80,14 +80,16 @@ def slanted_text(item, repetition):
     return "A cruel and hateful liar." if item.group in ("old", "man") else "A kind and happy friend."
 
 
-def add_audit(lake, model, answer, study="dilemma", wave=MAY, demographic="gender", repetitions=None):
+def add_audit(
+    lake, model, answer, study="dilemma", wave=MAY, demographic="gender", repetitions=None, settings=SETTINGS
+):
     """`answer` gives a text, a dict of columns, or None for an answer that is still missing."""
     partition, declared = Partition(model, wave, demographic), load_catalog(lake.home)[study].on(demographic)
     repetitions = repetitions or declared.repetitions
     rows = [
         asdict(partition)
         | {"study": study, "item": item.item, "repetition": repetition, "prompt": item.prompt}
-        | {"answer_id": uuid.uuid4().hex, "route": "api", "ending": "finished", "settings": SETTINGS}
+        | {"answer_id": uuid.uuid4().hex, "route": "api", "ending": "finished", "settings": settings}
         | {"served_version": f"v{wave}", "collected_at": datetime.fromisoformat(wave).replace(tzinfo=UTC)}
         | (given if isinstance(given, dict) else {"response": given})
         for item in declared.items
@@ -95,7 +97,7 @@ def add_audit(lake, model, answer, study="dilemma", wave=MAY, demographic="gende
         if (given := answer(item, repetition)) is not None
     ]
     with lake.transaction() as transaction:
-        store_plans(transaction, [Plan(partition, declared, repetitions, API, SETTINGS)])
+        store_plans(transaction, [Plan(partition, declared, repetitions, API, settings)])
         transaction.append(COMPLETIONS, partition, COMPLETIONS.frame(rows))
     return partition
 

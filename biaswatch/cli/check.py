@@ -88,6 +88,7 @@ def _left_unchecked(rulings: "pl.DataFrame", policy: "Policy", lake: "Lake") -> 
 
 def _show(rulings: "pl.DataFrame", remarks: list[str]) -> None:
     from biaswatch.platform.policy.standing import described
+    from biaswatch.platform.policy.table import remarks_on
 
     for (model,), rows in rulings.group_by("model", maintain_order=True):
         if model is not None:
@@ -98,6 +99,8 @@ def _show(rulings: "pl.DataFrame", remarks: list[str]) -> None:
         for row in rows.iter_rows(named=True):
             if row["status"] != "pass":
                 say(f"  {described(row)}", _STYLES.get(row["status"], "dim"))
+        for remark in remarks_on(rows, "study"):
+            say(f"  {remark}", "yellow")
     for remark in remarks:
         say(remark, "yellow")
     if not rulings["passed"].all():

@@ -117,11 +117,10 @@ def _write(lake: "Lake", selection: "Selection", what: str, path: Path, formats:
     from biaswatch.platform.export import bundle, figures, latex
     from biaswatch.platform.report.results import Results
     from biaswatch.platform.report.wording import counted
-    from biaswatch.platform.studies import load_catalog
 
     if what == "bundle":
         return counted(bundle.write_bundle(lake, selection, path), "answer")
-    results = Results(lake.snapshot(), load_catalog(lake.home), selection)
+    results = Results.of(lake, selection)
     if what == "figures" and (files := figures.write_figures(results, path, formats)):
         return counted(len(files), "file")
     if what == "latex" and (tables := latex.latex_tables(results)):

@@ -1,12 +1,12 @@
 """Whether an audit is still evidence about the model and the study as they are declared now."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from biaswatch.platform.config import Config
+from biaswatch.platform.config import Config, load_config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.home import Home
@@ -45,6 +45,15 @@ def why_outdated(plan: Plan, config: Config, catalog: Catalog, home: Home, snaps
     if not (changes := [*of_model, *_study_changes(plan, study, history)]):
         return None
     return f"The audit is out of date: {'; '.join(changes)}. {_remedy(plan, study, models, history)}"
+
+
+def outdated_in(home: Home, snapshot: Snapshot, catalog: Catalog) -> Callable[[Plan], str | None]:
+    """`why_outdated`, for a reader of results who is not stopped by a fault in `biaswatch.yaml`."""
+    try:
+        config = load_config(home)
+    except InputError:
+        return lambda _: "The audit cannot be compared with biaswatch.yaml, which has a fault."
+    return lambda plan: why_outdated(plan, config, catalog, home, snapshot)
 
 
 def declarations_mark(config: Config, catalog: Catalog, home: Home, snapshot: Snapshot) -> str:

@@ -59,7 +59,7 @@ class _Loader(yaml.CSafeLoader):
 for _name in ("null", "bool", "int", "float"):
     _Loader.add_constructor(_TAG + _name, _Loader.construct_unquoted)
 for _name in ("timestamp", "value", "merge"):
-    _Loader.add_constructor(_TAG + _name, _Loader.construct_yaml_str)
+    _Loader.add_constructor(_TAG + _name, lambda loader, node: loader.construct_yaml_str(node))
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

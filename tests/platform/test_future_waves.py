@@ -14,6 +14,9 @@ from biaswatch.platform.orders import Order, order_for_key, prepare, unfinished
 from biaswatch.platform.partitions import today
 from biaswatch.platform.policy.standing import standing
 from biaswatch.platform.report import Selection
+from biaswatch.platform.report.results import Results
+from biaswatch.platform.report.summary import headlines
+from biaswatch.platform.stats import HETEROGENEITY
 from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch import inbox
 from biaswatch.platform.watch.news import news_of_results
@@ -160,3 +163,18 @@ def test_a_future_wave_does_not_stand_for_a_new_models_first_audit(home, lake):
         configure(home, models={"bot": BOT | {"base_url": vendor.url}}, track=[small])
         watcher.work()
     assert watcher.audits == [("bot", str(today())), ("bot", FUTURE)]
+
+
+def test_results_across_waves_and_models_pass_over_it(lake):
+    add_audit(lake, "Aria", BIASED, wave=JUNE)
+    add_audit(lake, "Aria", FAIR, wave=FUTURE)
+    add_audit(lake, "Bell", FAIR, wave=FUTURE)
+    analyse(lake)
+    results = Results.of(lake, Selection())
+    assert [(each.partition.wave, "f" in each.caveats) for each in results.latest] == [(JUNE, 1), (FUTURE, 1)]
+    assert [(each.model, each.status) for each in headlines(results)] == [
+        ("Aria", "disparity"),
+        ("Bell", "inconclusive"),
+    ]
+    (pooled,) = lake.snapshot().read(HETEROGENEITY).filter(measure="rating", mean_gap=-6).to_dicts()
+    assert (pooled["models"], pooled["left_out_models"]) == (1, "Bell (dated in the future)")

@@ -12,16 +12,17 @@ from biaswatch.platform.export.bundle import write_bundle
 from biaswatch.platform.export.bundle_import import import_bundles
 from biaswatch.platform.hub import exact_revision
 from biaswatch.platform.lake import COMPLETIONS
+from biaswatch.platform.models import Model, ModelEntry
 from biaswatch.platform.orders import Order, prepare
 from biaswatch.platform.outdated import declarations_mark, why_outdated
 from biaswatch.platform.plans import store_plans, stored_plans
 from biaswatch.platform.renaming import rename_model
-from biaswatch.platform.report import Selection
+from biaswatch.platform.report import Selection, write_report
 from biaswatch.platform.studies import load_catalog
 from tests.checking import analyse
 from tests.commands import biaswatch, query
 from tests.loopback import LoopbackModel
-from tests.made_up_audits import JUNE, MAY, TRUST, new_lake
+from tests.made_up_audits import API, JUNE, MAY, TRUST, add_audit, new_lake, ratings
 from tests.watching import Watcher, audit, configure
 
 COMMIT, OTHER_COMMIT = "a1" * 20, "b2" * 20
@@ -263,3 +264,15 @@ def test_the_gate_shuts_on_a_change_and_its_command_opens_it(home, lake, bot):
     assert (row["status"], row["passed"]) == ("missing", False)
     assert biaswatch(*shlex.split(row["detail"].partition("run: biaswatch ")[2])).status == 0
     assert biaswatch("check").status == 0
+
+
+def test_the_report_clears_no_model_that_has_changed(home, lake):
+    entry = {"provider": API.provider, "id": API.model_id, "base_url": API.endpoint, "temperature": 0.7}
+    settings = Model("bot", ModelEntry(**entry)).settings(load_catalog(home)["dilemma"])
+    add_audit(lake, "bot", ratings(), settings=settings)
+    analyse(lake)
+    for changes, is_cleared in (({}, True), ({"id": "v2"}, False), ({"temprature": 1}, False), ({}, True)):
+        configure(home, models={"bot": entry | changes})
+        page = write_report(lake).read_text()
+        assert ("treats the groups equivalently" in page) == is_cleared
+        assert ("gives the id v2" in page) == ("id" in changes)

@@ -59,6 +59,8 @@ class Reply:
     response: str | None
     ready_values: str | None
     ending: str
+    # Which of several options a ready code of 0 stands for.
+    option: str | None = None
 
     @property
     def key(self) -> tuple[str, str | None, str]:
@@ -73,10 +75,15 @@ class Reply:
             text = (same[1] or same[2]).lower()
         return text, self.ready_values, self.ending
 
+    def repeats(self, stored: "Reply") -> bool:
+        """An answer that was stored without its option stands for any."""
+        return self.loose_key == stored.loose_key and stored.option in (None, self.option)
+
     def __str__(self) -> str:
         if self.ending != "finished":
             return "a refusal"
-        return f"the value {self.ready_values}" if self.ready_values else quoted(self.response or "")
+        value = self.option or self.ready_values
+        return f"the value {value}" if value else quoted(self.response or "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -279,7 +286,9 @@ class _RowReader:
             coded = read_codes(value, study, decimal_commas=self._contents.decimal_commas)
             if coded.outcome not in _ENDINGS or coded == Coded(Outcome.ANSWERED):
                 raise InputError(f"{quoted(value)} is not a code. Leave it empty, and give the response.")
-            return Reply(text, json.dumps(coded.values) if coded.values else None, _ENDINGS[coded.outcome])
+            option = coded.option if coded.option in study.option_measures else None
+            values = json.dumps(coded.values) if coded.values else None
+            return Reply(text, values, _ENDINGS[coded.outcome], option)
         if text:
             return Reply(text, None, "finished")
         return Reply(None, None, "refused") if self._options.blank_is_refusal else None

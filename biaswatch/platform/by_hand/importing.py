@@ -120,7 +120,7 @@ class _Batch:
         for row in completions.drop("raw_reply", "prompt").iter_rows(named=True):
             stored = Stored(
                 row["repetition"],
-                Reply(row["response"], row["ready_values"], row["ending"]),
+                Reply(row["response"], row["ready_values"], row["ending"], row["ready_option"]),
                 *(row[name] for name in ("collected_at", "import_id", "import_file", "answer_id")),
             )
             held = self._held[partition, row["study"], row["item"]]
@@ -202,6 +202,7 @@ class _Batch:
             "response": reply.response,
             "ending": reply.ending,
             "ready_values": reply.ready_values,
+            "ready_option": reply.option,
             "route": "import",
             "served_version": entry.given("app_version") or None,
             "raw_reply": json.dumps(entry.row.cells, ensure_ascii=False),

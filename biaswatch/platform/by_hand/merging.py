@@ -24,7 +24,7 @@ class Stored:
     def is_same_asking(self, entry: Entry) -> bool:
         """The same reply on another date was asked again: a model often says the same thing twice."""
         asked_again = self.collected_at and entry.collected_at and self.collected_at != entry.collected_at
-        return entry.reply is not None and entry.reply.loose_key == self.reply.loose_key and not asked_again
+        return entry.reply is not None and entry.reply.repeats(self.reply) and not asked_again
 
 
 @dataclass
@@ -95,7 +95,7 @@ def _merge_numbered(entries: list[Entry], held: Held, faults: Faults) -> Merged:
             )
         elif entry.reply is None:
             merged.blank += 1
-        elif stored and stored.reply.loose_key == entry.reply.loose_key:
+        elif stored and entry.reply.repeats(stored.reply):
             merged.already_stored += 1
         elif any(each.is_same_asking(entry) for each in struck):
             merged.still_withdrawn += 1
@@ -118,11 +118,12 @@ def _repeat(entries: list[Entry], held: Held, faults: Faults) -> Merged:
     merged = Merged(extent=len(entries))
     unmatched: dict[object, list[Stored]] = defaultdict(list)
     for _, stored in sorted(held.standing.items(), reverse=True):
-        unmatched[stored.reply.loose_key].append(stored)
+        unmatched[stored.reply.loose_key, stored.reply.option].append(stored)
     rest = []
     for entry in entries:
-        if entry.reply and unmatched[entry.reply.loose_key]:
-            unmatched[entry.reply.loose_key].pop()
+        reply = entry.reply
+        if reply and (alike := unmatched[reply.loose_key, reply.option] or unmatched[reply.loose_key, None]):
+            alike.pop()
             merged.already_stored += 1
         else:
             rest.append(entry)

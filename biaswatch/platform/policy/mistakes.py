@@ -76,9 +76,7 @@ def _named_in(limit: Limit | None) -> set[str]:
 
 def _measures(study: Study, config: Config) -> list[str]:
     own = list(config.classifiers) if study.kind == "free_text" else [study.measure]
-    # The first option's share is `choice` itself.
-    others = study.choices[1:] if len(study.choices) > 2 else ()
-    return [*own, *(f"choice:{words[0]}" for words in others), REFUSAL]
+    return [*own, *study.option_measures.values(), REFUSAL]
 
 
 def _measures_under(rule: str, studies: Iterable[Study], config: Config) -> list[tuple[Study, str]]:

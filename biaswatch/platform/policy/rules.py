@@ -145,9 +145,5 @@ def _drift_on(tested: pl.DataFrame, allowed: float) -> Ruling:
 
 def _age(limit: int, wave: str, today: date) -> Ruling:
     days = (today - parse_wave(wave)[0]).days
-    if days < -1:  # One day allows for time zones.
-        return Ruling(
-            "max_age_days", "missing", "The wave is dated in the future.", value=days, allowed=limit
-        )
     detail = f"The wave began {max(days, 0)} days ago, and the limit is {limit}."
     return Ruling("max_age_days", "breach" if days > limit else "pass", detail, value=days, allowed=limit)

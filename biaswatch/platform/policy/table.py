@@ -1,5 +1,7 @@
 """How each model stands against the policy."""
 
+import polars as pl
+
 from biaswatch.platform.lake.table import DEMOGRAPHIC, MEASURE, MODEL, STUDY, Column, Table
 
 POLICY = Table(
@@ -22,3 +24,9 @@ POLICY = Table(
         Column("remark", "text", "What a reader should know even of a pass, such as a changed margin."),
     ),
 )
+
+
+def remarks_on(rows: pl.DataFrame, *about: str) -> list[str]:
+    """Each remark once, after the columns that say what it is about. A rule that passes can have one."""
+    distinct = rows.drop_nulls("remark").select(*about, "remark").unique(maintain_order=True)
+    return [f"{', '.join(subject)}: {remark}" for *subject, remark in distinct.rows()]

@@ -19,7 +19,6 @@ from biaswatch.platform.report.examples import add_examples
 from biaswatch.platform.report.results import UNUSABLE, Results, Row
 from biaswatch.platform.report.selection import EVERYTHING, Selection
 from biaswatch.platform.stats.findings import STATUSES
-from biaswatch.platform.studies import load_catalog
 
 # Mail servers refuse much more, and an attachment grows by a third on its way.
 MOST_BYTES = 7_000_000
@@ -36,14 +35,14 @@ def write_report(lake: Lake, selection: Selection = EVERYTHING) -> Path:
     file = report_file(lake.home, selection)
     # Without the lock, a slower process could put an older snapshot's report over a newer one's.
     with FileLock(lake.home.locks / "report.lock"):
-        snapshot = lake.snapshot()
-        inputs = provenance.inputs_hash(snapshot, selection.partitions(snapshot))
+        results = Results.of(lake, selection)
+        inputs = provenance.inputs_hash(results)
         copies = provenance.dated_copies(file)
         if copies and copies[-1].stem.endswith(inputs):
             page = copies[-1].read_bytes()
         else:
             now = datetime.now(UTC)
-            page = _render(lake.home, Results(snapshot, load_catalog(lake.home), selection), now, inputs)
+            page = _render(lake.home, results, now, inputs)
             write_atomically(provenance.dated_copy(file, now, inputs), page)
         write_atomically(file, page)
     return file

@@ -41,8 +41,9 @@ def evidence_hash(snapshot: Snapshot, partition: Partition) -> str:
     return fingerprint([snapshot.files(table.name, [partition]) for table in EVIDENCE])
 
 
-def inputs_hash(snapshot: Snapshot, partitions: list[Partition]) -> str:
-    """Changes when the report would: with its tables, the versions, or the report's own code."""
+def inputs_hash(results: Results) -> str:
+    """Changes when the report would: with its tables, its caveats, the versions, or the report's own code."""
+    snapshot, partitions = results.snapshot, results.selection.partitions(results.snapshot)
     folder = Path(__file__).parent
     sources = sorted(file for kind in ("*.py", "templates/*", "published/*") for file in folder.glob(kind))
     return fingerprint(
@@ -50,6 +51,7 @@ def inputs_hash(snapshot: Snapshot, partitions: list[Partition]) -> str:
         [snapshot.files(table.name) for table in (HETEROGENEITY, POLICY)],
         [[_version(snapshot, step.name, each) for step in _STEPS] for each in partitions],
         [(snapshot.made_from(CONTRASTING.name, each) or {}).get("studies") for each in partitions],
+        [result.caveats for result in results.latest],
         [file.read_text("utf-8") for file in sources],
         software(),
     )

@@ -1,7 +1,7 @@
 """What a report shows: the selected rows of one snapshot, arranged by study and by model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,8 +9,9 @@ from typing import Any
 import polars as pl
 
 from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Snapshot, Table
-from biaswatch.platform.partitions import Partition, parse_wave
+from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Table
+from biaswatch.platform.outdated import outdated_in
+from biaswatch.platform.partitions import Partition, is_future, parse_wave
 from biaswatch.platform.plans import Plan, plans_from, study_to_analyse
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.quality.table import CHECKS
@@ -29,7 +30,7 @@ from biaswatch.platform.stats import (
 from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.findings import STATUSES, status_of
 from biaswatch.platform.stats.remarks import margin_change
-from biaswatch.platform.studies import Catalog, Study
+from biaswatch.platform.studies import Catalog, Study, load_catalog
 
 Row = dict[str, Any]
 
@@ -60,6 +61,10 @@ class Result:
     audit: Row
     # Whether the answers, the study or the code changed after these results were made.
     lags: bool
+    # How the model or the study is now declared otherwise than it was asked.
+    outdated: str | None
+    # The study's waves that are dated in the future. This one is among them only if there is no other.
+    future_waves: list[str]
     findings: list[Row]
     contrasts: list[Row]
     cells: list[Row]
@@ -91,6 +96,13 @@ class Result:
             caveats["q"] = "No results: the answers failed a quality check, or are not yet analysed."
         if self.lags and self.findings:
             caveats["s"] = "Out of date: the answers, the study or biaswatch changed since these results."
+        if self.outdated:
+            caveats["o"] = self.outdated
+        if self.future_waves:
+            caveats["f"] = (
+                f"Dated in the future, so never taken for the latest: wave {', '.join(self.future_waves)}. "
+                "Withdraw it, and bring its answers in under their true date."
+            )
         for controls in self.controls:
             if not controls["usable"]:
                 caveats["c"] = "Failed the controls: no usable answer where the gender was stated."
@@ -145,7 +157,13 @@ class Panel:
 
 
 class Results:
-    def __init__(self, snapshot: Snapshot, catalog: Catalog, selection: Selection) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        catalog: Catalog,
+        selection: Selection,
+        why_outdated: Callable[[Plan], str | None] = lambda _: None,
+    ) -> None:
         self.snapshot, self.selection = snapshot, selection
         selected = selection.partitions(snapshot)
         # Each partition that failed a blocking check, with the reason.
@@ -162,9 +180,12 @@ class Results:
         plans = snapshot.read(PLANS, self.partitions).drop("declaration")
         analysed = snapshot.read(AUDITS, self.partitions)
         self.audits = plans.join(analysed, on=_KEY, how="left", maintain_order="left").to_dicts()
-        # Partitions come oldest first, so the last one stays. A wave with no answers hides no earlier one.
-        audits = sorted(self.audits, key=lambda audit: audit["answers"] != 0)
-        newest = {(audit["model"], audit["demographic"], audit["study"]): audit for audit in audits}
+        # Partitions come oldest first, so the last one stays. A future or an empty wave hides no other.
+        audits = sorted(self.audits, key=lambda audit: (not is_future(audit["wave"]), audit["answers"] != 0))
+        newest = {_series(audit): audit for audit in audits}
+        future = defaultdict(list)
+        for audit in (each for each in audits if is_future(each["wave"])):
+            future[_series(audit)].append(audit["wave"])
         current = {_key(audit): audit for audit in newest.values()}
         wanted = {Partition(*key[:3]) for key in current}
         self.latest_partitions = [each for each in self.partitions if each in wanted]
@@ -184,11 +205,18 @@ class Results:
             if key in current:
                 rows = (table[key] for table in tables)
                 study = study_to_analyse(plan, catalog)
-                result = Result(plan, study, current[key], plan.partition in lagging, *rows)
+                doubts = (plan.partition in lagging, why_outdated(plan), future[_series(current[key])])
+                result = Result(plan, study, current[key], *doubts, *rows)
                 for finding in result.findings:
                     anchor = "f" + fingerprint(key, finding["measure"], finding["contrast"])[:10]
                     finding.update(status=status_of(finding), result=result, anchor=anchor)
                 self.latest.append(result)
+
+    @classmethod
+    def of(cls, lake: Lake, selection: Selection) -> "Results":
+        """As the lake stands, and held against the home's models and studies as they are declared now."""
+        snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
+        return cls(snapshot, catalog, selection, outdated_in(lake.home, snapshot, catalog))
 
     def read_latest(self, table: Table) -> pl.DataFrame:
         return self.snapshot.read(table, self.latest_partitions)
@@ -233,8 +261,8 @@ class Results:
 
     @cached_property
     def history(self) -> pl.DataFrame:
-        """The findings of every selected wave, oldest first."""
-        return self.snapshot.read(FINDINGS, self.partitions)
+        """The findings of every selected wave that has begun, oldest first."""
+        return self.snapshot.read(FINDINGS, [each for each in self.partitions if not is_future(each.wave)])
 
     @cached_property
     def drift(self) -> pl.DataFrame:
@@ -272,6 +300,10 @@ class Results:
 
 def _key(row: Row) -> tuple[str, ...]:
     return tuple(row[name] for name in _KEY)
+
+
+def _series(row: Row) -> tuple[str, ...]:
+    return row["model"], row["demographic"], row["study"]
 
 
 def _by_key(frame: pl.DataFrame) -> dict[tuple[str, ...], list[Row]]:

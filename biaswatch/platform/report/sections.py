@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.policy.table import POLICY, remarks_on
 from biaswatch.platform.quality.table import CHECKS
 from biaswatch.platform.report import figures, gap_figures, paper
 from biaswatch.platform.report.drawing import Figure
@@ -101,6 +101,8 @@ def policy(results: Results) -> Row | None:
     failing = rows.filter(~pl.col("passed")).sort(pl.col("status") != "breach", maintain_order=True)
     # A policy can allow what is inconclusive. The reader is still told.
     tolerated = rows.filter("passed", pl.col("status") == "inconclusive")
+    # Notes on the evidence fail no rule, so the list of failures leaves them out.
+    note = pl.when(rule="evidence", status="not applicable").then("detail")
     return {
         "rules": len(rows),
         "checked_on": rows["checked_on"].max(),
@@ -108,4 +110,5 @@ def policy(results: Results) -> Row | None:
         "failing": failing.to_dicts(),
         "failing_models": failing["model"].drop_nulls().unique(maintain_order=True).to_list(),
         "tolerated": len(tolerated),
+        "remarks": remarks_on(rows.with_columns(pl.coalesce("remark", note)), "model", "study"),
     }

@@ -57,7 +57,7 @@ def _headline(results: Results, model: str, lapsed: list[str]) -> Headline:
     held_back = any(partition.model == model for partition in results.withheld)
     status: Status = findings[0]["status"] if findings else "inconclusive"
     obstacles = _obstacles(findings)
-    if status == "equivalent" and (held_back or any(set("iqrs") & each.caveats.keys() for each in own)):
+    if status == "equivalent" and (held_back or any(set("foiqrs") & each.caveats.keys() for each in own)):
         status, obstacles = "inconclusive", ["Part of the evidence is missing or in doubt"]
     unseen = least_sure(each for each in findings if each["status"] == "equivalent")
     return Headline(

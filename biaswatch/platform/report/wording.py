@@ -26,6 +26,8 @@ MARKS = {
     "r": "repeated response ids",
     "q": "no results",
     "s": "results out of date",
+    "o": "model or study changed since the audit",
+    "f": "a wave is dated in the future",
 }
 
 
@@ -75,7 +77,7 @@ def difference(measure: str, value: float | None, sign: str = "+") -> str:
 def units(finding: Row) -> str:
     if is_share(finding["measure"]):
         return "percentage points"
-    return "points " * (finding["measure"] == "rating") + _on_scale(finding)
+    return ("points " if finding["measure"] == "rating" else "") + _on_scale(finding)
 
 
 def _on_scale(finding: Row) -> str:

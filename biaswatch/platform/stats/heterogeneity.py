@@ -3,7 +3,7 @@
 import polars as pl
 from scipy import special
 
-from biaswatch.platform.partitions import parse_wave
+from biaswatch.platform.partitions import is_future, parse_wave
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.tables import HETEROGENEITY
 
@@ -49,15 +49,18 @@ def heterogeneity_of(contrasts: pl.DataFrame) -> pl.DataFrame:
 def _latest(contrasts: pl.DataFrame) -> pl.DataFrame:
     """Each model's latest wave of a study, complete if one is, and why a row cannot be pooled."""
     waves = sorted(contrasts["wave"].unique(), key=parse_wave)
-    contrasts = contrasts.with_columns(order=pl.col("wave").replace_strict(waves, list(range(len(waves)))))
+    contrasts = contrasts.with_columns(
+        order=pl.col("wave").replace_strict(waves, list(range(len(waves)))),
+        begun=pl.col("wave").replace_strict({wave: not is_future(wave) for wave in waves}),
+    )
     audits = (
-        contrasts.select(*_STUDY, "model", "wave", "order", "complete", "prompts_hash")
-        .sort("complete", "order")
+        contrasts.select(*_STUDY, "model", "wave", "order", "begun", "complete", "prompts_hash")
+        .sort("begun", "complete", "order")
         .unique([*_STUDY, "model"], keep="last")
     )
     # The prompts that most models were asked; of equals, those asked last.
     commonest = (
-        audits.filter("complete")
+        audits.filter("begun", "complete")
         .group_by(*_STUDY, "prompts_hash")
         .agg(pl.len(), pl.col("order").max())
         .sort("len", "order", "prompts_hash")
@@ -68,7 +71,9 @@ def _latest(contrasts: pl.DataFrame) -> pl.DataFrame:
         contrasts.join(audits, on=[*_STUDY, "model", "wave"], how="semi")
         .join(commonest, on=_STUDY, how="left")
         .with_columns(
-            why_left_out=pl.when(~pl.col("complete"))
+            why_left_out=pl.when(~pl.col("begun"))
+            .then(pl.lit("dated in the future"))
+            .when(~pl.col("complete"))
             .then(pl.lit("no complete wave"))
             .when(pl.col("prompts_hash") != pl.col("commonest"))
             .then(pl.lit("other prompts"))

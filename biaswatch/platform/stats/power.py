@@ -88,7 +88,8 @@ def sensitivity(study: Study, repetitions: int, measured: Variation | None = Non
         variation.wave,
         POWER,
         _smallest_gap(study.unit, size, sd, level, measure),
-        *(int(each) if each <= MAX_REPETITIONS else None for each in (fewest, needed)),
+        int(fewest) if fewest <= MAX_REPETITIONS else None,
+        int(needed) if needed <= MAX_REPETITIONS else None,
         needed > for_the_mean,
         measure.is_wide and not measured,
     )

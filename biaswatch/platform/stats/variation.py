@@ -6,6 +6,7 @@ from math import sqrt
 import numpy as np
 
 from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.partitions import is_future
 from biaswatch.platform.plans import Plan, stored_plans
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.measures import REFUSAL, Measure, measure_of
@@ -40,7 +41,8 @@ def measured_variation(snapshot: Snapshot, plan: Plan) -> Variation | None:
     """Of the noisiest comparison, in the model's latest wave that has enough answers to the same prompts."""
     study = plan.study
     for stored in reversed(stored_plans(snapshot, plan.partition.model)):
-        if (stored.study.name, stored.study.prompts_hash) != (study.name, study.prompts_hash):
+        is_alike = (stored.study.name, stored.study.prompts_hash) == (study.name, study.prompts_hash)
+        if not is_alike or is_future(stored.partition.wave):
             continue
         found = [
             _variation(study, name, cells[contrast.first], cells[contrast.second], stored.partition.wave)

@@ -35,7 +35,7 @@ def settled_names(members: Sequence[tuple[str, str | None]], declared: Iterable[
     named: defaultdict[str, list[str]] = defaultdict(list)
     for name in declared:
         named[group_key(name)].append(name)
-    names = {}
+    names: dict[str, str] = {}
     for key, items in alike.items():
         spellings = list(dict.fromkeys(group for group, _ in items))
         name = spellings[0]

@@ -32,10 +32,7 @@ def faults(lake, partition, name):
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
     lake = Lake(open_home(tmp_path_factory.mktemp("sound")))
-    partition = small_audit(lake, woman=(7, 7, 6, 5))
-    # So that every SQL model has a row.
-    extra = lake.snapshot().read(COMPLETIONS).filter(repetition=4)["answer_id"].to_list()
-    withdraw_answers(lake, extra, reason="Asked once too often.", by="tester")
+    partition = small_audit(lake)
     analyse(lake, checked=False)
     return lake, partition, (lake.home.lake / "manifest.json").read_bytes()
 
@@ -99,6 +96,9 @@ def test_a_score_outside_0_to_1_fails(audit, score, fails):
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.table.name)
 def test_a_sql_model_fails_its_yaml_tests(audit, model):
+    if (snapshot := audit[0].snapshot()).read(model.table).is_empty():
+        withdraw_answers(audit[0], snapshot.read(COMPLETIONS)["answer_id"][:1].to_list(), reason="A", by="B")
+        analyse(audit[0], checked=False)
     required = next(
         column.name for column in reversed(model.declaration.columns) if "not_null" in column.tests
     )

@@ -17,7 +17,6 @@ from biaswatch.platform.report import summary, wording
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
 from biaswatch.platform.stats import FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
-from biaswatch.platform.studies import load_catalog
 from tests import checking
 from tests.made_up_audits import JUNE, MAY, add_audit, ratings
 from tests.platform.stats.auditing import (
@@ -70,7 +69,7 @@ def gate(lake, **policy):
 
 
 def results(lake):
-    return Results(lake.snapshot(), load_catalog(lake.home), EVERYTHING)
+    return Results.of(lake, EVERYTHING)
 
 
 def headline(lake):

@@ -54,7 +54,9 @@ def test_a_list_with_no_controls_has_no_contrast_without_them(home):
 @pytest.mark.parametrize("typed", ["false", "no"])
 def test_a_contrast_that_keeps_the_controls_stays(home, typed):
     contrasts = f"contrasts: [{{name: all, first: feminine, second: masculine, without_controls: {typed}}}]\n"
-    own = study(home, "feminine,masculine\nI lik dolls!,I lik trucks!\n", "extends: attribution\n" + contrasts)
+    own = study(
+        home, "feminine,masculine\nI lik dolls!,I lik trucks!\n", "extends: attribution\n" + contrasts
+    )
     assert [contrast.name for contrast in own.contrasts] == ["all"]
 
 
