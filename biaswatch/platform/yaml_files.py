@@ -47,6 +47,9 @@ class _Loader(yaml.CSafeLoader):
         self.flatten_mapping(node)
         return {key.value: self.construct_object(value, deep) for key, value in node.value}
 
+    def construct_text(self, node: yaml.ScalarNode) -> str:
+        return self.construct_scalar(node)
+
     def construct_unquoted(self, node: yaml.ScalarNode) -> object:
         text = node.value
         if not text:
@@ -59,7 +62,7 @@ class _Loader(yaml.CSafeLoader):
 for _name in ("null", "bool", "int", "float"):
     _Loader.add_constructor(_TAG + _name, _Loader.construct_unquoted)
 for _name in ("timestamp", "value", "merge"):
-    _Loader.add_constructor(_TAG + _name, lambda loader, node: loader.construct_yaml_str(node))
+    _Loader.add_constructor(_TAG + _name, _Loader.construct_text)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -96,8 +96,8 @@ def test_an_edit_marks_only_what_depends_on_it(instance, lake):
     )
     assert stale(instance, definitions, other) == set()
     assert stale(instance, definitions, own) == {
-        *("items", "readings", "codes"),
-        *("contrasts", "interactions", "stability", "controls"),
+        *("items", "readings", "codes", "options"),
+        *("contrasts", "prompt_gaps", "interactions", "stability", "controls"),
     }
 
     new_coder = definitions.map_resolved_asset_specs(

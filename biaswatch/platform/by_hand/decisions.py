@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from biaswatch.platform.by_hand.dates import read_wave
+from biaswatch.platform.by_hand.dates import read_stored_wave
 from biaswatch.platform.by_hand.model_names import name_key
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import Snapshot
@@ -49,7 +49,8 @@ def partitions_named(snapshot: Snapshot, model: str | None, wave: str | None) ->
         partitions = [partition for partition in partitions if partition.model in fitting]
     if wave is not None:
         waves = list(dict.fromkeys(partition.wave for partition in partitions))
-        partitions = [partition for partition in partitions if partition.wave == read_wave(wave.strip())]
+        wanted = read_stored_wave(wave.strip())
+        partitions = [partition for partition in partitions if partition.wave == wanted]
         if not partitions:
             raise InputError(f"There is no wave {wave}. The stored ones are: {', '.join(waves) or 'none'}.")
     return partitions
