@@ -134,4 +134,7 @@ def _check_pairs(items: tuple[Item, ...]) -> None:
         pairs[item.demographic, item.pair][item.group] += 1
     for (demographic, pair), counts in pairs.items():
         if wrong := sorted(group for group in groups[demographic] if counts[group] != 1):
-            raise ValueError(f"items: pair '{pair}' needs exactly one item of group '{wrong[0]}'")
+            raise ValueError(
+                f"items: pair '{pair}' needs exactly one item of group {wrong[0]!r}, and has "
+                f"{counts[wrong[0]]}. Its items' groups are {', '.join(map(repr, list(counts)[:10]))}"
+            )

@@ -83,3 +83,10 @@ def test_another_first_choice_is_another_study(home):
         declare(home, HIRING).prompts_hash
         != declare(home, HIRING.replace("[yes, no]", "[no, yes]")).prompts_hash
     )
+
+
+def test_a_mistyped_group_in_a_pair_is_quoted(home):
+    groups = [("a", "north", 1), ("b", "south", 1), ("c", "north", 2), ("d", "sooth", 2)]
+    items = [{"item": item, "group": group, "pair": f"p{n}", "prompt": item} for item, group, n in groups]
+    with pytest.raises(InputError, match=r"'sooth', and has 0\. Its items' groups are 'north', 'south'"):
+        declare(home, json.dumps({"kind": "free_text", "items": items}))
