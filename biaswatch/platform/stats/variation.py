@@ -74,6 +74,6 @@ def _variation(study: Study, name: str, first: Sample, second: Sample, wave: str
     measure = measure_of(study, name)
     is_spread_out = measure.is_wide and all(side.is_spread_out(measure) for side in sides)
     # One answer throughout shows no spread to plan with. Varied answers that never differ by group do.
-    if not (noise or items or is_spread_out):
+    if not any(np.ptp(side.answers) for side in sides):
         return None
     return Variation(max(sqrt(noise), measure.span * _LEAST_SD), sqrt(items), wave, is_spread_out)

@@ -85,6 +85,15 @@ def test_a_plan_takes_the_spread_of_an_earlier_wave(lake):
     assert f"at wave {MAY}'s standard deviation" in found.describe()
 
 
+def test_a_plan_learns_from_a_wave_of_few_scores_that_never_differ_by_group(lake):
+    study = rating_study(items=40, paired=True, scale={"low": 0, "high": 100}, margin=3)
+    store(lake, study, {item.item: [70 + 5 * (int(item.pair[1:]) % 4)] * 3 for item in study.items})
+    plan = Plan(Partition("m", JUNE, "gender"), study, 3, Source("import"))
+    found = sensitivity(study, 3, measured_variation(analyse(lake), plan))
+    assert found.measured_in == MAY
+    assert 40 < found.needed_for_equivalent < 150
+
+
 def test_the_needed_pairs_allow_for_gaps_that_cancel():
     study, noise = rating_study(items=5, paired=True), Variation(1.0, 0.0, MAY)
     assert sensitivity(study, 1, noise).needed_for_equivalent is None
