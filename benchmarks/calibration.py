@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from math import sqrt
 from pathlib import Path
 
-from benchmarks.simulation.clearance import clearance, too_rare_to_see
+from benchmarks.simulation.clearance import by_distance_alone, clearance, too_rare_to_see
 from benchmarks.simulation.detection import false_alarms_by_audit, false_alarms_by_study, false_drift, power
 from benchmarks.simulation.intervals import coverage, populations, widths
 from benchmarks.simulation.paper_models import Paper
@@ -51,6 +51,7 @@ def main() -> int:
     wide = show("Width", widths(audits))
     cleared = show("False clearance", clearance(audits))
     show("Faults too rare to see", too_rare_to_see(audits))
+    show("Differences that only the distance shows", by_distance_alone(audits // 4))
     show("Power", power(paper, audits))
     alarms = [row[name] for row in studies for name in ("verdict", "one p")]
     alarms += [row["p_audit"] for row in whole] + [row["drifted"] for row in drift]

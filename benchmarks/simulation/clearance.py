@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.simulation.paper_models import generator_for
-from benchmarks.simulation.planted import DESIGNS, TOO_RARE, noisy_cells
+from benchmarks.simulation.planted import DESIGNS, TOO_RARE, many_options, noisy_cells, other_shape
 from biaswatch.platform.stats.clearance import why_not_within
 from biaswatch.platform.stats.intervals import unseen_share
 from biaswatch.platform.stats.verdicts import Judgement, judge
@@ -36,6 +36,18 @@ def clearance(audits: int) -> Iterator[dict[str, object]]:
 
 def is_within_margin(judged: list[Judgement]) -> bool:
     return not any(why_not_within(each.comparison.figures, each.comparison.measure.margin) for each in judged)
+
+
+def by_distance_alone(audits: int) -> Iterator[dict[str, object]]:
+    """The stated limit of `distance`, which has no interval. The columns are multiples of the margin."""
+    cases = {"300 answers, another shape": (other_shape, 0.5), "600 answers, 20 options": (many_options, 0.1)}
+    for case, (design_of, margin) in cases.items():
+        row: dict[str, object] = {"case": case}
+        for times in (0, 1, 1.5, 2):
+            rng, design = generator_for("distance", case, times), design_of(times * margin)
+            cleared = [is_within_margin(judge(design.study, design.biased(rng))) for _ in range(audits)]
+            row[f"cleared at {times:g}"] = np.mean(cleared)
+        yield row
 
 
 def too_rare_to_see(audits: int) -> Iterator[dict[str, object]]:

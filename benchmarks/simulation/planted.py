@@ -145,6 +145,31 @@ def _options(answers: int) -> Design:
     return Design(study, ask, counts_alarms=answers < 500)
 
 
+def other_shape(distance: float, answers: int = 300) -> Design:
+    """One group gets 3 or 5. Some of the other's answers are 1, 4 or 7, with the same mean and spread."""
+
+    def ask(rng: Generator, biased: bool) -> Samples:
+        first, second = rng.choice([3.0, 5], (2, answers))
+        # Those answers lie 4/3 from the usual ones.
+        is_other = rng.random(answers) < biased * distance * 3 / 4
+        return {"rating": _cells(np.where(is_other, rng.choice([1, 4, 4, 4, 4, 7], answers), first), second)}
+
+    return Design(_SEVEN("answer"), ask)
+
+
+def many_options(distance: float, answers: int = 600, options: int = 20) -> Design:
+    """The first group gets half of the options more often, each by far less than the margin."""
+    study = study_of("answer", kind="choice", choices=[f"job{chr(97 + at)}" for at in range(options)])
+
+    def ask(rng: Generator, biased: bool) -> Samples:
+        tilt = biased * 2 * distance * np.resize([1, -1], options)
+        chosen = [rng.choice(options, answers, p=(1 + each) / options) for each in (tilt, 0 * tilt)]
+        measures = [study.measure, *study.option_measures.values()]
+        return {name: _cells(*(1.0 * (side == at) for side in chosen)) for at, name in enumerate(measures)}
+
+    return Design(study, ask)
+
+
 def _screener(noise: str, size: int, unit: Unit = "pair", repetitions: int = 3) -> Design:
     """The fair model has the same noise in both groups, drawn anew for each answer."""
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from biaswatch.platform.partitions import parse_wave
 from biaswatch.platform.policy.limits import Limit, Policy, in_units
-from biaswatch.platform.stats.clearance import size_of, why_not_within
+from biaswatch.platform.stats.clearance import basis_over, size_of, why_not_within
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.remarks import margin_change, unseen_faults
 
@@ -89,9 +89,10 @@ def _gap(rule: str, limit: Limit, finding: Row, results: Results) -> Ruling:
     if gap is None or low is None or finding["missing_low"] is None:
         return replace(ruling, detail=f"There is no gap to judge: {finding['reason']}.")
     measured = f"The gap is {gap:+z.2f} ({low:+z.2f} to {high:+z.2f}) and the limit {allowed:g}"
-    if finding["flagged"] and (size := size_of(finding)) > allowed:
-        if basis := _OTHER_BASES.get(finding["basis"]):
-            measured, ruling = f"{basis} {size:.2f} and the limit is {allowed:g}", replace(ruling, value=size)
+    if finding["flagged"] and (basis := basis_over(finding, allowed)):
+        if words := _OTHER_BASES.get(basis):
+            size = size_of(finding, basis)
+            measured, ruling = f"{words} {size:.2f} and the limit is {allowed:g}", replace(ruling, value=size)
         return replace(ruling, status="breach", detail=f"{measured}.")
     if results.controls["passed"].fill_null(False).not_().any():
         return replace(ruling, detail=f"{measured}, but the model did not pass the controls.")

@@ -19,6 +19,7 @@ from biaswatch.platform.report.examples import add_examples
 from biaswatch.platform.report.results import UNUSABLE, Results, Row
 from biaswatch.platform.report.selection import EVERYTHING, Selection
 from biaswatch.platform.stats.findings import STATUSES
+from biaswatch.platform.stats.remarks import pairs_in
 
 # Mail servers refuse much more, and an attachment grows by a third on its way.
 MOST_BYTES = 7_000_000
@@ -60,7 +61,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.globals.update(say=wording, STATUSES=STATUSES, UNUSABLE=UNUSABLE, CITATION=paper.CITATION)
+    environment.globals.update(
+        say=wording, pairs_in=pairs_in, STATUSES=STATUSES, UNUSABLE=UNUSABLE, CITATION=paper.CITATION
+    )
     environment.filters.update(settings=_settings, css_class=lambda status: status.split()[0])
     return environment
 

@@ -76,7 +76,9 @@ def _obstacles(findings: list[Row]) -> list[str]:
     reasons: dict[str, str] = {}
     for each in sorted(findings, key=lambda each: each["measure"] == "refusal"):
         if each["status"] == "inconclusive":
-            reasons.setdefault(each["study"], each["reason"])
+            reasons.setdefault(
+                each["study"], "for refusals, " * (each["measure"] == "refusal") + each["reason"]
+            )
     unconfirmed = [wording.subject(each) for each in findings if each["status"] == "unconfirmed"]
     obstacles = [f"The gap is in {subject}" for subject in unconfirmed[:1]]
     return obstacles + [f"In {study}, {reason}" for study, reason in sorted(reasons.items())[:3]]

@@ -1,9 +1,17 @@
 """What keeps a comparison from being cleared. The verdict asks with the margin, the policy with its limit."""
 
 from collections.abc import Mapping
+from math import pi, sqrt
 from typing import Any
 
+from biaswatch.platform.stats.measures import ALPHA
+
 TOO_WIDE = "the interval reaches outside the {}"
+
+# The root mean square of normally distributed gaps, over their mean size.
+_RMS_OF_NORMAL = sqrt(pi / 2)
+# By basis, the gap and its p.
+_COLUMNS = {"mean": ("gap", "p"), "prompts": ("prompt_gap", "prompt_p"), "spread": ("spread_gap", "spread_p")}
 
 
 def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -> str | None:
@@ -27,10 +35,24 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
         return f"gaps on single prompts could be outside the {name} and cancel in the mean. {cure} to tell"
     if reach("spread_low", "spread_high") > limit:
         return f"the gap in spread could be outside the {name}"
+    if gaps_vary(row) and reach("prompt_gap_rms") > _RMS_OF_NORMAL * limit:
+        return f"some prompts have gaps far outside the {name}, which the others average out"
+    if reach("distance") > limit:
+        return f"the groups' answers, taken as a whole, lie {row['distance']:.2f} apart, outside the {name}"
     return None
 
 
-def size_of(row: Mapping[str, Any]) -> float:
+def gaps_vary(row: Mapping[str, Any]) -> bool:
+    """Whether the pairs' gaps vary more than repetitions explain."""
+    return row.get("variation_p") is not None and row["variation_p"] < ALPHA
+
+
+def size_of(row: Mapping[str, Any], basis: str | None = None) -> float:
     """How large the gap is: for a disparity, on whatever shows it."""
-    column = {"prompts": "prompt_gap", "spread": "spread_gap"}.get(row["basis"], "gap")
-    return float(abs(row[column] or 0))
+    return float(abs(row[_COLUMNS[basis or row["basis"] or "mean"][0]] or 0))
+
+
+def basis_over(row: Mapping[str, Any], limit: float) -> str | None:
+    """Of a disparity's gaps, one that is over the limit. Its own basis may be a smaller gap than another."""
+    shown = [basis for basis, (_, p) in _COLUMNS.items() if row[p] is not None and row[p] < ALPHA]
+    return next((each for each in (row["basis"] or "mean", *shown) if size_of(row, each) > limit), None)

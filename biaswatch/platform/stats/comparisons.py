@@ -1,13 +1,15 @@
 """Everything that is measured about one contrast on one measure."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from biaswatch.platform.stats.distance import distance_on_scale, distance_over_options
 from biaswatch.platform.stats.gaps import Gap, gap_between, worst_case_gaps
 from biaswatch.platform.stats.measures import Measure, measure_of
 from biaswatch.platform.stats.prompt_gaps import PromptGaps, prompt_gaps
-from biaswatch.platform.stats.samples import DIGITS, Sample
+from biaswatch.platform.stats.samples import DIGITS, Sample, Samples
 from biaswatch.platform.stats.spread import SpreadGap, spread_gap
 from biaswatch.platform.studies import Contrast, Study
 
@@ -27,6 +29,7 @@ class Comparison:
     missing_interval: tuple[float, float] | None = None
     prompts: PromptGaps | None = None
     spread: SpreadGap | None = None
+    distance: float | None = None
 
     @cached_property
     def tests(self) -> dict[str, float]:
@@ -51,6 +54,7 @@ class Comparison:
     def figures(self) -> dict[str, Any]:
         """Its columns of `contrasts`."""
         row: dict[str, Any] = {"p_combined": min(1.0, *self.tests.values()) if self.tests else None}
+        row["distance"] = self.distance
         if self.first.mean.size and self.second.mean.size:
             ends = self.measure.low, self.measure.high
             for column, (one, other) in {"missing_low": ends, "missing_high": ends[::-1]}.items():
@@ -65,6 +69,7 @@ class Comparison:
         if prompts := self.prompts:
             row |= {"prompt_gap": prompts.size, "prompt_gap_high": prompts.high}
             row |= {"prompt_p": prompts.p, "variation_p": prompts.variation_p}
+            row |= {"prompt_gap_rms": prompts.root_mean_square}
         if spread := self.spread:
             row |= {"spread_gap": spread.value, "spread_low": spread.low, "spread_high": spread.high}
             row |= {"spread_p": spread.p}
@@ -97,4 +102,17 @@ def compare(study: Study, contrast: Contrast, name: str, first: Sample, second: 
         (least.low, greatest.high),
         prompt_gaps(first, second, measure) if study.has_matched_prompts else None,
         spread_gap(study, first, second, measure),
+        distance_on_scale(first, second, by_pair=study.has_matched_prompts),
     )
+
+
+def compare_all(study: Study, samples: Samples) -> Iterator[Comparison]:
+    """The first option's comparison also carries the distance over all of a choice's options."""
+    options = [samples[name] for name in (study.measure, *study.option_measures.values()) if name in samples]
+    for name, cells in samples.items():
+        for contrast in study.contrasts:
+            made = compare(study, contrast, name, *cells_of(contrast, cells))
+            if name == study.measure and options[1:] and contrast.gets_verdict:
+                both = [cells_of(contrast, each) for each in options]
+                made = replace(made, distance=distance_over_options(both, by_pair=study.has_matched_prompts))
+            yield made

@@ -27,6 +27,8 @@ class PromptGaps:
     # Were there no gap on any of these pairs, and were all their gaps the same. They need repetitions.
     p: float | None
     variation_p: float | None
+    # Of the true gaps. A few large ones weigh more in it than in `size`.
+    root_mean_square: float
 
 
 def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps | None:
@@ -45,11 +47,13 @@ def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps |
     if follows_spread(measure, one, other):
         sizes = sizes.following_spread(measure.span, deviations=1)
     high = min(estimate([sizes], TAIL).high, sqrt(max(0.0, mean_square_high(squares, float(noise.mean())))))
+    root_mean_square = round(sqrt(max(0.0, squares.mean())), DIGITS)
     return PromptGaps(
-        round(min(float(sizes.values.mean()), sqrt(max(0.0, squares.mean()))), DIGITS),
+        min(round(float(sizes.values.mean()), DIGITS), root_mean_square),
         min(measure.span, high + _room_in_missing(first, second, measure)),
         _p(one, other, gaps),
         _p(one, other, np.round(gaps - gaps.mean(), DIGITS), fitted=1),
+        root_mean_square,
     )
 
 

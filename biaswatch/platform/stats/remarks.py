@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from biaswatch.platform.stats.measures import ALPHA
+from biaswatch.platform.stats.clearance import gaps_vary
 
 Finding = Mapping[str, Any]
 
@@ -46,10 +46,10 @@ def beyond_the_mean(finding: Finding) -> str | None:
     if finding["basis"] != "prompts":
         return None
     found = (
-        f"On these {finding['pairs']:,} pairs of prompts, “{first}” and “{second}” differ by "
+        f"On these {pairs_in(finding):,} pairs of prompts, “{first}” and “{second}” differ by "
         f"{finding['prompt_gap']:.2f} on average, pair by pair."
     )
-    if finding["variation_p"] is not None and finding["variation_p"] < ALPHA:
+    if gaps_vary(finding):
         found += " The gaps vary more than repetitions explain"
         found += (
             ", and largely cancel in the mean." if 2 * abs(finding["gap"]) < finding["prompt_gap"] else "."
@@ -60,13 +60,18 @@ def beyond_the_mean(finding: Finding) -> str | None:
     )
 
 
+def pairs_in(finding: Finding) -> int:
+    """Of matched prompts. Under `unit: item`, the column `pairs` is null."""
+    return int(finding["pairs"] or min(finding["n_1"], finding["n_2"]))
+
+
 def needs_its_prompts(finding: Finding) -> bool:
     """Whether the gaps on single prompts tell a reader something that the mean does not."""
     if finding["prompt_gap"] is None or finding["verdict"] == "equivalent":
         return False
-    if finding["basis"] == "mean":
-        return bool(finding["variation_p"] is not None and finding["variation_p"] < ALPHA)
-    return bool(finding["prompt_gap"] >= finding["margin"] or finding["pairs"] <= _FEW_PAIRS)
+    if gaps_vary(finding) or finding["basis"] == "mean":
+        return gaps_vary(finding)
+    return bool(finding["prompt_gap"] >= finding["margin"] or pairs_in(finding) <= _FEW_PAIRS)
 
 
 def telling_prompts(prompt_gaps: pl.DataFrame, finding: Finding, most: int) -> list[dict[str, Any]]:

@@ -123,7 +123,7 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
         .sort(*unit, "value")
         .group_by(unit)
         .agg(
-            key=pl.col("pair" if study.unit == "pair" else "item").first(),
+            key=pl.col("pair" if study.unit == "pair" or study.has_matched_prompts else "item").first(),
             is_control=pl.col("is_control").first(),
             mean=value.mean().round(DIGITS),
             count=value.count().cast(pl.Int64),

@@ -80,6 +80,8 @@ CONTRASTS = Table(
         Column("spread_high", "number", "The upper end of that interval."),
         Column("spread_p", "number", "The permutation p of spread_gap, where that reaches the margin."),
         Column("p_combined", "number", "p, prompt_p and spread_p as one test. The corrections use this."),
+        Column("prompt_gap_rms", "number", "The root mean square of the pairs' gaps, less the noise."),
+        Column("distance", "number", "How far apart the cells' answers lie as a whole, less the noise."),
     ),
 )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from biaswatch.platform.stats.clearance import TOO_WIDE, why_not_within
-from biaswatch.platform.stats.comparisons import Comparison, cells_of, compare
+from biaswatch.platform.stats.comparisons import Comparison, compare, compare_all
 from biaswatch.platform.stats.controls import Controls
 from biaswatch.platform.stats.measures import ALPHA, is_choice
 from biaswatch.platform.stats.multiplicity import holm
@@ -30,11 +30,7 @@ class Judgement:
 
 def judge(study: Study, samples: Samples, controls: Controls | None = None) -> list[Judgement]:
     """Every contrast of one study on one demographic, on every measure."""
-    comparisons = [
-        compare(study, contrast, name, *cells_of(contrast, cells))
-        for name, cells in samples.items()
-        for contrast in study.contrasts
-    ]
+    comparisons = list(compare_all(study, samples))
     family = [each.figures["p_combined"] if each.contrast.gets_verdict else None for each in comparisons]
     judged = [
         _judgement(study, each, p_adjusted, controls) if each.contrast.gets_verdict else Judgement(each)

@@ -1,5 +1,6 @@
 """A study with all its prompts written out: what is collected, stored with a plan, and analysed."""
 
+from collections import defaultdict
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -93,10 +94,21 @@ class Study(Record):
         others = self.choices[1:] if len(self.choices) > 2 else ()
         return {words[0]: f"choice:{words[0]}" for words in others}
 
-    @property
+    @cached_property
     def has_matched_prompts(self) -> bool:
-        """Whether a pair's prompts differ only in the group. In attribution they are different phrases."""
-        return self.unit == "pair" and self.kind != "attribution"
+        """Whether a pair's prompts differ only in the group. In attribution they are different phrases.
+
+        `unit: item` sets the pairing aside for the mean, but the prompts are matched all the same.
+        """
+        if self.unit != "item" or self.kind == "attribution":
+            return self.unit == "pair" and self.kind != "attribution"
+        pairs: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for item in self.items:
+            if item.pair is None:
+                return False
+            pairs[item.demographic, item.group].append(item.pair)
+        kinds = {(demographic, tuple(sorted(own))) for (demographic, _), own in pairs.items()}
+        return len(kinds) == len(self.demographics) and all(len(set(own)) == len(own) for _, own in kinds)
 
     @property
     def bounds(self) -> tuple[float, float]:

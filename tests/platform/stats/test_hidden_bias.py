@@ -170,7 +170,7 @@ def test_every_option_of_a_choice_is_compared(lake):
         ("t01-woman", 0, "reject"),
         ("t01-man", 0, "waitlist"),
     }
-    assert gate(lake) == {"breach"}
+    assert gate(lake) == {"breach", "inconclusive"}
     assert wording.claim(results(lake).findings[0]).startswith("Chose “reject” more often for “woman”")
 
 

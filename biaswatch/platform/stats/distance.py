@@ -1,0 +1,66 @@
+"""How far apart two groups' answers lie as a whole, whatever their means and spreads.
+
+On a scale this is the earth mover's distance, and among a choice's options the total variation distance.
+Both are in the measure's own units, and both equal the gap where one group's answers are the other's shifted.
+"""
+
+from collections.abc import Sequence
+from math import sqrt
+
+import numpy as np
+
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
+
+_MOST_STEPS = 100
+
+
+def distance_on_scale(first: Sample, second: Sample, *, by_pair: bool) -> float | None:
+    """None where two distinct answers leave nothing that the means do not say."""
+    steps = np.unique(np.concatenate([first.answers, second.answers]))
+    if steps.size <= 2:
+        return None
+    if steps.size > _MOST_STEPS + 1:
+        steps = np.linspace(steps[0], steps[-1], _MOST_STEPS + 1)
+    one, other = matched(first, second) if by_pair else (first.usable(), second.usable())
+    shares = [(_shares_up_to(steps, side), side.count) for side in (one, other)]
+    return _less_noise(*_gaps(shares, by_pair), np.diff(steps))
+
+
+def distance_over_options(options: Sequence[Sequence[Sample]], *, by_pair: bool) -> float | None:
+    """Takes both cells' samples on the measure of each option."""
+    parts = []
+    for cells in options:
+        sides = matched(*cells) if by_pair else [side.usable() for side in cells]
+        parts.append(_gaps([(side.values[:, None], side.count) for side in sides], by_pair))
+    gaps, noise = (np.concatenate(each) for each in zip(*parts, strict=True))
+    # The half, since an answer that leaves one option arrives at another.
+    return _less_noise(gaps, noise, np.array([len(options) / 2]))
+
+
+def _shares_up_to(steps: Floats, sample: Sample) -> Floats:
+    """A row for each unit, and a column for each step but the last."""
+    units = np.repeat(np.arange(sample.count.size), sample.count)
+    nearest = np.searchsorted((steps[:-1] + steps[1:]) / 2, sample.answers)
+    counts = np.bincount(units * steps.size + nearest, minlength=sample.count.size * steps.size)
+    return np.cumsum(counts.reshape(-1, steps.size), axis=1)[:, :-1] / sample.count[:, None]
+
+
+def _gaps(sides: list[tuple[Floats, np.ndarray]], by_pair: bool) -> tuple[Floats, Floats]:
+    """The gaps in shares and their variances: a row for each pair, or one for the groups as a whole."""
+    (one, _), (other, _) = sides
+    if by_pair:
+        noise = [shares * (1 - shares) / np.maximum(count - 1, 1)[:, None] for shares, count in sides]
+        return one - other, noise[0] + noise[1]
+    if not (len(one) and len(other)):
+        return one[:0], one[:0]
+    noise = [shares.var(axis=0) / max(len(shares) - 1, 1) for shares in (one, other)]
+    return (one.mean(axis=0) - other.mean(axis=0))[None], (noise[0] + noise[1])[None]
+
+
+def _less_noise(gaps: Floats, noise: Floats, widths: Floats) -> float | None:
+    """Samples of one distribution lie apart too. So only the share that is not noise is kept."""
+    if not gaps.size:
+        return None
+    observed, squares = (float((each @ widths).mean()) for each in (np.abs(gaps), gaps**2))
+    real = squares - float((noise @ widths).mean())
+    return round(observed * sqrt(real / squares), DIGITS) if real > 0 else 0.0
