@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from biaswatch.platform.rows import FORMULA, Faults, Row, column_name, quoted, t
 from biaswatch.platform.studies.group_names import group_key, settled_names
 from biaswatch.platform.studies.inheritance import kind_of
 from biaswatch.platform.studies.limits import MAX_ITEMS
-from biaswatch.platform.studies.templates import parse_template
+from biaswatch.platform.studies.templates import parse_template, refuse_formats
 from biaswatch.platform.tabular import Layout, read_table
 
 _ITEM_COLUMNS = ("item", "group", "pair", "control", "demographic", "prompt")
@@ -42,10 +44,9 @@ def with_item_file(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
-    try:
-        names = dict.fromkeys(parse_template(str(content.get("template") or "")).placeholders)
-    except ValueError as error:
-        raise ValueError(f"template: {error}") from None
+    template = str(content.get("template") or "")
+    with _about_the_template():
+        names = dict.fromkeys(parse_template(template).placeholders)
     placeholders = [name for name in names if name not in _ITEM_COLUMNS]
     stereotypes = content.get("stereotypes")
     groups = [str(group) for group in stereotypes] if isinstance(stereotypes, dict) else []
@@ -60,6 +61,8 @@ def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
         most_rows=MAX_ITEMS,
     )
     table = read_table(path, layout)
+    with _about_the_template():
+        refuse_formats(template, table.columns)
     if "group" in table.columns and "prompt" not in names and all(row["prompt"] for row in table.rows):
         placeholders = []
     allowed = {group_key(group): group for group in groups if kind_of(content) == "attribution"}
@@ -76,6 +79,14 @@ def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
     faults.refuse(f"{path} cannot be used as a study's items.")
     _name_items(items)
     return items
+
+
+@contextmanager
+def _about_the_template() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"template: {error}") from None
 
 
 def _item(row: Row, placeholders: list[str], allowed: dict[str, str]) -> _Item:

@@ -1,4 +1,4 @@
-"""A prompt with {placeholders}. `{{word}}` gives a literal `{word}`, and other braces, as in JSON, stay."""
+"""A prompt with {placeholders}. `{{...}}` gives a literal `{...}`, and other braces, as in JSON, stay."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -8,15 +8,14 @@ from biaswatch.platform.rows import quoted
 
 # What someone may have meant as a placeholder's name, such as `first name`.
 _LIKE_A_NAME = r"\s*+(?:\w++|[^\W\d][\w .'’-]*+)\s*+"
-_BRACES = re.compile(
-    rf"(?<!\{{)\{{(?P<literal>\{{{_LIKE_A_NAME}\}})\}}"
-    r"|\{(?P<placeholder>\w+)\}"
-    rf"|(?P<misspelt>\{{{_LIKE_A_NAME}\}})"
-    r"|[{}]"
-)
+_MISSPELT = re.compile(rf"\{{{_LIKE_A_NAME}\}}")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # An opening brace and a word that is not the first of a list or the key of an object.
 _OPENS_A_NAME = re.compile(r"\{\s*(\w++)(?!\s*[:,])")
+# As in Python's str.format, or a date's format. With a space after the colon it is the key of an object.
+_FORMAT = r"(?:.?[<>=^])?[+-]?#?\d*+[,_]?(?:\.\d++)?[bcdeEfFgGnosxX%]?|%[^{}]{1,30}"
+_WITH_FORMAT = re.compile(rf"\{{\s*+(\w++)(?:![rsa]|(?:![rsa])?:(?! )(?:{_FORMAT}))\s*+\}}")
+_AS_IN_JINJA = re.compile(r"\{\{\s*+(\w++)\s*+(?:\|[^{}]*+)?\}\}")
 _LITERAL_ADVICE = "For braces that belong in the prompt, double them, as in {{word}}"
 
 
@@ -34,47 +33,99 @@ class Template:
         return self.texts[0] + "".join(rest)
 
 
+@dataclass(frozen=True)
+class _Braces:
+    """The braces of a template, by their positions."""
+
+    # Where each pair starts, and where it ends.
+    single: dict[int, int]
+    doubled: dict[int, int]
+    unclosed: list[int]
+    unopened: list[int]
+
+
+def _find_braces(source: str) -> _Braces:
+    """A pair is doubled only at both ends, so the `}}` that ends nested JSON is two single braces."""
+    pairs, unclosed, unopened = {}, [], []
+    for brace in re.finditer("[{}]", source):
+        if brace[0] == "{":
+            unclosed.append(brace.start())
+        elif unclosed:
+            pairs[unclosed.pop()] = brace.end()
+        else:
+            unopened.append(brace.start())
+    single: dict[int, int] = {}
+    doubled: dict[int, int] = {}
+    for start, end in sorted(pairs.items()):
+        if doubled.get(start - 1) == end + 1:
+            continue
+        if pairs.get(start + 1) == end - 1:
+            doubled[start] = end
+        else:
+            single[start] = end
+    return _Braces(single, doubled, unclosed, unopened)
+
+
 def parse_template(source: str, given: Collection[str] = ()) -> Template:
     """`given` names the texts that could fill it. A `ValueError` quotes a placeholder that is mistyped."""
-    texts, placeholders, pieces, position = [], [], [], 0
-    unclosed: list[int] = []
-    for match in _BRACES.finditer(source):
-        pieces.append(source[position : match.start()])
-        position = match.end()
-        if match["placeholder"]:
+    braces = _find_braces(source)
+    _refuse_mistyped(source, braces, given)
+    found = {start: match for start in braces.single if (match := _PLACEHOLDER.match(source, start))}
+    dropped = {position for start, end in braces.doubled.items() for position in (start, end - 1)}
+    texts, pieces, position = [], [], 0
+    for start in sorted(found.keys() | dropped):
+        pieces.append(source[position:start])
+        position = start + 1
+        if start in found:
             texts.append("".join(pieces))
-            placeholders.append(match["placeholder"])
-            pieces = []
-            continue
-        _refuse_mistyped(match, given)
-        pieces.append(match["literal"] or match[0])
-        if match[0] == "{":
-            unclosed.append(match.start())
-        elif match[0] == "}" and unclosed:
-            unclosed.pop()
-        elif match[0] == "}" and _ends_a_name(source[max(position - 100, 0) : match.start()], given):
-            raise ValueError(f"the }} in {quoted(source[:position][-30:])} closes no {{")
+            pieces, position = [], found[start].end()
+    texts.append("".join(pieces) + source[position:])
+    return Template(tuple(texts), tuple(match[1] for match in found.values()))
+
+
+def _refuse_mistyped(source: str, braces: _Braces, given: Collection[str]) -> None:
+    for start in braces.doubled:
+        match = _AS_IN_JINJA.match(source, start)
+        if match and match[1] in given and match[0][2:-2] != match[1]:
+            raise ValueError(f"{quoted(match[0])} is no placeholder. Write {{{match[1]}}}")
+    for start in sorted([*braces.single, *braces.unclosed]):
+        if not _PLACEHOLDER.match(source, start):
+            _refuse_mistyped_name(source, start, given)
+    for position in braces.unopened:
+        if _ends_a_name(source[max(position - 100, 0) : position], given):
+            raise ValueError(f"the }} in {quoted(source[: position + 1][-30:])} closes no {{")
     # A prompt may well end in the start of a JSON reply, or speak of a brace that stands by itself.
-    for start in unclosed:
+    for start in braces.unclosed:
         if re.match(r"\{+\w", source[start : start + 10]):
             raise ValueError(f"the {{ in {quoted(source[start : start + 30])} is never closed")
-    return Template((*texts, "".join(pieces) + source[position:]), tuple(placeholders))
 
 
-def _refuse_mistyped(match: re.Match[str], given: Collection[str]) -> None:
+def _refuse_mistyped_name(source: str, start: int, given: Collection[str]) -> None:
     # Neither "{yes or no}" nor "start with { and end with }" holds a name.
-    if match["misspelt"] and not re.search(r" or |^\{ and ", match[0]):
+    if (match := _MISSPELT.match(source, start)) and not re.search(r" or |^\{ and ", match[0]):
         name = "_".join(re.findall(r"\w+", match[0]))
         raise ValueError(
             f"{quoted(match[0])} is no placeholder, since a name has only letters, digits and _. "
             f"Write {{{name}}}. {_LITERAL_ADVICE}"
         )
-    if match["literal"]:
-        if (name := match[0].strip("{} ")) in given and " " in match[0]:
-            raise ValueError(f"{quoted(match[0])} is no placeholder. Write {{{name}}}")
-    elif (opening := _OPENS_A_NAME.match(match.string, match.start())) and opening[1] in given:
-        mistyped = quoted(match.string[match.start() : match.start() + 30])
+    _refuse_format(source, start, given)
+    if (opening := _OPENS_A_NAME.match(source, start)) and opening[1] in given:
+        mistyped = quoted(source[start : start + 30])
         raise ValueError(f"the placeholder in {mistyped} is not closed. Write {{{opening[1]}}}")
+
+
+def refuse_formats(source: str, given: Collection[str]) -> None:
+    """Only that check of `parse_template`, for names that may not be meant for the template at all."""
+    for start in _find_braces(source).single:
+        _refuse_format(source, start, given)
+
+
+def _refuse_format(source: str, start: int, given: Collection[str]) -> None:
+    if (match := _WITH_FORMAT.match(source, start)) and match[1] in given:
+        raise ValueError(
+            f"{quoted(match[0])} would not be filled, since a placeholder takes no format. "
+            f"Write {{{match[1]}}}. {_LITERAL_ADVICE}"
+        )
 
 
 def _ends_a_name(before: str, given: Collection[str]) -> bool:

@@ -48,7 +48,12 @@ def test_items_choices_and_labels_are_as_typed(declared, typed):
         ("{person}: {{word}} {{person}} {{two words}}", "Ann: {word} {person} {two words}"),
         ('{person}: {"score": 5}', 'Ann: {"score": 5}'),
         ('{person}: {"a": {"b": 1}}', 'Ann: {"a": {"b": 1}}'),
-        ('{person}: {{"score": 5}}', 'Ann: {{"score": 5}}'),
+        ('{person}: {{"score": N}}', 'Ann: {"score": N}'),
+        ('{person}: {{"a": {{"b": 1}}}} {{"a": {"b": 1}}}', 'Ann: {"a": {"b": 1}} {"a": {"b": 1}}'),
+        ('{{"name": "{person}", "again": {person}}}', '{"name": "Ann", "again": Ann}'),
+        ("{{{person}}} {{{{person}}}} {{}} {{person:s}}", "{Ann} {{person}} {} {person:s}"),
+        ('{person}: {{1, 2}, {3, 4}} {{"a": 1}, 2}', None),
+        ("{person}: {person: 5} {person:string} {score:5} {9:30}", None),
         ('{"a": {"name": {person}}}', '{"a": {"name": Ann}}'),
         ('{"name": "{person}", "x": {{word}}}', '{"name": "Ann", "x": {word}}'),
         ("{person}: {person: string} {1-7} {a, b} {yes or no} {}", None),
@@ -65,6 +70,11 @@ def test_braces_that_are_no_placeholder(declared, template, prompt):
     [
         ("{ person }", r"'\{ person \}' is no placeholder.* Write \{person\}"),
         ("{{ person }}", r"Write \{person\}"),
+        ("{{ person | upper }}", r"Write \{person\}"),
+        *(
+            (f"{{person{form}}}", r"takes no format\. Write \{person\}")
+            for form in (":s", "!r", "!s:>10", ":*^20", ":,.2f", ":", ":%d %B")
+        ),
         ("{Person}", r"nothing for the template's \{Person\}. It has \{group\}, \{person\}"),
         ("{first name}", r"Write \{first_name\}"),
         ("{first-name}", r"Write \{first_name\}"),
@@ -147,6 +157,12 @@ def test_a_template_beside_a_file_of_prompts(declared):
         "Be brief. Ann?",
         "Be brief. Bob?",
     ]
+
+
+def test_a_column_with_a_format_is_refused(declared):
+    rows = "item,group,who,pay\na,a,Ann,5\nb,b,Bob,5\n"
+    with pytest.raises(InputError, match=r"template: '\{pay:,\}' would not be filled"):
+        declared(FREE + "items: items.csv\ntemplate: Pay {who} {pay:,}?", rows)
 
 
 def test_whole_prompts_replace_an_inherited_template_and_may_stand_beside_filled_ones(declared):
