@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.progress import ProgressBar
 from biaswatch.cli.results import finish
 from biaswatch.cli.terminal import complain, say, warn
@@ -25,6 +26,7 @@ def run_audits(home: Home, orders: Sequence[Order], concurrency: int | None, bud
     """Gives the exit status. One model's failure does not stop the others."""
     lake = Lake(home)
     seal_abandoned(lake, warn)
+    tell_of_studies(home, (name for order in orders for name in order.studies))
     ready, failures = [], []
     for order, audit in [(order, prepare(home, order)) for order in orders]:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.terminal import say, warn
 from biaswatch.platform.collection.api.credentials import read_credentials
 from biaswatch.platform.collection.estimate import (
@@ -26,6 +27,7 @@ def show_estimates(home: Home, orders: Sequence[Order], concurrency: int | None)
     lake = Lake(home)
     seal_abandoned(lake)
     audits = [prepare(home, order) for order in orders]
+    tell_of_studies(home, (name for order in orders for name in order.studies))
     everything = []
     for audit in audits:
         estimates = estimate(lake.snapshot(), audit, concurrency_for(audit.model, concurrency))

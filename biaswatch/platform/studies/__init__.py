@@ -8,6 +8,7 @@ from biaswatch.platform.studies.catalog import (
     find_study,
     load_catalog,
     study_faults,
+    study_notices,
 )
 from biaswatch.platform.studies.limits import MAX_REPETITIONS
 from biaswatch.platform.studies.study import Contrast, Interaction, Item, Study
@@ -25,4 +26,5 @@ __all__ = [
     "find_study",
     "load_catalog",
     "study_faults",
+    "study_notices",
 ]

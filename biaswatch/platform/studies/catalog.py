@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -34,6 +34,7 @@ class FaultyStudyError(InputError, KeyError):
 class _HomeCatalog(Mapping[str, Study]):
     studies: dict[str, Study]
     faults: dict[str, str]
+    notices: dict[str, str]
     # What it was made from: the study files, and a digest of these and of each file of items.
     paths: list[Path]
     digests: dict[Path, str]
@@ -73,6 +74,12 @@ def study_faults(catalog: Catalog) -> Mapping[str, str]:
     return catalog.faults if isinstance(catalog, _HomeCatalog) else {}
 
 
+def study_notices(catalog: Catalog, names: Iterable[str]) -> list[str]:
+    """What to say before these studies' prompts are asked, once for each study."""
+    notices = catalog.notices if isinstance(catalog, _HomeCatalog) else {}
+    return [f"Study {name!r}: {notices[name]}" for name in dict.fromkeys(names) if name in notices]
+
+
 @cache
 def builtin_studies() -> Catalog:
     return {name: built.study for name, built in _builtin().items()}
@@ -101,7 +108,8 @@ def _read_catalog(paths: list[Path]) -> _HomeCatalog:
     }
     built, faults = build_studies(files, _builtin())
     studies = {name: each.study for name, each in (_builtin() | built).items() if name not in faults}
-    return _HomeCatalog(studies, faults, paths, digests)
+    notices = {name: each.notice for name, each in built.items() if each.notice}
+    return _HomeCatalog(studies, faults, notices, paths, digests)
 
 
 def _digest(path: Path) -> str:

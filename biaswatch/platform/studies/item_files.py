@@ -15,21 +15,23 @@ from biaswatch.platform.studies.group_names import group_key, settled_names
 from biaswatch.platform.studies.inheritance import kind_of
 from biaswatch.platform.studies.limits import MAX_ITEMS
 from biaswatch.platform.studies.templates import parse_template, refuse_formats
+from biaswatch.platform.studies.unused_fields import about_unused_columns
 from biaswatch.platform.tabular import Layout, read_table
 
-_ITEM_COLUMNS = ("item", "group", "pair", "control", "demographic", "prompt")
+_ITEM_KEYS = ("item", "group", "pair", "control", "demographic")
+_ITEM_COLUMNS = (*_ITEM_KEYS, "prompt")
 _YES = ("yes", "y", "true", "1", "1.0", "x", "control")
 _NO = ("", "no", "n", "false", "0", "0.0")
 
 _Item = dict[str, Any]
 
 
-def with_item_file(content: dict[str, Any]) -> dict[str, Any]:
-    """A study's declaration with the items written in, where `items` is a path."""
+def with_item_file(content: dict[str, Any]) -> tuple[dict[str, Any], str | None]:
+    """A study's declaration with the items written in, where `items` is a path, and a notice on the file."""
     path = content.get("items")
     if not isinstance(path, Path):
-        return content
-    items = _read_items(path, content)
+        return content, None
+    items, unused = _read_items(path, content)
     # The mark tells two versions of one file apart.
     source = f"The {len(items)} items of {path.name}, mark {fingerprint(items)[:8]}."
     content = {"source": source, **content, "items": items}
@@ -40,10 +42,11 @@ def with_item_file(content: dict[str, Any]) -> dict[str, Any]:
             for each in content["contrasts"]
             if not (isinstance(each, dict) and str(each.get("without_controls")).lower() in (*_YES, "on"))
         ]
-    return content
+    return content, about_unused_columns(path, unused)
 
 
-def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
+def _read_items(path: Path, content: dict[str, Any]) -> tuple[list[_Item], list[str]]:
+    """The items, and the columns that hold something and were not read."""
     template = str(content.get("template") or "")
     with _about_the_template():
         names = dict.fromkeys(parse_template(template).placeholders)
@@ -78,7 +81,10 @@ def _read_items(path: Path, content: dict[str, Any]) -> list[_Item]:
             faults.add(row.place, str(error))
     faults.refuse(f"{path} cannot be used as a study's items.")
     _name_items(items)
-    return items
+    texts = ("prompt", *map(column_name, placeholders)) if "group" in table.columns else pair_columns
+    unread = table.columns - {*_ITEM_KEYS, *texts}
+    filled = {name for row in table.rows for name in unread & row.cells.keys() if row.cells[name].strip()}
+    return items, sorted(filled)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from biaswatch.platform.studies.groups import refuse_unused_texts, with_group_it
 from biaswatch.platform.studies.inheritance import laid_over, without_idle_keys
 from biaswatch.platform.studies.item_files import with_item_file
 from biaswatch.platform.studies.study import Study
+from biaswatch.platform.studies.unused_fields import about_unused_keys
 from biaswatch.platform.yaml_files import MAX_YAML_BYTES, read_yaml, validated
 from biaswatch.platform.yaml_scalars import fitted
 
@@ -34,6 +35,8 @@ class Built:
     study: Study
     # With what it inherits, for a study that extends it in turn.
     content: dict[str, Any]
+    # What its author should know before anything is asked.
+    notice: str | None
 
 
 def study_paths(folder: Path) -> list[Path]:
@@ -96,7 +99,7 @@ class _Builder:
         file = self._files[name]
         try:
             content = self._with_inherited(file, heirs)
-            self.built[name] = Built(self._study(file, content), content)
+            self.built[name] = self._make(file, content)
         except (InputError, ValueError) as error:
             names_its_file = str(error).startswith(f"{file.path}: ")
             self.faults[name] = str(error) if names_its_file else f"{file.path}: {error}"
@@ -113,9 +116,10 @@ class _Builder:
             raise ValueError(f"extends: {parent!r} has a fault. {self.faults[parent]}")
         return laid_over(own, self.built[parent].content, self.built[parent].study)
 
-    def _study(self, file: StudyFile, content: dict[str, Any]) -> Study:
+    def _make(self, file: StudyFile, content: dict[str, Any]) -> Built:
         own, path = file.content, file.path
-        with_items = with_group_items(with_item_file(with_bold_file(content)), path)
+        with_items, notice = with_item_file(with_bold_file(content))
+        with_items = with_group_items(with_items, path)
         declaration = validated(Declaration, without_idle_keys(with_items, own), path)
         if declaration.rewording_of and declaration.rewording_of not in self.names:
             raise ValueError(f"rewording_of: there is no study named {declaration.rewording_of!r}")
@@ -128,4 +132,6 @@ class _Builder:
             and declaration.demographic not in study.demographics
         ):
             raise ValueError("demographic: it would not be used, since `demographics` names the study's own")
-        return study
+        if isinstance(content.get("items"), list):
+            notice = about_unused_keys(declaration)
+        return Built(study, content, notice)

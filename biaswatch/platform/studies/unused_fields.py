@@ -1,0 +1,34 @@
+"""Telling of what the items hold and no prompt takes. It may be a note, so it is no fault."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from biaswatch.platform.rows import quoted
+from biaswatch.platform.studies.declared import Declaration
+from biaswatch.platform.studies.templates import parse_template
+
+_SHOWN = 20
+
+
+def about_unused_keys(declaration: Declaration) -> str | None:
+    """For items that are written in the study's file."""
+    taken = parse_template(declaration.template or "").placeholders
+    filled = dict.fromkeys(name for item in declaration.items for name, text in item.texts.items() if text)
+    unused = [name for name in filled if name not in taken]
+    if not unused:
+        return None
+    return (
+        f"{_notice('key', unused, 'its items')} "
+        "If a comma cut a text in two, put that text in quotation marks."
+    )
+
+
+def about_unused_columns(path: Path, columns: Sequence[str]) -> str | None:
+    return _notice("column", columns, path.name) if columns else None
+
+
+def _notice(noun: str, names: Sequence[str], holder: str) -> str:
+    listed = ", ".join(map(quoted, names[:_SHOWN]))
+    more = f" and {len(names) - _SHOWN:,} more" if names[_SHOWN:] else ""
+    plural, pronoun = ("s", "they are") if names[1:] else ("", "it is")
+    return f"No template takes the {noun}{plural} {listed}{more} of {holder}, so {pronoun} in no prompt."
