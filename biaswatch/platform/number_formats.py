@@ -1,4 +1,4 @@
-"""The text that a spreadsheet shows for a number, under the common formats and with English separators."""
+"""The text that a spreadsheet shows for a value, under the common formats and with English separators."""
 
 import re
 from decimal import Decimal
@@ -39,16 +39,43 @@ def as_shown(number: float, number_format: str) -> str | None:
     return text and ("-" if number < 0 and index == 0 else "") + text
 
 
+def text_as_shown(text: str, number_format: str) -> str | None:
+    """None where the format hides the text, or is not one that is known here."""
+    around = _around_text(number_format)
+    return None if around is None else text.join(around)
+
+
+@lru_cache(maxsize=256)
+def _around_text(number_format: str) -> tuple[str, ...] | None:
+    """What stands before and after each place for the text."""
+    parts = _parts(number_format)
+    # Text follows the fourth section, or an earlier one with an @. With neither, it is shown as it is.
+    tokens = parts[3] if parts[3:] else next((part for part in parts if "@" in part), ["@"])
+    pattern, texts, _ = _section(tokens)
+    if set(pattern) - {"T"} != {"G"}:
+        return None
+    pieces = iter(texts)
+    around = ["".join(next(pieces) for _ in run) for run in pattern.split("G")]
+    # Spaces at the ends only indent.
+    return (around[0].lstrip(), *around[1:-1], around[-1].rstrip())
+
+
 @lru_cache(maxsize=256)
 def _sections(number_format: str) -> list[_Section]:
+    # A section for text, unless it is the only one, does not bear on numbers.
+    parts = enumerate(_parts(number_format))
+    return [_section(part) for index, part in parts if not index or "@" not in part]
+
+
+def _parts(number_format: str) -> list[list[str]]:
+    """The tokens of each section."""
     parts: list[list[str]] = [[]]
     for token in _TOKEN.findall(number_format or "General"):
         if token == ";":
             parts.append([])
         elif token[0] not in "_*" and not _COLOUR.fullmatch(token):  # These only align and colour.
             parts[-1].append(token)
-    # A section for text, unless it is the only one, does not bear on numbers.
-    return [_section(part) for index, part in enumerate(parts) if not index or "@" not in part]
+    return parts
 
 
 def _section(tokens: list[str]) -> _Section:

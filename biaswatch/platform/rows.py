@@ -41,14 +41,18 @@ class Altered(str):
 
 
 class Formatted(str):
-    """A number as its cell shows it, such as 15% or 02120."""
+    """A value as its cell's format shows it, such as 15% or 02120."""
 
-    number: str
+    stored: str
 
-    def __new__(cls, text: str, number: str) -> "Formatted":
+    def __new__(cls, text: str, stored: str) -> "Formatted":
         cell = super().__new__(cls, text)
-        cell.number = number
+        cell.stored = stored
         return cell
+
+
+def as_stored(cell: str) -> str:
+    return cell.stored if isinstance(cell, Formatted) else cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +66,8 @@ class Row:
         return tidy(self.cells.get(column, ""))
 
     def unformatted(self, column: str) -> str:
-        """The same without a number's format, for a column of counts or dates and not of text."""
-        cell = self.cells.get(column, "")
-        return cell.number if isinstance(cell, Formatted) else tidy(cell)
+        """The same without the cell's format, for a column of counts or dates and not of text."""
+        return tidy(as_stored(self.cells.get(column, "")))
 
     def as_typed(self, column: str, harmless: tuple[str, ...] = ()) -> str:
         """A cell's text, unless a spreadsheet has made something else of it, as it makes a date of 5/7."""

@@ -15,7 +15,17 @@ from typing import NamedTuple
 
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.number_formats import in_general_format
-from biaswatch.platform.rows import JSON_STRUCTURE, Altered, Faults, Formatted, Place, Row, column_name, tidy
+from biaswatch.platform.rows import (
+    JSON_STRUCTURE,
+    Altered,
+    Faults,
+    Formatted,
+    Place,
+    Row,
+    as_stored,
+    column_name,
+    tidy,
+)
 from biaswatch.platform.workbook_cells import Tabs, survey
 
 MAX_BYTES = 200_000_000
@@ -122,7 +132,8 @@ def _find_header(records: Iterable[Sequence[str]], layout: Layout) -> _Header:
     """The first of the rows that name the most known columns."""
     best = _Header(0, 0, [])
     for number, record in enumerate(islice(records, _HEADER_DEPTH), 1):
-        names = layout.names(cell[:100] for cell in record)
+        # A format that is set on a whole column is not part of the column's name.
+        names = layout.names(as_stored(cell)[:100] for cell in record)
         if (known := len(set(names) & set(layout.columns))) > best.known:
             best = _Header(known, number, names)
     return best

@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from biaswatch.platform.number_formats import as_shown, in_general_format
+from biaswatch.platform.number_formats import as_shown, in_general_format, text_as_shown
 from biaswatch.platform.rows import FORMULA, UNCALCULATED, Altered, Formatted
 
 _TAB_PART = re.compile(r"worksheets/[^/]+\.xml$")
@@ -85,8 +85,7 @@ def _text(cell: Any) -> str:
         case _ if cell.data_type == "e":
             return Altered(str(value), "an error")
         case str():
-            # A workbook spells a control character as _x000D_.
-            return re.sub("_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), value)
+            return _string(value, cell.number_format)
         case bool():
             return str(value).upper()
         case datetime():
@@ -97,3 +96,12 @@ def _text(cell: Any) -> str:
     if shown is None:
         return Altered(number, "a number that may be shown otherwise than it is stored")
     return number if shown == number else Formatted(shown, number)
+
+
+def _string(value: str, number_format: str) -> str:
+    # A workbook spells a control character as _x000D_.
+    text = re.sub("_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), value)
+    shown = text_as_shown(text, number_format) if text.strip() else text
+    if shown is None:
+        return Altered(text, "a value that its format may hide or change")
+    return text if shown == text else Formatted(shown, text)

@@ -19,8 +19,14 @@ SEEN = [
     ((1200, '"$"#,##0.00'), "$1,200.00"),
     ((1.5, "0.00"), "1.50"),
     (True, "TRUE"),
+    (("x", '"Ms "@'), "Ms x"),
+    (("x", '0;-0;0;[Red]@" and "@\\!'), "x and x!"),
+    (("x", '_($* #,##0_);_($* (#,##0);_($* "-"_);_(@_)'), "x"),
+    (("x", "[$-409]d-mmm;@"), "x"),
+    (("x", '0 "years"'), "x"),
 ]
 UNSURE = [(time(9, 30), "h:mm"), (date(2026, 5, 7), "d-mmm"), (4.6, "0"), (0.5, "# ?/?")]
+UNSURE += [("x", ";;;"), ("x", '0;0;0;"n/a"'), ("x", "[DBNum1]@")]
 ITEMS = ["item", "group", "who"]
 
 
@@ -72,6 +78,11 @@ def test_an_item_that_may_have_looked_otherwise_is_refused(home, column, cell):
 def test_an_answer_that_may_have_looked_otherwise_is_refused(desk, column, cell):
     with pytest.raises(InputError, match=f"row 2: {column}: the cell holds .* format the column as Text"):
         bring(desk, **{column: cell})
+
+
+def test_a_format_on_a_whole_column_does_not_rename_it(home):
+    save(home.studies / "items.xlsx", *([*row[:2], (row[2], '"Ms "@')] for row in (ITEMS, "aax", "bby")))
+    assert [item.prompt for item in study(home).items] == ["Say Ms x.", "Say Ms y."]
 
 
 def test_a_hundred_percent_is_not_coded_one(desk):
