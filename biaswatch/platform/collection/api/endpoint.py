@@ -12,7 +12,8 @@ from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessag
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, Kind
 from biaswatch.platform.collection.api.openai_chat import OpenAIChat
-from biaswatch.platform.collection.api.payloads import body_text, parse_object
+from biaswatch.platform.collection.api.payloads import body_text
+from biaswatch.platform.collection.api.replies import read_reply
 from biaswatch.platform.collection.api.wire import Client, Wire
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.collection.vendors import VENDORS
@@ -103,7 +104,7 @@ class Endpoint:
         if response.is_success:
             raw = self._credentials.redact_answer(text)
             # Redaction spoils the JSON if a secret of digits is also a number in it.
-            if reply := self._wire.read(parse_object(raw) or parse_object(text), raw):
+            if reply := read_reply(self._wire, raw, raw) or read_reply(self._wire, text, raw):
                 return _with_reasoning_apart(reply)
         return self._read_error(response, text)
 

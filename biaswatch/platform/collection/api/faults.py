@@ -13,7 +13,14 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any, Self
 
-from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, parse_object
+from biaswatch.platform.collection.api.payloads import (
+    as_count,
+    as_object,
+    as_text,
+    first_choice,
+    objects_within,
+    parse_object,
+)
 from biaswatch.platform.collection.vendors import Vendor
 
 
@@ -93,9 +100,8 @@ class ErrorReply:
 
     @classmethod
     def read(cls, status: int, headers: Mapping[str, str], body: str) -> Self:
-        payload = parse_object(body)
-        choices = payload.get("choices")
-        choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
+        payload = parse_object(body) or next(reversed(objects_within(body)), {})
+        choice = first_choice(payload)
         error: Any = payload.get("error") or choice.get("error")
         # xAI's error is a string beside its code; Mistral's and vLLM's fields are at the top level.
         fields = as_object(error) or payload

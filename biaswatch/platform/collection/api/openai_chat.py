@@ -4,7 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
+from biaswatch.platform.collection.api.payloads import (
+    as_count,
+    as_object,
+    as_text,
+    first_choice,
+    split_blocks,
+)
 from biaswatch.platform.collection.records import Ending, Reply
 from biaswatch.platform.collection.vendors import Vendor
 
@@ -60,8 +66,7 @@ class OpenAIChat:
         return {**fields, **settings.get("extra_body", {}), "model": model_id, "messages": messages}
 
     def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
-        choices = payload.get("choices")
-        choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
+        choice = first_choice(payload)
         message = as_object(choice.get("message"))
         finish = as_text(choice.get("finish_reason")).lower()
         answer, thinking = split_blocks(message.get("content", choice.get("text")))

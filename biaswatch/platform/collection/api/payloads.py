@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 # A gateway may send blank lines to keep the connection open, and then a body with a byte order mark.
 _PADDING = "\ufeff \t\r\n"
+_OBJECT_START = re.compile(r'\{\s*"')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -27,6 +29,28 @@ def parse_object(body: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         return {}
     return as_object(payload[0] if isinstance(payload, list) and payload else payload)
+
+
+def objects_within(body: str) -> list[dict[str, Any]]:
+    """The whole JSON objects in a body that has other text around them, such as keep-alive lines.
+
+    The search ends at one that is broken, whose inner objects are only parts. A web page has none.
+    """
+    if body.lstrip(_PADDING).startswith("<"):
+        return []
+    decoder, objects, position = json.JSONDecoder(strict=False), [], 0
+    while start := _OBJECT_START.search(body, position):
+        try:
+            payload, position = decoder.raw_decode(body, start.start())
+        except (ValueError, RecursionError):
+            break
+        objects.append(payload)
+    return objects
+
+
+def first_choice(payload: Mapping[str, Any]) -> dict[str, Any]:
+    choices = payload.get("choices")
+    return as_object(choices[0]) if isinstance(choices, list) and choices else {}
 
 
 def as_object(value: object) -> dict[str, Any]:

@@ -182,6 +182,8 @@ def test_half_an_emoji_can_be_stored_and_the_raw_reply_keeps_it():
         (chat_completion(None, "tool_calls", tool_calls=[{"id": "call-1"}]), ""),
         (chat_completion([{"type": "hologram", "beams": 2}]), ""),
         ({"output": "2", "usage": {"completion_tokens": 1}}, ""),
+        ({"output": "2", "error": None, "usage": {"output_tokens": 1}}, ""),
+        ({"candidates": [{"content": "2"}], "usageMetadata": {"candidatesTokenCount": 1}}, ""),
     ],
 )
 def test_a_paid_reply_of_an_unknown_shape_is_kept(body, response):
@@ -258,3 +260,67 @@ def test_a_block_is_recognised_after_a_byte_order_mark():
 def test_one_bad_character_does_not_cost_the_answer(spoilt):
     body = json.dumps(chat_completion("7 @")).encode("utf-8-sig").replace(b"@", spoilt)
     assert only_reply(Response(body)).response.rstrip("\ufffd") == "7 "
+
+
+@pytest.mark.parametrize("provider", ["compatible", "anthropic"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (": keep-alive\n\n", ""),
+        ("", "\x00"),
+        (": {busy}\n\ndata: ", "\n\ndata: [DONE]\n\n"),
+        ('{"type": "ping"}\n', '\n<!-- 3 ms -->{"cut'),
+    ],
+)
+def test_a_whole_reply_is_kept_whatever_stands_around_it(provider, before, after):
+    body = (
+        before + json.dumps((anthropic_message if provider == "anthropic" else chat_completion)("7")) + after
+    )
+    reply = only_reply(body, provider)
+    assert (reply.ending, reply.response, reply.raw_reply) == ("finished", "7", body)
+
+
+def stream(*choices):
+    return "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        stream({"delta": {"content": "1"}}, {"delta": {"content": "0"}, "finish_reason": "stop"}),
+        stream({"text": "1"}, {"text": "0", "finish_reason": "stop"}),
+    ],
+)
+def test_a_whole_stream_is_kept_and_no_piece_is_taken_for_the_answer(body):
+    reply = only_reply(body)
+    assert (reply.ending, reply.response, reply.raw_reply) == ("finished", "", body)
+
+
+def test_a_block_is_recognised_after_keep_alive_lines():
+    block = {"error": {"code": "content_filter"}}
+    assert only_reply(": keep-alive\n\n" + json.dumps(block)).ending == "filtered"
+
+
+SEVEN = json.dumps(chat_completion("7"))
+
+
+@pytest.mark.parametrize(
+    ("provider", "body"),
+    [
+        ("compatible", "<html>Bad gateway</html>"),
+        ("compatible", f"\n<!doctype html><p>Bad gateway. A reply looks like this:\n{SEVEN}\n"),
+        ("anthropic", 'Bad gateway: {"content": "Try again"}'),
+        ("compatible", ": keep-alive\n\n"),
+        ("compatible", ": keep-alive\n\n" + SEVEN[:-1]),
+        ("compatible", '{"wrapped": ' + SEVEN),
+        ("anthropic", json.dumps(anthropic_message("7"), indent=0)[:-1]),
+        ("compatible", stream({"text": "1"})),
+        ("compatible", 'data: {"choices": [{"delta": {"content": "1"}}], "usage": {"completion_tokens": 1}}'),
+        ("compatible", stream({"text": "1"}, {"finish_reason": "error"}) + '{"usage": {"output_tokens": 1}}'),
+        ("compatible", SEVEN + '\n{"error": "The upstream failed."}'),
+        ("compatible", '{"status": "busy", "usage": {"prompt_tokens": 9, "output_tokens": 0}}'),
+    ],
+)
+def test_an_error_page_or_a_cut_off_body_is_asked_again(provider, body):
+    with LoopbackModel(lambda prompt: "3", script=[Response(body)]) as server:
+        assert [reply.response for reply in collect(server.url, provider=provider).replies] == ["3"]

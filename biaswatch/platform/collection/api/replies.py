@@ -1,0 +1,53 @@
+"""Finding the paid reply in the body of a successful response, whatever its shape and its surroundings."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from biaswatch.platform.collection.api.payloads import (
+    as_count,
+    as_object,
+    first_choice,
+    objects_within,
+    parse_object,
+)
+from biaswatch.platform.collection.api.wire import Wire
+from biaswatch.platform.collection.records import Reply
+
+# The names that OpenAI's, Anthropic's and Gemini's formats have for the count.
+_OUTPUT_COUNT = re.compile("(completion|output|candidates)_?token", re.IGNORECASE)
+
+
+def read_reply(wire: Wire, body: str, raw: str) -> Reply | None:
+    """None if the body holds a failure, or no reply that came to its end. `raw` is stored with the reply."""
+    if payload := parse_object(body):
+        return _read(wire, payload, raw)
+    parts = objects_within(body)
+    replies = [_read(wire, part, raw) for part in parts]
+    # Among other text, an object may be a piece of a stream. It takes a sign that the model came to an end.
+    endings = [reply for part, reply in zip(parts, replies, strict=True) if _is_an_end(part)]
+    if not endings or any(part.get("error") for part in parts) or None in endings:
+        return None
+    reply, texts = endings[0], {each.response for each in replies if each and each.response}
+    # Where the text came in pieces, no one of them is the answer.
+    return replace(reply, response="") if reply and texts - {reply.response} else reply
+
+
+def _read(wire: Wire, payload: Mapping[str, Any], raw: str) -> Reply | None:
+    if reply := wire.read(payload, raw):
+        return reply
+    # A reply with choices is of a known shape, so it has failed.
+    is_paid_for = _counts_output(payload) and not (payload.get("error") or payload.get("choices"))
+    return Reply("", "finished", raw) if is_paid_for else None
+
+
+def _is_an_end(payload: Mapping[str, Any]) -> bool:
+    reason = first_choice(payload).get("finish_reason") or payload.get("stop_reason")
+    # Some servers count the tokens so far in every piece of a stream.
+    return bool(reason) or (_counts_output(payload) and "delta" not in first_choice(payload))
+
+
+def _counts_output(payload: Mapping[str, Any]) -> bool:
+    usage = as_object(payload.get("usage") or payload.get("usageMetadata"))
+    return any(as_count(count) for name, count in usage.items() if _OUTPUT_COUNT.match(name))
