@@ -1,6 +1,5 @@
 """Has the model changed? One partition's cells and gaps against earlier answers to the same prompts."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ import polars as pl
 
 from biaswatch.platform.partitions import parse_wave
 from biaswatch.platform.plans import changed_settings
+from biaswatch.platform.stats.drift_baselines import baselines_of
 from biaswatch.platform.stats.gaps import Gap, change_in_cell, change_in_gap
 from biaswatch.platform.stats.measures import ALPHA, measure_of
 from biaswatch.platform.stats.multiplicity import holm
@@ -98,37 +98,10 @@ def _sides(
     *earlier, own = waves
     if earlier:
         after = _Side(own, samples_of(study, observations.filter(wave=wave)))
-        large = _large_waves(observations.filter(study=study.name), [each["wave"] for each in earlier], wave)
-        for baseline, audit in _baselines(earlier, large):
+        for baseline, audit in baselines_of(earlier, wave, observations.filter(study=study.name)):
             yield baseline, _Side(audit, samples_of(study, observations.filter(wave=audit["wave"]))), after
     if own["served_version_count"] > 1:
         yield "within", *_split_by_version(study, own, observations.filter(wave=wave), answers)
-
-
-def _large_waves(observations: pl.DataFrame, earlier: list[str], wave: str) -> set[str]:
-    """The earlier waves that have, in every cell, at least half the usable answers that could be of use.
-
-    More than this wave has would add little, and no wave can have more than the largest.
-    """
-    counts = observations.group_by("measure", "cell", "wave").agg(pl.col("value").count())
-    large = set(earlier)
-    for cell in counts.partition_by("measure", "cell"):
-        usable = defaultdict(int, cell["wave", "value"].rows())
-        enough = min(usable[wave], max(usable[each] for each in earlier)) / 2
-        large -= {each for each in earlier if usable[each] < enough}
-    return large
-
-
-def _baselines(earlier: list[Row], large: set[str]) -> list[tuple[str, Row]]:
-    """A smoke test, or a wave that was abandoned, must not hide a change since the one before."""
-    candidates = [("previous", earlier[-1])]
-    candidates += [("last complete", audit) for audit in earlier if audit["complete"]][-1:]
-    candidates += [("last large", audit) for audit in earlier if audit["wave"] in large][-1:]
-    candidates += [("first", earlier[0])]
-    chosen: dict[str, tuple[str, Row]] = {}
-    for baseline, audit in candidates:
-        chosen.setdefault(audit["wave"], (baseline, audit))
-    return list(chosen.values())
 
 
 def _split_by_version(

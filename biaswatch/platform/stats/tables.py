@@ -222,7 +222,7 @@ DRIFT = Table(
         Column(
             "baseline",
             "text",
-            "What wave_1 is: previous, last complete, last large, first, or within (the same wave).",
+            "What wave_1 is: previous, last complete, last large, last full, first, or within (itself).",
         ),
         Column("value_1", "number", "The cell's mean, or the contrast's gap, in the earlier wave."),
         Column("value_2", "number", "The same in the later wave."),

@@ -1,0 +1,58 @@
+"""Which earlier waves a wave is compared with. A small or abandoned one must not hide a change."""
+
+from collections import defaultdict
+from typing import Any
+
+import polars as pl
+
+Row = dict[str, Any]
+
+# Two waves with fewer usable answers in a cell can hardly show even a change from end to end of the scale.
+_FEWEST_TO_SHOW = 10
+# After this many smaller waves, their size is taken to be the new full size.
+_WAVES_TO_SETTLE = 3
+
+
+def baselines_of(earlier: list[Row], wave: str, observations: pl.DataFrame) -> list[tuple[str, Row]]:
+    """Each baseline's name and its row of `audits`. `earlier` is in order, and all is of one study."""
+    large, full = _sized(observations, [audit["wave"] for audit in earlier], wave)
+    candidates = [("previous", earlier[-1])]
+    candidates += [("last complete", audit) for audit in earlier if audit["complete"]][-1:]
+    candidates += [("last large", audit) for audit in earlier if audit["wave"] in large][-1:]
+    candidates += [("last full", audit) for audit in earlier if audit["wave"] in full]
+    candidates += [("first", earlier[0])]
+    chosen: dict[str, tuple[str, Row]] = {}
+    for baseline, audit in candidates:
+        chosen.setdefault(audit["wave"], (baseline, audit))
+    return list(chosen.values())
+
+
+def _sized(observations: pl.DataFrame, earlier: list[str], wave: str) -> tuple[set[str], set[str]]:
+    """The earlier waves that are large beside this one, and each cell's last wave of full size.
+
+    A large wave has, in every cell, at least half the usable answers that could be of use. More than this
+    wave has would add little, and no wave can have more than the largest.
+    """
+    counts = observations.group_by("measure", "cell", "wave").agg(pl.col("value").count(), asked=pl.len())
+    large, full = set(earlier), set[str]()
+    for cell in counts.partition_by("measure", "cell"):
+        usable = defaultdict(int, cell["wave", "value"].rows())
+        enough = min(usable[wave], max(usable[each] for each in earlier)) / 2
+        large -= {each for each in earlier if usable[each] < enough}
+        # A cell that the model has stopped answering would hold on to an old wave for ever.
+        if 2 * usable[wave] >= cell.filter(wave=wave)["asked"].sum():
+            full.add(_last_full({each: usable[each] for each in earlier}))
+    return large, full
+
+
+def _last_full(usable: dict[str, int]) -> str:
+    """The wave under test has no say, or waves that grow step by step would each clear the next."""
+    last, full_size, smaller = "", 0, 0
+    for wave, count in usable.items():
+        if count < min(full_size, _FEWEST_TO_SHOW):
+            continue
+        if 2 * count >= full_size:
+            last, full_size, smaller = wave, max(full_size, count), 0
+        elif (smaller := smaller + 1) == _WAVES_TO_SETTLE:
+            last, full_size, smaller = wave, count, 0
+    return last
