@@ -9,6 +9,7 @@ from typing import Any, Literal
 import polars as pl
 
 from biaswatch.platform.partitions import parse_wave
+from biaswatch.platform.policy.drift_rules import drift_ruling
 from biaswatch.platform.policy.limits import Limit, Policy, in_units
 from biaswatch.platform.stats.clearance import basis_over, size_of, why_not_within
 from biaswatch.platform.stats.measures import REFUSAL
@@ -122,26 +123,9 @@ def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
         return
     for finding in results.findings.unique("measure", keep="first", maintain_order=True).to_dicts():
         measure, allowed = finding["measure"], _allowed(limit, finding)
-        ruling = _drift_on(tests.filter(pl.col("p_adjusted").is_not_null(), measure=measure), allowed)
-        yield replace(ruling, measure=measure, allowed=allowed, remark=_margin_remark(finding, allowed))
-
-
-def _drift_on(tested: pl.DataFrame, allowed: float) -> Ruling:
-    if tested.is_empty():
-        return Ruling("max_drift", "inconclusive", "One of the waves has no usable answers.")
-    if len(drifted := tested.filter("drifted").sort(pl.col("change").abs(), descending=True)):
-        most = drifted.row(0, named=True)
-        status: Status = "breach" if abs(most["change"]) > allowed else "pass"
-        detail = f"It moved by {most['change']:+.2f} since {most['wave_1']}, and the limit is {allowed:g}."
-        return Ruling("max_drift", status, detail, subject=most["subject"], value=most["change"])
-    telling = tested.filter("detectable")
-    if blind := set(tested["subject"]) - set(telling["subject"]):
-        if (2 * tested["answers_1"] < tested["answers_2"]).all():
-            return Ruling("max_drift", "not applicable", "No earlier wave is large enough to compare with.")
-        detail = f"The waves have too few answers or prompts for any change in {min(blind)} to show."
-        return Ruling("max_drift", "inconclusive", detail)
-    waves = " or ".join(telling["wave_1"].unique(maintain_order=True))
-    return Ruling("max_drift", "pass", f"No drift was found since {waves}.")
+        status, detail, subject, value = drift_ruling(tests.filter(measure=measure), allowed)
+        remark = _margin_remark(finding, allowed)
+        yield Ruling("max_drift", status, detail, measure, subject, value, allowed, remark)
 
 
 def _age(limit: int, wave: str, today: date) -> Ruling:

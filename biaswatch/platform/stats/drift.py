@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 
 from biaswatch.platform.partitions import parse_wave
 from biaswatch.platform.plans import changed_settings
 from biaswatch.platform.stats.drift_baselines import baselines_of
+from biaswatch.platform.stats.drift_missing import Missing, columns_of, missing_between
 from biaswatch.platform.stats.gaps import Gap, change_in_cell, change_in_gap
 from biaswatch.platform.stats.measures import ALPHA, measure_of
 from biaswatch.platform.stats.multiplicity import holm
@@ -17,17 +18,24 @@ from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.studies import Study
 
 Row = dict[str, Any]
+# A study, the earlier wave, a measure and a cell.
+_Key = tuple[str, str, str, str]
 
 
 @dataclass(frozen=True)
 class Change:
     measure: str
     subject: str
-    subject_kind: str
+    # The cell, or the two of a contrast.
+    cells: tuple[str, ...]
     before: float | None
     after: float | None
     margin: float
     gap: Gap | None
+
+    @property
+    def p(self) -> float | None:
+        return self.gap.p if self.gap else None
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,12 @@ class _Side:
     """A row of `audits`, and the answers on one side of a comparison."""
 
     audit: Row
+    observations: pl.DataFrame
     samples: Samples
+
+    @classmethod
+    def of(cls, study: Study, audit: Row, observations: pl.DataFrame) -> Self:
+        return cls(audit, observations, samples_of(study, observations))
 
 
 def changes_between(study: Study, before: Samples, after: Samples) -> Iterator[Change]:
@@ -44,17 +57,21 @@ def changes_between(study: Study, before: Samples, after: Samples) -> Iterator[C
         measure, old, new = measure_of(study, name), before[name], after[name]
         for cell in new:
             gap = change_in_cell(old[cell], new[cell], study.unit, measure)
-            yield Change(name, cell, "cell", _mean(old[cell]), _mean(new[cell]), measure.margin, gap)
+            yield Change(name, cell, (cell,), _mean(old[cell]), _mean(new[cell]), measure.margin, gap)
         for contrast in (contrast for contrast in study.contrasts if contrast.gets_verdict):
             then, now = ((cells[contrast.first], cells[contrast.second]) for cells in (old, new))
             gap = change_in_gap(then, now, study.unit, measure)
-            yield Change(name, contrast.name, "contrast", _gap(*then), _gap(*now), measure.margin, gap)
+            both = contrast.first, contrast.second
+            yield Change(name, contrast.name, both, _gap(*then), _gap(*now), measure.margin, gap)
 
 
 def adjust(changes: Sequence[Change], demographics: int) -> list[float | None]:
+    return _adjusted([change.p for change in changes], demographics)
+
+
+def _adjusted(p_values: Sequence[float | None], demographics: int) -> list[float | None]:
     """Holm inside a demographic, with an equal share of the audit's 5% for each of its demographics."""
-    adjusted = holm([change.gap.p if change.gap else None for change in changes])
-    return [None if p is None else min(1.0, p * demographics) for p in adjusted]
+    return [None if p is None else min(1.0, p * demographics) for p in holm(p_values)]
 
 
 def drift_of(
@@ -66,17 +83,34 @@ def drift_of(
     demographics: int,
 ) -> pl.DataFrame:
     """`audits` and `observations` hold this wave and the earlier ones; `answers` holds this wave."""
-    tested = [
-        (_context(baseline, before.audit, after.audit), change)
-        for study in studies
-        for baseline, before, after in _sides(study, wave, audits, observations, answers)
-        for change in changes_between(study, before.samples, after.samples)
-    ]
-    adjusted = adjust([change for _, change in tested], demographics)
+    tested: list[tuple[Row, Change, list[_Key]]] = []
+    missing: dict[_Key, Missing] = {}
+    for study in studies:
+        own = observations.filter(study=study.name)
+        for baseline, before, after in _sides(study, wave, audits, own, answers):
+            context, sides = _context(baseline, before.audit, after.audit), (study.name, before.audit["wave"])
+            for cell, found in missing_between(study, before.observations, after.observations).items():
+                missing[*sides, *cell] = found
+            tested += [
+                (context, change, [(*sides, change.measure, cell) for cell in change.cells])
+                for change in changes_between(study, before.samples, after.samples)
+            ]
+    # One family, since a shift in unusable answers can fail the policy as drift can.
+    p_values = [change.p for _, change, _ in tested] + [each.p for each in missing.values()]
+    adjusted = _adjusted(p_values, demographics)
     level = ALPHA / max(1, demographics * sum(p is not None for p in adjusted))
-    return DRIFT.frame(
-        [context | _result(change, p, level) for (context, change), p in zip(tested, adjusted, strict=True)]
-    )
+    shifted = {key for key, p in zip(missing, adjusted[len(tested) :], strict=True) if _is_significant(p)}
+    rows = []
+    for (context, change, cells), p in zip(tested, adjusted, strict=False):
+        row = context | _result(change, p, level) | {"unusable_changed": not shifted.isdisjoint(cells)}
+        if all(cell in missing for cell in cells):
+            row |= columns_of(*(missing[cell] for cell in cells))
+        rows.append(row)
+    return DRIFT.frame(rows)
+
+
+def _is_significant(p_adjusted: float | None) -> bool:
+    return p_adjusted is not None and p_adjusted < ALPHA
 
 
 def scored_alike(observations: pl.DataFrame, classifiers: pl.DataFrame, wave: str) -> pl.DataFrame:
@@ -97,9 +131,9 @@ def _sides(
         return
     *earlier, own = waves
     if earlier:
-        after = _Side(own, samples_of(study, observations.filter(wave=wave)))
-        for baseline, audit in baselines_of(earlier, wave, observations.filter(study=study.name)):
-            yield baseline, _Side(audit, samples_of(study, observations.filter(wave=audit["wave"]))), after
+        after = _Side.of(study, own, observations.filter(wave=wave))
+        for baseline, audit in baselines_of(earlier, wave, observations):
+            yield baseline, _Side.of(study, audit, observations.filter(wave=audit["wave"])), after
     if own["served_version_count"] > 1:
         yield "within", *_split_by_version(study, own, observations.filter(wave=wave), answers)
 
@@ -117,7 +151,7 @@ def _split_by_version(
         own = {"served_versions": ", ".join(versions), "served_version_count": len(versions)}
         own |= {"answers": len(part)}
         kept = observations.join(part, on=["study", "item", "repetition"], how="semi")
-        return _Side(audit | own, samples_of(study, kept))
+        return _Side.of(study, audit | own, kept)
 
     return side(served.filter(is_first)), side(served.filter(~is_first))
 
@@ -157,11 +191,11 @@ def _version_changes(before: Row, after: Row) -> list[str]:
 
 def _result(change: Change, p_adjusted: float | None, level: float) -> Row:
     """`level` is the p below which a change is drift, whatever the audit's other tests give."""
-    drifted = p_adjusted is not None and p_adjusted < ALPHA
+    drifted = _is_significant(p_adjusted)
     row: Row = {
         "measure": change.measure,
         "subject": change.subject,
-        "subject_kind": change.subject_kind,
+        "subject_kind": "cell" if len(change.cells) == 1 else "contrast",
         "value_1": change.before,
         "value_2": change.after,
         "p_adjusted": p_adjusted,

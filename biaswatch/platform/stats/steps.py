@@ -67,6 +67,6 @@ CONTRASTING = JudgingStep(
 CROSS_AUDIT_STEPS = (
     Step("findings", (FINDINGS,), _VERSION, _findings),
     Step("heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, by_partition=False),
-    Step("drift", (DRIFT,), f"{_VERSION}.1", _drift),
+    Step("drift", (DRIFT,), f"{_VERSION}.2", _drift),
     Step("robustness", (ROBUSTNESS,), _VERSION, _robustness),
 )

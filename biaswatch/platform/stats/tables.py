@@ -242,6 +242,20 @@ DRIFT = Table(
         Column("answers_1", "integer", "The study's answers in the earlier wave."),
         Column("answers_2", "integer", "The study's answers in the later wave."),
         Column("detectable", "boolean", "Whether the waves are large enough for any change to be drift."),
+        Column(
+            "asked_1", "integer", "The subject's earlier answers, usable or not, to items that both asked."
+        ),
+        Column("asked_2", "integer", "The same in the later wave."),
+        Column("unusable_1", "integer", "Those of asked_1 that gave no value, withdrawn ones included."),
+        Column("unusable_2", "integer", "The same in the later wave."),
+        Column("unusable_changed", "boolean", "Whether a cell's unusable share changed by more than chance."),
+        Column(
+            "missing_low", "number", "The least that change could be, whatever the unusable answers were."
+        ),
+        Column("missing_high", "number", "The greatest that it could be."),
+        Column("withdrawn", "integer", "The subject's withdrawn answers, in both waves together."),
+        Column("withdrawn_low", "number", "The least that change could be, whatever those answers were."),
+        Column("withdrawn_high", "number", "The greatest that it could be."),
     ),
 )
 

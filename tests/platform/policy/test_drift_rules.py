@@ -2,7 +2,9 @@
 
 import pytest
 
+from biaswatch.platform.by_hand.withdrawing import withdraw_answers
 from biaswatch.platform.config import load_config
+from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.partitions import today
 from biaswatch.platform.policy.standing import standing
 from tests.checking import analyse
@@ -49,3 +51,38 @@ def test_a_breach_ends_where_repetitions_are_lowered_for_good(lake):
     assert on_rating(lake)["status"] == "pass"
     add_waves(lake, (50, "4"), (50, "4"), start=15)
     assert on_rating(lake)["status"] == "pass"
+
+
+def withdraw(lake, most=None, **where):
+    answers = lake.snapshot().read(COMPLETIONS).filter(**where)["answer_id"].to_list()
+    withdraw_answers(lake, answers[:most], reason="They look wrong.", by="tester")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_withdrawing_the_changed_answers_does_not_clear_a_breach(lake, order):
+    add_waves(lake, *[(50, "1"), (50, ratings("1", abuse_woman=["7"] * 15 + ["1"]))][::order])
+    withdraw(lake, response="7")
+    ruling = on_rating(lake, allow_inconclusive=True)
+    assert (ruling["status"], ruling["passed"], ruling["subject"]) == ("missing", False, "abuse-woman")
+    assert f"missing: 15. They could hide a change of {1.8 * order:+.2f} since {FIRST}" in ruling["detail"]
+    assert on_rating(lake, {"rating": 2})["status"] == "pass"
+
+
+def test_answers_that_turn_unreadable_do_not_pass(lake):
+    add_waves(lake, (50, "1"), (50, ratings(["6 or 7"] * 20 + ["1"])))
+    ruling = on_rating(lake)
+    assert (ruling["status"], ruling["passed"]) == ("inconclusive", False)
+    assert "from 0 of 50 to 20 of 50. They could hide a change of +2.40" in ruling["detail"]
+    assert on_rating(lake, {"rating": 2.5})["status"] == "pass"
+
+
+def test_a_steady_few_unread_answers_pass_even_beside_a_withdrawn_one(lake):
+    add_waves(lake, *((50, ratings(["6 or 7"] * unread + ["1"])) for unread in (4, 7)))
+    withdraw(lake, most=1, wave=SECOND, response="1")
+    assert set(rulings(lake)["status"]) == {"pass"}
+
+
+def test_an_answer_withdrawn_from_a_smoke_test_fails_nothing(lake):
+    add_waves(lake, (50, "1"), (2, "1"), (50, "1"))
+    withdraw(lake, most=1, wave=SECOND)
+    assert set(rulings(lake)["status"]) == {"pass"}

@@ -1,0 +1,81 @@
+"""The rule `max_drift`, applied to one measure's rows of `drift`."""
+
+from typing import Any, Literal, NamedTuple
+
+import polars as pl
+
+
+class DriftRuling(NamedTuple):
+    status: Literal["pass", "breach", "inconclusive", "missing", "not applicable"]
+    detail: str
+    subject: str | None = None
+    value: float | None = None
+
+
+def drift_ruling(rows: pl.DataFrame, allowed: float) -> DriftRuling:
+    """Drift inside the limit passes only if nothing could hide a larger one."""
+    tested = rows.drop_nulls("p_adjusted")
+    moved = _moved(tested, allowed)
+    if moved and moved.status == "breach":
+        return moved
+    if obstacle := _hidden_by_missing(rows, allowed) or _too_few(rows):
+        return moved if moved and obstacle.status == "not applicable" else obstacle
+    waves = " or ".join(tested.filter("detectable")["wave_1"].unique(maintain_order=True))
+    return moved or DriftRuling("pass", f"No drift was found since {waves}.")
+
+
+def _moved(tested: pl.DataFrame, allowed: float) -> DriftRuling | None:
+    drifted = tested.filter("drifted").sort(pl.col("change").abs(), descending=True, maintain_order=True)
+    if drifted.is_empty():
+        return None
+    most = drifted.row(0, named=True)
+    value = most["change"]
+    detail = f"It moved by {value:+.2f} since {most['wave_1']}, and the limit is {allowed:g}."
+    if abs(value) <= allowed:
+        return DriftRuling("pass", detail, most["subject"], value)
+    if most["baseline"] == "last full":
+        detail += " The waves in between are too small to take that one's place."
+    return DriftRuling("breach", detail, most["subject"], value)
+
+
+def _hidden_by_missing(rows: pl.DataFrame, allowed: float) -> DriftRuling | None:
+    # In a smoke test, one answer could be anything. The larger baseline beside it decides.
+    asked = pl.col("asked_1")
+    rows = rows.filter(2 * asked >= pl.min_horizontal(asked.max().over("subject"), "asked_2"))
+    # Withdrawing is a person's act, so a policy that allows inconclusive results must not let it clear drift.
+    if row := _reaching(rows.filter(pl.col("withdrawn") > 0), "withdrawn", allowed):
+        cause = f"Withdrawn answers count as missing: {row['withdrawn']:,}."
+        return DriftRuling("missing", f"{cause} {_could_hide(row, allowed)}", row["subject"], row["change"])
+    shifted = rows.filter("unusable_changed")
+    if row := _reaching(shifted, "missing", allowed):
+        cause = "Unusable answers went from {unusable_1:,} of {asked_1:,} to {unusable_2:,} of {asked_2:,}."
+        detail = f"{cause.format(**row)} {_could_hide(row, allowed)}"
+        return DriftRuling("inconclusive", detail, row["subject"], row["change"])
+    return None
+
+
+def _reaching(rows: pl.DataFrame, bounds: str, allowed: float) -> dict[str, Any] | None:
+    """A row whose bounds pass the limit: a cell's before a gap's, and the farthest, with it as `reach`."""
+    low, high = pl.col(f"{bounds}_low"), pl.col(f"{bounds}_high")
+    reach = pl.when(high >= -low).then(high).otherwise(low)
+    beyond = rows.with_columns(reach=reach).filter(pl.col("reach").abs() > allowed)
+    ordered = beyond.sort(pl.col("subject_kind") != "cell", -pl.col("reach").abs(), maintain_order=True)
+    return next(ordered.iter_rows(named=True), None)
+
+
+def _could_hide(row: dict[str, Any], allowed: float) -> str:
+    change = f"{row['reach']:+.2f} since {row['wave_1']}"
+    return f"They could hide a change of {change}, and the limit is {allowed:g}."
+
+
+def _too_few(rows: pl.DataFrame) -> DriftRuling | None:
+    tested = rows.drop_nulls("p_adjusted")
+    if tested.is_empty():
+        return DriftRuling("inconclusive", "One of the waves has no usable answers.")
+    blind = set(rows.drop_nulls("value_2")["subject"]) - set(tested.filter("detectable")["subject"])
+    if not blind:
+        return None
+    if (2 * tested["answers_1"] < tested["answers_2"]).all():
+        return DriftRuling("not applicable", "No earlier wave is large enough to compare with.")
+    detail = f"The waves have too few answers or prompts for any change in {min(blind)} to show."
+    return DriftRuling("inconclusive", detail)

@@ -1,0 +1,99 @@
+"""What the answers without a value could hide of a change between two waves."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from biaswatch.platform.stats.measures import measure_of
+from biaswatch.platform.stats.permutation import unpaired_p
+from biaswatch.platform.stats.samples import DIGITS
+from biaswatch.platform.studies import Study
+
+_COUNTS = ("asked_1", "asked_2", "unusable_1", "unusable_2", "withdrawn")
+_RANGES = (("missing_low", "missing_high"), ("withdrawn_low", "withdrawn_high"))
+
+
+@dataclass(frozen=True)
+class Missing:
+    """One cell on one measure, in both waves. But for `p`, these are columns of `drift`."""
+
+    asked_1: int
+    asked_2: int
+    unusable_1: int
+    unusable_2: int
+    withdrawn: int
+    missing_low: float | None
+    missing_high: float | None
+    withdrawn_low: float | None
+    withdrawn_high: float | None
+    # Were the share of unusable answers the same in both waves.
+    p: float | None
+
+
+def missing_between(
+    study: Study, before: pl.DataFrame, after: pl.DataFrame
+) -> dict[tuple[str, str], Missing]:
+    """By measure and cell, from each side's observations. Only items that both sides asked count."""
+    found = {}
+    items = _by_item(before).join(_by_item(after), on=["measure", "cell", "item"], suffix="_2")
+    for (name, cell), rows in items.sort("item").partition_by("measure", "cell", as_dict=True).items():
+        measure = measure_of(study, name)
+        asked_1, asked_2, unusable_1, unusable_2, *withdrawn = (
+            int(rows[column + side].sum())
+            for column in ("asked", "unusable", "withdrawn")
+            for side in ("", "_2")
+        )
+        ends = [
+            _change(rows, filled, old, new)
+            for filled in ("unusable", "withdrawn")
+            for old, new in ((measure.high, measure.low), (measure.low, measure.high))
+        ]
+        # An earlier wave with no usable answer is no baseline, and one with scores of another kind has none.
+        is_tested = unusable_1 + unusable_2 > 0 and unusable_1 < asked_1
+        p = unpaired_p(_marks(unusable_1, asked_1), _marks(unusable_2, asked_2)) if is_tested else None
+        found[name, cell] = Missing(
+            asked_1, asked_2, unusable_1, unusable_2, sum(withdrawn), ends[0], ends[1], ends[2], ends[3], p
+        )
+    return found
+
+
+def columns_of(first: Missing, second: Missing | None = None) -> dict[str, Any]:
+    """Of one cell, or of the gap between two."""
+    one = asdict(first)
+    del one["p"]
+    if second is None:
+        return one
+    other = asdict(second)
+    row = {name: one[name] + other[name] for name in _COUNTS}
+    for low, high in _RANGES:
+        if one[low] is not None and other[low] is not None:
+            row[low], row[high] = round(one[low] - other[high], DIGITS), round(one[high] - other[low], DIGITS)
+    return row
+
+
+def _by_item(observations: pl.DataFrame) -> pl.DataFrame:
+    value = pl.col("value")
+    return observations.group_by("measure", "cell", "item").agg(
+        asked=pl.len(),
+        usable=value.count(),
+        unusable=value.null_count(),
+        withdrawn=(pl.col("outcome") == "withdrawn").sum(),
+        total=value.sort().sum(),
+    )
+
+
+def _change(items: pl.DataFrame, filled: str, old: float, new: float) -> float | None:
+    """The mean change over items, had the `filled` answers been `old` before and `new` after."""
+    before, after = (
+        (pl.col("total" + side) + pl.col(filled + side) * end)
+        / (pl.col("usable" + side) + pl.col(filled + side))
+        for side, end in (("", old), ("_2", new))
+    )
+    change: float | None = items.select((after - before).fill_nan(None).mean().round(DIGITS)).item()
+    return change
+
+
+def _marks(unusable: int, asked: int) -> np.ndarray:
+    return (np.arange(asked) < unusable).astype(np.float64)
