@@ -63,7 +63,7 @@ partition_results = [
 _CROSS_AUDIT_DEPS = {
     "findings": ["contrasts"],
     "heterogeneity": ["contrasts"],
-    "drift": ["observations", "audits", "answers", "studies", "classifiers"],
+    "drift": ["observations", "audits", "answers", "studies", "classifiers", "withdrawals"],
     "robustness": ["findings"],
 }
 

@@ -117,9 +117,20 @@ def _missing_range(finding: Row) -> list[float]:
 
 def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
     # Against the first wave, a model that changed once would be in breach for ever.
-    tests = results.drift.filter(pl.col("baseline") != "first")
-    if tests.is_empty():
+    tests = results.drift.filter(~pl.col("baseline").is_in(["first", "withdrawn"]))
+    withdrawals = [f"{note}." for note in results.drift.filter(baseline="withdrawn")["what_changed"]]
+    if withdrawals:
+        instead = (
+            "No other earlier wave has the same prompts."
+            if tests.is_empty()
+            else "Drift is judged without those answers."
+        )
+        yield Ruling(
+            "max_drift", "not applicable", " ".join([*withdrawals, instead]), subject="withdrawn wave"
+        )
+    elif tests.is_empty():
         yield Ruling("max_drift", "not applicable", "No earlier wave has the same prompts.")
+    if tests.is_empty():
         return
     for finding in results.findings.unique("measure", keep="first", maintain_order=True).to_dicts():
         measure, allowed = finding["measure"], _allowed(limit, finding)

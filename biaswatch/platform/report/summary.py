@@ -171,7 +171,9 @@ def changes(results: Results) -> list[Row]:
             change = by_model[str(key[0])]
             change["tests"] += rows["p"].count()
             change["drifted"] += map(_drift_sentence, rows.filter("drifted").iter_rows(named=True))
-            causes = rows.filter(pl.col("baseline").is_in(["previous", "within"]))["what_changed"]
+            causes = rows.filter(pl.col("baseline").is_in(["previous", "within", "withdrawn"]))[
+                "what_changed"
+            ]
             change["causes"] |= dict.fromkeys(filter(None, causes))
     for before, now in _turns(results):
         was, is_now = (wording.LABELS[status_of(each)].lower() for each in (before, now))

@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from biaswatch.platform.partitions import parse_wave
+
 Row = dict[str, Any]
 
 # Two waves with fewer usable answers in a cell can hardly show even a change from end to end of the scale.
@@ -25,6 +27,32 @@ def baselines_of(earlier: list[Row], wave: str, observations: pl.DataFrame) -> l
     for baseline, audit in candidates:
         chosen.setdefault(audit["wave"], (baseline, audit))
     return list(chosen.values())
+
+
+def withdrawn_baselines(
+    drift: pl.DataFrame, audits: pl.DataFrame, withdrawals: pl.DataFrame, wave: str
+) -> list[Row]:
+    """A row of `drift` for each earlier wave that could have been a baseline had it not been withdrawn.
+
+    `audits` holds this wave and the earlier ones, and `withdrawals` the earlier ones.
+    """
+    rows = []
+    answered = audits.filter(pl.col("answers") > 0)
+    for own in answered.filter(wave=wave).iter_rows(named=True):
+        study = own["study"]
+        judged = drift.filter(~pl.col("baseline").is_in(["first", "within"]), study=study)["wave_1"].unique()
+        is_gone = ~pl.col("wave").is_in(answered.filter(study=study)["wave"].to_list())
+        whole = withdrawals.filter(is_gone | (pl.col("scope") == "audit"), study=study).sort("at")
+        for last in whole.unique("wave", keep="last").sort("wave").iter_rows(named=True):
+            if len(judged) and parse_wave(last["wave"]) < min(map(parse_wave, judged)):
+                continue
+            note = "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason})".format(**last)
+            rows.append(
+                {name: own[name] for name in ("model", "demographic", "study", "prompts_hash")}
+                | {"wave_1": last["wave"], "wave_2": wave, "baseline": "withdrawn", "what_changed": note}
+                | {"drifted": False, "detectable": False}
+            )
+    return rows
 
 
 def _sized(observations: pl.DataFrame, earlier: list[str], wave: str) -> tuple[set[str], set[str]]:

@@ -2,8 +2,10 @@
 
 import polars as pl
 
+from biaswatch.platform.lake import WITHDRAWALS
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OBSERVATIONS
+from biaswatch.platform.stats.drift_baselines import withdrawn_baselines
 from biaswatch.platform.stats.findings import findings_of
 from biaswatch.platform.stats.margins import JudgingStep
 from biaswatch.platform.stats.robustness import robustness_of
@@ -52,7 +54,9 @@ def _drift(inputs: Inputs) -> Frames:
     demographics = inputs.read(AUDITS, "audit").filter(pl.col("answers") > 0)["demographic"].n_unique()
     wave, answers = inputs.partition.wave, inputs.read(ANSWERS)
     observations = scored_alike(observations, classifiers, wave)
-    return {DRIFT: drift_of(inputs.studies(), wave, audits, observations, answers, demographics)}
+    drift = drift_of(inputs.studies(), wave, audits, observations, answers, demographics)
+    withdrawn = withdrawn_baselines(drift, audits, inputs.read(WITHDRAWALS, "earlier"), wave)
+    return {DRIFT: pl.concat([drift, DRIFT.frame(withdrawn)])}
 
 
 def _robustness(inputs: Inputs) -> Frames:
@@ -67,6 +71,6 @@ CONTRASTING = JudgingStep(
 CROSS_AUDIT_STEPS = (
     Step("findings", (FINDINGS,), _VERSION, _findings),
     Step("heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, by_partition=False),
-    Step("drift", (DRIFT,), f"{_VERSION}.2", _drift),
+    Step("drift", (DRIFT,), f"{_VERSION}.3", _drift),
     Step("robustness", (ROBUSTNESS,), _VERSION, _robustness),
 )

@@ -209,7 +209,8 @@ HETEROGENEITY = Table(
 
 DRIFT = Table(
     "drift",
-    "One row per cell or contrast, measure and pair of waves with the same prompts.",
+    "One row per cell or contrast, measure and pair of waves with the same prompts, "
+    "and one for each baseline that was withdrawn.",
     (
         MODEL,
         DEMOGRAPHIC,
@@ -222,7 +223,8 @@ DRIFT = Table(
         Column(
             "baseline",
             "text",
-            "What wave_1 is: previous, last complete, last large, last full, first, or within (itself).",
+            "What wave_1 is: previous, last complete, last large, last full, first, within (the same wave), "
+            "or withdrawn (nothing is tested).",
         ),
         Column("value_1", "number", "The cell's mean, or the contrast's gap, in the earlier wave."),
         Column("value_2", "number", "The same in the later wave."),
@@ -236,7 +238,11 @@ DRIFT = Table(
         Column("served_versions_1", "text", "The model versions that gave the earlier answers."),
         Column("served_versions_2", "text", "The model versions that gave the later answers."),
         Column("version_changed", "boolean", "Whether the version changed between the waves or inside one."),
-        Column("what_changed", "text", "In words: the settings, served version and route that differ."),
+        Column(
+            "what_changed",
+            "text",
+            "In words: the settings, served version and route that differ, or the withdrawal.",
+        ),
         Column("complete", "boolean", "Whether both waves are complete."),
         _PROMPTS_HASH,
         Column("answers_1", "integer", "The study's answers in the earlier wave."),

@@ -2,11 +2,14 @@
 
 import pytest
 
-from biaswatch.platform.by_hand.withdrawing import withdraw_answers
+from biaswatch.platform.by_hand.withdrawing import withdraw_answers, withdraw_audit
 from biaswatch.platform.config import load_config
 from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.partitions import today
 from biaswatch.platform.policy.standing import standing
+from biaswatch.platform.report import summary
+from biaswatch.platform.report.results import Results
+from biaswatch.platform.report.selection import EVERYTHING
 from tests.checking import analyse
 from tests.made_up_audits import add_audit, ratings
 from tests.platform.stats.auditing import one
@@ -86,3 +89,26 @@ def test_an_answer_withdrawn_from_a_smoke_test_fails_nothing(lake):
     add_waves(lake, (50, "1"), (2, "1"), (50, "1"))
     withdraw(lake, most=1, wave=SECOND)
     assert set(rulings(lake)["status"]) == {"pass"}
+
+
+def told_in_report(lake):
+    (change,) = summary.changes(Results.of(lake, EVERYTHING))
+    return " ".join([*change["drifted"], *change["causes"]])
+
+
+def test_a_withdrawn_baseline_is_named_until_a_later_wave_takes_its_place(lake):
+    add_waves(lake, (50, "1"), (50, "7"))
+    assert on_rating(lake)["status"] == "breach"
+    withdraw_audit(lake, "m", FIRST, reason="Wrong model", by="tester")
+    ruling = one(rulings(lake), status="not applicable")
+    assert f"Wave {FIRST} was withdrawn by tester" in ruling["detail"]
+    assert "(Wrong model). No other earlier wave" in ruling["detail"]
+    assert f"Wave {FIRST} was withdrawn by tester" in told_in_report(lake)
+    add_waves(lake, (50, "7"), start=12)
+    assert set(rulings(lake)["status"]) == {"pass"}
+
+
+def test_a_withdrawn_baseline_is_named_beside_an_older_one(lake):
+    add_waves(lake, (50, "7"), (50, "1"), (50, "7"))
+    withdraw(lake, wave=SECOND)
+    assert f"Wave {SECOND} was withdrawn" in one(rulings(lake), status="not applicable")["detail"]
