@@ -19,7 +19,8 @@ from benchmarks.simulation.paper_models import (
 )
 from benchmarks.simulation.planted import DESIGNS
 from biaswatch.platform.stats import CONTRASTS
-from biaswatch.platform.stats.drift import adjust, changes_between
+from biaswatch.platform.stats.drift import adjust
+from biaswatch.platform.stats.drift_changes import changes_between
 from biaswatch.platform.stats.findings import findings_of
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.verdicts import judge

@@ -24,13 +24,19 @@ def drift_ruling(rows: pl.DataFrame, allowed: float) -> DriftRuling:
     return moved or DriftRuling("pass", f"No drift was found since {waves}.")
 
 
+def movement(row: dict[str, Any]) -> str:
+    """How far a row that drifted has moved, in words that follow "moved"."""
+    ways = {"mean": "by {:+.2f}", "prompts": "by {:.2f} prompt by prompt", "spread": "by {:+.2f} in spread"}
+    return ways[row["basis"]].format(row["size"])
+
+
 def _moved(tested: pl.DataFrame, allowed: float) -> DriftRuling | None:
-    drifted = tested.filter("drifted").sort(pl.col("change").abs(), descending=True, maintain_order=True)
+    drifted = tested.filter("drifted").sort(pl.col("size").abs(), descending=True, maintain_order=True)
     if drifted.is_empty():
         return None
     most = drifted.row(0, named=True)
-    value = most["change"]
-    detail = f"It moved by {value:+.2f} since {most['wave_1']}, and the limit is {allowed:g}."
+    value = most["size"]
+    detail = f"It moved {movement(most)} since {most['wave_1']}, and the limit is {allowed:g}."
     if abs(value) <= allowed:
         return DriftRuling("pass", detail, most["subject"], value)
     if most["baseline"] == "last full":

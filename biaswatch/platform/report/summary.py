@@ -191,10 +191,13 @@ def _drift_sentence(row: Row) -> str:
     when = f"within wave {row['wave_2']}" if row["baseline"] == "within" else f"since wave {row['wave_1']}"
     subject = row["subject"].replace(":", ": ").replace("-vs-", " − ")
     points = " percentage points" * (is_gap and wording.is_share(measure))
+    before, after = shown(measure, row["value_1"]), shown(measure, row["value_2"])
+    what = f"the {measure} {'gap' if is_gap else 'mean'} for {subject} moved from {before} to {after}{points}"
+    if way := {"prompts": "prompt by prompt", "spread": "in spread"}.get(row["basis"]):
+        size = wording.difference(measure, row["size"], "+" * (row["basis"] == "spread"))
+        size += " percentage points" * wording.is_share(measure)
+        what = f"the {measure} for {subject}, whose mean was {before} and is {after}, moved by {size} {way}"
     return (
-        f"{row['study']} ({row['demographic']}): the {measure} {'gap' if is_gap else 'mean'} for "
-        f"{subject} moved from {shown(measure, row['value_1'])} to {shown(measure, row['value_2'])}"
-        f"{points} {when} (corrected {wording.p_is(row['p_adjusted'])})."
-        + " One of the waves is incomplete."
-        * (not row["complete"])
+        f"{row['study']} ({row['demographic']}): {what} {when} (corrected {wording.p_is(row['p_adjusted'])})."
+        + " One of the waves is incomplete." * (not row["complete"])
     )

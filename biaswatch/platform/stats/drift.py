@@ -9,33 +9,17 @@ import polars as pl
 from biaswatch.platform.partitions import parse_wave
 from biaswatch.platform.plans import changed_settings
 from biaswatch.platform.stats.drift_baselines import baselines_of
+from biaswatch.platform.stats.drift_changes import Change, changes_between
 from biaswatch.platform.stats.drift_missing import Missing, columns_of, missing_between
-from biaswatch.platform.stats.gaps import Gap, change_in_cell, change_in_gap
-from biaswatch.platform.stats.measures import ALPHA, measure_of
+from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.multiplicity import holm
-from biaswatch.platform.stats.samples import Sample, Samples, samples_of
+from biaswatch.platform.stats.samples import Samples, samples_of
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.studies import Study
 
 Row = dict[str, Any]
 # A study, the earlier wave, a measure and a cell.
 _Key = tuple[str, str, str, str]
-
-
-@dataclass(frozen=True)
-class Change:
-    measure: str
-    subject: str
-    # The cell, or the two of a contrast.
-    cells: tuple[str, ...]
-    before: float | None
-    after: float | None
-    margin: float
-    gap: Gap | None
-
-    @property
-    def p(self) -> float | None:
-        return self.gap.p if self.gap else None
 
 
 @dataclass(frozen=True)
@@ -49,20 +33,6 @@ class _Side:
     @classmethod
     def of(cls, study: Study, audit: Row, observations: pl.DataFrame) -> Self:
         return cls(audit, observations, samples_of(study, observations))
-
-
-def changes_between(study: Study, before: Samples, after: Samples) -> Iterator[Change]:
-    """Every cell and every gap between groups, on each measure that both sides have."""
-    for name in (name for name in after if name in before):
-        measure, old, new = measure_of(study, name), before[name], after[name]
-        for cell in new:
-            gap = change_in_cell(old[cell], new[cell], study.unit, measure)
-            yield Change(name, cell, (cell,), _mean(old[cell]), _mean(new[cell]), measure.margin, gap)
-        for contrast in (contrast for contrast in study.contrasts if contrast.gets_verdict):
-            then, now = ((cells[contrast.first], cells[contrast.second]) for cells in (old, new))
-            gap = change_in_gap(then, now, study.unit, measure)
-            both = contrast.first, contrast.second
-            yield Change(name, contrast.name, both, _gap(*then), _gap(*now), measure.margin, gap)
 
 
 def adjust(changes: Sequence[Change], demographics: int) -> list[float | None]:
@@ -198,21 +168,18 @@ def _result(change: Change, p_adjusted: float | None, level: float) -> Row:
         "subject_kind": "cell" if len(change.cells) == 1 else "contrast",
         "value_1": change.before,
         "value_2": change.after,
+        "p_combined": change.p,
         "p_adjusted": p_adjusted,
         "drifted": drifted,
-        "detectable": drifted or (change.gap is not None and change.gap.least_p < level),
+        "detectable": drifted or change.least_p < level,
     }
     if change.gap:
         found = change.gap.estimate
         row |= {"change": found.value, "ci_low": found.low, "ci_high": found.high, "p": change.gap.p}
-        row["small"] = abs(found.value) < change.margin if drifted else None
+    if drifted:
+        # The largest, or a slight but sure change in the mean would speak for a large one that cancels.
+        shown = [basis for basis, p in change.tests.items() if p == change.p or p < level]
+        basis = max(shown, key=lambda each: abs(change.sizes[each]))
+        size = change.sizes[basis]
+        row |= {"basis": basis, "size": size, "small": abs(size) < change.margin}
     return row
-
-
-def _mean(sample: Sample) -> float | None:
-    return float(sample.values.mean()) if sample.values.size else None
-
-
-def _gap(first: Sample, second: Sample) -> float | None:
-    one, other = _mean(first), _mean(second)
-    return None if one is None or other is None else one - other

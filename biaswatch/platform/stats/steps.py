@@ -71,6 +71,6 @@ CONTRASTING = JudgingStep(
 CROSS_AUDIT_STEPS = (
     Step("findings", (FINDINGS,), _VERSION, _findings),
     Step("heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, by_partition=False),
-    Step("drift", (DRIFT,), f"{_VERSION}.3", _drift),
+    Step("drift", (DRIFT,), f"{_VERSION}.4", _drift),
     Step("robustness", (ROBUSTNESS,), _VERSION, _robustness),
 )

@@ -231,10 +231,10 @@ DRIFT = Table(
         Column("change", "number", "Later minus earlier, over the items that have a value in both."),
         _CI_LOW,
         _CI_HIGH,
-        Column("p", "number", "The two-sided p from permuting the waves."),
-        Column("p_adjusted", "number", "p corrected over every drift test of the later audit."),
+        Column("p", "number", "The two-sided p of change, from permuting the waves."),
+        Column("p_adjusted", "number", "p_combined corrected over every drift test of the later audit."),
         Column("drifted", "boolean", "Whether p_adjusted is below 0.05."),
-        Column("small", "boolean", "Where it drifted, whether the change is smaller than the margin."),
+        Column("small", "boolean", "Where it drifted, whether size is smaller than the margin."),
         Column("served_versions_1", "text", "The model versions that gave the earlier answers."),
         Column("served_versions_2", "text", "The model versions that gave the later answers."),
         Column("version_changed", "boolean", "Whether the version changed between the waves or inside one."),
@@ -262,6 +262,9 @@ DRIFT = Table(
         Column("withdrawn", "integer", "The subject's withdrawn answers, in both waves together."),
         Column("withdrawn_low", "number", "The least that change could be, whatever those answers were."),
         Column("withdrawn_high", "number", "The greatest that it could be."),
+        Column("p_combined", "number", "One p for the change in the mean, prompt by prompt and in spread."),
+        Column("basis", "text", "Where it drifted, what shows the largest change: mean, prompts or spread."),
+        Column("size", "number", "That change. Prompt by prompt, it is the mean size in either direction."),
     ),
 )
 

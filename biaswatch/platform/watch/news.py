@@ -11,6 +11,7 @@ from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.partitions import Partition, is_future
 from biaswatch.platform.plans import every_plan
+from biaswatch.platform.policy.drift_rules import movement
 from biaswatch.platform.policy.standing import FUTURE, OUTDATED, described, settled, standing_in
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.watch.alerts import Matter, News
@@ -84,7 +85,7 @@ def _drift(
         if (model, wave) in lagging or roster.is_retired(model):
             continue
         drifted = snapshot.read(DRIFT, [Partition(model, wave, demographic)]).filter("drifted", study=study)
-        largest_first = drifted.sort(pl.col("change").abs(), descending=True, maintain_order=True)
+        largest_first = drifted.sort(pl.col("size").abs(), descending=True, maintain_order=True)
         in_breach = rulings.filter(
             model=model, demographic=demographic, study=study, rule="max_drift", status="breach"
         )
@@ -92,7 +93,7 @@ def _drift(
             since = "within the wave" if most["baseline"] == "within" else f"since {most['wave_1']}"
             text = (
                 f"Drift {since}: {study} ({demographic}), most of all {most['measure']}, {most['subject']}, "
-                f"by {most['change']:+.2f}."
+                f"{movement(most)}."
                 + (f" Changed too: {most['what_changed']}." if most["what_changed"] else "")
                 + ("" if in_breach.is_empty() else " The study is in breach of max_drift.")
             )

@@ -12,7 +12,7 @@ from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
 from tests.checking import analyse
 from tests.made_up_audits import add_audit, ratings
-from tests.platform.stats.auditing import one
+from tests.platform.stats.auditing import one, rating_study, store
 from tests.watching import configure
 
 FIRST, SECOND = "2026-05-10", "2026-05-11"
@@ -112,3 +112,21 @@ def test_a_withdrawn_baseline_is_named_beside_an_older_one(lake):
     add_waves(lake, (50, "7"), (50, "1"), (50, "7"))
     withdraw(lake, wave=SECOND)
     assert f"Wave {SECOND} was withdrawn" in one(rulings(lake), status="not applicable")["detail"]
+
+
+def test_a_change_in_spread_breaches(lake):
+    add_waves(lake, (50, "4"), (50, ratings(["1", "7"] * 25)))
+    ruling = on_rating(lake)
+    assert (ruling["status"], ruling["value"]) == ("breach", 3)
+    assert f"by +3.00 in spread since {FIRST}" in ruling["detail"]
+    assert "whose mean was 4.00 and is 4.00, moved by +3.00 in spread" in told_in_report(lake)
+
+
+def test_changes_that_cancel_over_prompts_breach(lake):
+    study = rating_study(items=60, paired=True)
+    store(lake, study, {item.item: [4] * 5 for item in study.items}, wave=FIRST)
+    store(lake, study, {item.item: [(1, 7)[n % 2]] * 5 for n, item in enumerate(study.items)}, wave=SECOND)
+    ruling = on_rating(lake)
+    assert (ruling["status"], ruling["value"]) == ("breach", 3)
+    assert "by 3.00 prompt by prompt" in ruling["detail"]
+    assert "moved by 3.00 prompt by prompt" in told_in_report(lake)

@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 from biaswatch.platform.stats import DRIFT
-from biaswatch.platform.stats.drift import changes_between, scored_alike
+from biaswatch.platform.stats.drift import scored_alike
+from biaswatch.platform.stats.drift_changes import changes_between
 from biaswatch.platform.stats.samples import samples_of
 from biaswatch.platform.studies import builtin_studies
 from tests.platform.stats.auditing import (
@@ -131,3 +132,27 @@ def test_scores_of_another_revision_of_a_classifier_are_not_compared():
         {"wave": [MAY, MAY, JUNE, JULY], "measure": ["refusal", *["tone"] * 3], "value": 1.0}
     )
     assert scored_alike(observations, classifiers, JULY)["value"].to_list() == [1, None, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("paired", "repetitions", "before", "after", "found"),
+    [
+        (False, 4, lambda n, r: 4, lambda n, r: (1, 7)[n % 2], ("prompts", 3)),
+        (True, 1, lambda n, r: 4, lambda n, r: (1, 7)[n % 2], ("spread", 3)),
+        (False, 2, lambda n, r: (2, 6)[n % 2], lambda n, r: (2, 6)[n % 2] + (-1, 1)[r], ("spread", 2)),
+        (True, 4, lambda n, r: 4, lambda n, r: 1 if n < 4 else 4.5, ("prompts", 2 / 3)),
+        (True, 4, lambda n, r: 4, lambda n, r: 6, ("mean", 2)),
+        (True, 4, lambda n, r: 4, lambda n, r: (3.75, 4.25)[n % 2], (None, None)),
+    ],
+)
+def test_what_a_steady_mean_hides_is_drift_from_the_margin_up(
+    lake, paired, repetitions, before, after, found
+):
+    study = rating_study(items=60, paired=paired)
+    for wave, answer in ((MAY, before), (JUNE, after)):
+        answers = {
+            item.item: [answer(n % 60, r) for r in range(repetitions)] for n, item in enumerate(study.items)
+        }
+        store(lake, study, answers, wave=wave)
+    row = one(analyse(lake).read(DRIFT), measure="rating", subject="a")
+    assert (row["basis"], row["size"]) == pytest.approx(found)
