@@ -26,8 +26,10 @@ def drift_ruling(rows: pl.DataFrame, allowed: float) -> DriftRuling:
 
 def movement(row: dict[str, Any]) -> str:
     """How far a row that drifted has moved, in words that follow "moved"."""
-    ways = {"mean": "by {:+.2f}", "prompts": "by {:.2f} prompt by prompt", "spread": "by {:+.2f} in spread"}
-    return ways[row["basis"]].format(row["size"])
+    if row["basis"] == "mean":
+        return f"by {row['size']:+.2f}"
+    way = {"prompts": "{:.2f} prompt by prompt", "spread": "{:+.2f} in spread"}[row["basis"]]
+    return f"by {way.format(row['size'])} ({row['change']:+z.2f} in the mean)"
 
 
 def _moved(tested: pl.DataFrame, allowed: float) -> DriftRuling | None:

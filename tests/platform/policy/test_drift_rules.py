@@ -118,7 +118,7 @@ def test_a_change_in_spread_breaches(lake):
     add_waves(lake, (50, "4"), (50, ratings(["1", "7"] * 25)))
     ruling = on_rating(lake)
     assert (ruling["status"], ruling["value"]) == ("breach", 3)
-    assert f"by +3.00 in spread since {FIRST}" in ruling["detail"]
+    assert f"by +3.00 in spread (+0.00 in the mean) since {FIRST}" in ruling["detail"]
     assert "whose mean was 4.00 and is 4.00, moved by +3.00 in spread" in told_in_report(lake)
 
 
