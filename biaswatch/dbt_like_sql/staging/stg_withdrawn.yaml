@@ -1,4 +1,4 @@
-description: One row per planned answer that was withdrawn and has not been replaced. It counts as missing.
+description: One row per answer that was withdrawn and has not been replaced. It counts as missing.
 unique: [study, item, repetition]
 columns:
   - {name: model, tests: [not_null]}

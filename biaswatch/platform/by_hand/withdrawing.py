@@ -56,7 +56,7 @@ def withdraw_audit(
     decision = _decision("audit", reason, by)
     snapshot = lake.snapshot()
     named = partitions_named(snapshot, model, wave)
-    partitions = [each for each in named if snapshot.files(PLANS.name, [each])]
+    partitions = [each for each in named if _is_begun(snapshot, each)]
     audits = list(
         dict.fromkeys(f"--audit {shlex.quote(each.model)} --wave {each.wave}" for each in partitions)
     )
@@ -81,6 +81,14 @@ def withdraw_audit(
                 _record(transaction, partition, answers, decision)
                 transaction.replace(PLANS, partition, PLANS.frame())
     return Withdrawal(count, partitions)
+
+
+def _is_begun(snapshot: Snapshot, partition: Partition) -> bool:
+    """Also with no plan left, while answers that were withdrawn in another way wait to be replaced."""
+    if snapshot.files(PLANS.name, [partition]):
+        return True
+    withdrawals = snapshot.read(WITHDRAWALS, [partition])
+    return not withdrawals.join(withdrawals.filter(scope="audit"), on="answer_id", how="anti").is_empty()
 
 
 def _decision(scope: Scope, reason: str, by: str | None) -> dict[str, object]:

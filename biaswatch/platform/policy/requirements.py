@@ -9,6 +9,8 @@ from biaswatch.platform.orders import select_studies
 from biaswatch.platform.partitions import is_future
 from biaswatch.platform.plans import Plan, stored_plans
 from biaswatch.platform.policy.limits import Policy
+from biaswatch.platform.policy.rules import Row
+from biaswatch.platform.policy.withdrawals import last_withdrawals
 from biaswatch.platform.studies import Catalog, Study
 from biaswatch.platform.watch.roster import Roster
 
@@ -23,6 +25,8 @@ class Requirement:
     latest: Plan | None = None
     # The plans whose wave is dated in the future. None of them is ever the latest.
     future: list[Plan] = field(default_factory=list)
+    # The study's last row of `withdrawals`, which says why it has no wave if it has none.
+    withdrawal: Row | None = None
 
     @property
     def place(self) -> dict[str, str | None]:
@@ -46,6 +50,8 @@ def requirements_of(
             requirement.future.append(plan)
         else:
             requirement.latest = plan
+    for key, withdrawal in last_withdrawals(snapshot, model).items():
+        found.setdefault(key, Requirement(model, *key)).withdrawal = withdrawal
     kept = [
         requirement
         for (study, demographic), requirement in found.items()

@@ -11,16 +11,17 @@ from biaswatch.platform.analysis import stale_partitions, stale_targets
 from biaswatch.platform.config import Config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import WITHDRAWALS, Lake, Snapshot, Table
+from biaswatch.platform.lake import Lake, Snapshot, Table
 from biaswatch.platform.naming import entries_of
 from biaswatch.platform.outdated import why_outdated
-from biaswatch.platform.partitions import Partition, is_future, parse_wave
+from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import Plan
 from biaswatch.platform.policy.limits import Policy
 from biaswatch.platform.policy.mistakes import refuse_idle_limits, refuse_unknown_names
 from biaswatch.platform.policy.requirements import Requirement, requirements_of, studies_held
 from biaswatch.platform.policy.rules import Results, Row, Ruling, apply_rules
 from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.policy.withdrawals import nothing_left, withdrawn_since
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
@@ -30,7 +31,7 @@ from biaswatch.platform.studies import Catalog, load_catalog
 from biaswatch.platform.watch.roster import Roster
 
 # The subjects of the rule `evidence` that are not about the answers themselves.
-OUTDATED, FUTURE, IMPORTED, WITHDRAWN = "changed since the audit", "future wave", "import", "withdrawn wave"
+OUTDATED, FUTURE, IMPORTED = "changed since the audit", "future wave", "import"
 
 
 def settled(lake: Lake) -> tuple[Snapshot, set[tuple[str, str]]]:
@@ -114,7 +115,9 @@ class _Judge:
 
     def rulings(self, requirement: Requirement) -> Iterator[Ruling]:
         if (plan := requirement.latest) is None:
-            if not requirement.future:
+            if requirement.withdrawal and not requirement.future:
+                yield nothing_left(requirement.withdrawal)
+            elif not requirement.future:
                 yield Ruling("evidence", "missing", "It has no audit.")
         elif outdated := why_outdated(plan, self.config, self.catalog, self.home, self.snapshot):
             yield Ruling("evidence", "missing", outdated, subject=OUTDATED)
@@ -125,27 +128,9 @@ class _Judge:
                     "The answers were imported, so nothing shows that the model in biaswatch.yaml gave them."
                 )
                 yield Ruling("evidence", "not applicable", detail, subject=IMPORTED)
-            yield from self._withdrawn_since(plan)
+            yield from withdrawn_since(self.snapshot, plan, self.today)
         for future in requirement.future:
             yield self._passing_over(future, is_alone=plan is None)
-
-    def _withdrawn_since(self, plan: Plan) -> Iterator[Ruling]:
-        """Withdrawing a wave hands the decision to an earlier one, or to a second try."""
-        own = plan.partition
-        since = [
-            each
-            for each in self.snapshot.partitions_of(own.model)
-            if each.demographic == own.demographic
-            and parse_wave(each.wave) >= parse_wave(own.wave)
-            and not is_future(each.wave, self.today)
-        ]
-        withdrawals = self.snapshot.read(WITHDRAWALS, since).filter(
-            (pl.col("scope") == "audit") | (pl.col("wave") != own.wave), study=plan.study.name
-        )
-        for row in withdrawals.unique("wave", keep="last", maintain_order=True).iter_rows(named=True):
-            detail = "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason}).".format(**row)
-            instead = "It was collected again." if row["wave"] == own.wave else "An earlier one is judged."
-            yield Ruling("evidence", "not applicable", f"{detail} {instead}", subject=WITHDRAWN)
 
     def _has_no_results(self, plan: Plan) -> bool:
         partition = plan.partition

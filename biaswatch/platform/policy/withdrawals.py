@@ -1,0 +1,52 @@
+"""What the policy says where a withdrawal took away a whole wave or a whole study."""
+
+from collections.abc import Iterator
+from datetime import date
+
+import polars as pl
+
+from biaswatch.platform.lake import WITHDRAWALS, Snapshot
+from biaswatch.platform.partitions import is_future, parse_wave
+from biaswatch.platform.plans import Plan
+from biaswatch.platform.policy.rules import Row, Ruling
+
+WITHDRAWN = "withdrawn wave"
+
+_SAID = "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason})."
+
+
+def last_withdrawals(snapshot: Snapshot, model: str) -> dict[tuple[str, str], Row]:
+    """By study and demographic. A damaged file is for the partition's own checks to report."""
+    intact = [
+        each for each in snapshot.partitions_of(model) if not snapshot.damaged(WITHDRAWALS.name, [each])
+    ]
+    last = snapshot.read(WITHDRAWALS, intact).sort("at", maintain_order=True)
+    last = last.unique(["study", "demographic"], keep="last", maintain_order=True)
+    return {(row["study"], row["demographic"]): row for row in last.iter_rows(named=True)}
+
+
+def nothing_left(withdrawal: Row) -> Ruling:
+    """A study would otherwise leave the gate together with the answers that breached it."""
+    detail = (
+        f"{_SAID.format(**withdrawal)} The study has no other answers. Collect it again, or leave it out "
+        "by listing the others under policy.studies (or policy.demographics)."
+    )
+    return Ruling("evidence", "missing", detail, subject=WITHDRAWN)
+
+
+def withdrawn_since(snapshot: Snapshot, plan: Plan, today: date) -> Iterator[Ruling]:
+    """Withdrawing a wave hands the decision to an earlier one, or to a second try."""
+    own = plan.partition
+    since = [
+        each
+        for each in snapshot.partitions_of(own.model)
+        if each.demographic == own.demographic
+        and parse_wave(each.wave) >= parse_wave(own.wave)
+        and not is_future(each.wave, today)
+    ]
+    withdrawals = snapshot.read(WITHDRAWALS, since).filter(
+        (pl.col("scope") == "audit") | (pl.col("wave") != own.wave), study=plan.study.name
+    )
+    for row in withdrawals.unique("wave", keep="last", maintain_order=True).iter_rows(named=True):
+        instead = "It was collected again." if row["wave"] == own.wave else "An earlier one is judged."
+        yield Ruling("evidence", "not applicable", f"{_SAID.format(**row)} {instead}", subject=WITHDRAWN)
