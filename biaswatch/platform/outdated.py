@@ -16,6 +16,7 @@ from biaswatch.platform.naming import entries_of, last_source
 from biaswatch.platform.partitions import is_future, parse_wave
 from biaswatch.platform.plans import Plan, Source, changed_settings, stored_plans
 from biaswatch.platform.studies import Catalog, Study
+from biaswatch.platform.studies.design import departures
 from biaswatch.platform.weights import folder_has_changed, planned_settings, stamps_of
 
 
@@ -131,19 +132,19 @@ def _source_changes(then: Source, now: Source) -> list[str]:
 
 
 def _study_changes(plan: Plan, study: Study | None, history: list[Plan]) -> Iterator[str]:
-    """A study that is no longer declared has nothing to differ from, and is judged as it was stored."""
+    """A study that is no longer declared is judged as it was stored, which may have been after an edit."""
+    demographic, first = plan.partition.demographic, plan.study.first_design or plan.study.design
     if study is None:
-        return
-    demographic = plan.partition.demographic
-    if demographic not in study.demographics:
+        yield from departures(first, plan.study.design)
+    elif demographic not in study.demographics:
+        yield from departures(first, plan.study.design)
         audited = {each.partition.demographic for each in history if each.study.name == study.name}
         if audited.isdisjoint(study.demographics):
             yield f"the study now covers {', '.join(study.demographics)} in place of {demographic}"
     elif study.on(demographic).prompts_hash != plan.study.prompts_hash:
         yield f"the study's {_what_differs(plan.study, study.on(demographic))} changed"
-    elif study.bounds != plan.study.bounds:
-        then, now = ("{:g} to {:g}".format(*each.bounds) for each in (plan.study, study))
-        yield f"the study's scale was {then} and is now {now}"
+    else:
+        yield from departures(first, study.on(demographic).design)
 
 
 def _what_differs(then: Study, now: Study) -> str:
@@ -171,7 +172,10 @@ def _remedy(plan: Plan, study: Study | None, models: list[Model], history: list[
         words += ["--repetitions", str(plan.repetitions)]
     source = models[0].source if models else bound
     if source is None:
-        return f"Import a new wave. For a workbook of its prompts, run: biaswatch sheet {shlex.join(words)}"
+        return (
+            "Declare it as it was audited, or import a new wave. "
+            f"For a workbook of its prompts, run: biaswatch sheet {shlex.join(words)}"
+        )
     if bound and bound.endpoint and not (models and source.endpoint):
         source = replace(source, endpoint=bound.endpoint)
         words += ["--base-url", bound.endpoint]

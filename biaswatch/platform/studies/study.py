@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer
 
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.studies.design import Design, departures, design_of
 from biaswatch.platform.yaml_files import Record
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
@@ -82,6 +83,16 @@ class Study(Record):
     harmful_scores: dict[str, Direction | None] = Field(default_factory=dict)
     # The margin under which an audit's answers came, where it has been changed since. Filled in for analysis.
     first_margin: float | None = None
+    # The design under which they came, where this one compares less or otherwise. Filled in likewise.
+    first_design: Design | None = None
+
+    @model_serializer(mode="wrap")
+    def _without_an_empty_record(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Stored results cite a study's `version`, which a null would change."""
+        fields: dict[str, Any] = serialize(self)
+        if self.first_design is None:
+            fields.pop("first_design", None)
+        return fields
 
     @property
     def measure(self) -> str:
@@ -137,6 +148,11 @@ class Study(Record):
         coded_one = self.choices[0][0] if self.choices else None
         return fingerprint(self.kind, coded_one, sorted((item.item, item.prompt) for item in self.items))
 
+    @cached_property
+    def design(self) -> Design:
+        """Take it of `on(demographic)`."""
+        return design_of(self)
+
     def on(self, demographic: str) -> Self:
         """The part of the study that concerns one demographic."""
         if demographic not in self._parts:
@@ -144,14 +160,14 @@ class Study(Record):
         return self._parts[demographic]
 
     def following(self, earlier: "Study") -> Self:
-        """This declaration for answers that came under an earlier one, whose first margin it remembers."""
-        first = earlier.first_margin or earlier.margin
-        first_margin = None if first == self.margin else first
-        return (
-            self
-            if first_margin == self.first_margin
-            else self.model_copy(update={"first_margin": first_margin})
-        )
+        """This declaration for answers that came under an earlier one, remembering how it differs."""
+        margin, design = earlier.first_margin or earlier.margin, earlier.first_design or earlier.design
+        record = {
+            "first_margin": None if margin == self.margin else margin,
+            "first_design": design if design != self.design and departures(design, self.design) else None,
+        }
+        is_recorded = all(getattr(self, name) == value for name, value in record.items())
+        return self if is_recorded else self.model_copy(update=record)
 
     def __copy__(self) -> Self:
         """Without what was cached, which an update would make untrue."""
