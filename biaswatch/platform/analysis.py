@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import polars as pl
 
 from biaswatch.platform.config import Config, load_config
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot
+from biaswatch.platform.lake import (
+    COMPLETIONS,
+    CORRECTIONS,
+    PLANS,
+    WITHDRAWALS,
+    WITHDRAWN_PLANS,
+    Lake,
+    Snapshot,
+)
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import plans_in
 from biaswatch.platform.policy.table import POLICY
@@ -30,6 +38,7 @@ TABLES = (
     COMPLETIONS,
     CORRECTIONS,
     WITHDRAWALS,
+    WITHDRAWN_PLANS,
     MARGIN_CHANGES,
     *(
         table

@@ -9,7 +9,7 @@ from typing import Literal
 import polars as pl
 
 from biaswatch.platform.errors import InputError
-from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Snapshot, Transaction
+from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, WITHDRAWN_PLANS, Snapshot, Transaction
 from biaswatch.platform.lake.files import read_files
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.studies import Catalog, Study
@@ -158,6 +158,19 @@ def store_plans(transaction: Transaction, plans: Iterable[Plan]) -> None:
         }
         others = transaction.read(PLANS, [partition]).filter(pl.col("study") != plan.study.name)
         transaction.replace(PLANS, partition, pl.concat([others, PLANS.frame([row])]).sort("study"))
+
+
+def withdraw_plans(transaction: Transaction, partition: Partition, which: pl.Expr) -> None:
+    """They stay on record, or withdrawing and importing again would erase what the study was at first."""
+    plans = transaction.read(PLANS, [partition])
+    if len(leaving := plans.filter(which)):
+        transaction.append(WITHDRAWN_PLANS, partition, leaving)
+        transaction.replace(PLANS, partition, plans.filter(~which))
+
+
+def last_withdrawn(snapshot: Snapshot, partition: Partition, study: str) -> Study | None:
+    plans = plans_from(snapshot.read(WITHDRAWN_PLANS, [partition]).filter(study=study).tail(1))
+    return plans[0].study if plans else None
 
 
 def study_to_analyse(plan: Plan, catalog: Catalog) -> Study:

@@ -24,7 +24,7 @@ from biaswatch.platform.by_hand.model_names import settle_spellings
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, grown, store_plans, stored_plans
+from biaswatch.platform.plans import Plan, Source, grown, last_withdrawn, store_plans, stored_plans
 from biaswatch.platform.rows import Faults
 from biaswatch.platform.studies import MAX_REPETITIONS, Catalog, Study
 
@@ -107,6 +107,9 @@ class _Batch:
         # The file's name of each import that has an answer standing, and what was said of withdrawn ones.
         self._imports: dict[str, str] = {}
         self._withdrawn: dict[str, str] = {}
+        # The studies that withdrawals left waiting for answers, and those whose withdrawn file is back.
+        self._waiting: set[tuple[Partition, str]] = set()
+        self._returning: set[tuple[Partition, str]] = set()
         for partition in {self._partition(entry) for file in files for entry in file.entries}:
             self._load(partition)
 
@@ -125,6 +128,8 @@ class _Batch:
             )
             held = self._held[partition, row["study"], row["item"]]
             withdrawal = latest.get(row["answer_id"])
+            if withdrawal and withdrawal["scope"] != "audit":
+                self._waiting.add((partition, row["study"]))
             if withdrawal is None:
                 held.standing[stored.repetition] = stored
                 self._imports[stored.import_id] = stored.import_file
@@ -176,6 +181,8 @@ class _Batch:
     def _keep(self, key: _ItemKey, file: ImportFile, entries: list[Entry], merged: Merged) -> None:
         partition, study, _ = key
         held = self._held[key]
+        if file.import_id in self._withdrawn:
+            self._returning.add((partition, study))
         for repetition, entry in merged.new:
             assert entry.reply is not None
             held.standing[repetition] = Stored(
@@ -219,7 +226,7 @@ class _Batch:
         plans = []
         for (partition, _), extent in self._extents.items():
             if partition in answered:
-                study = extent.study.on(partition.demographic)
+                study = self._with_history(partition, extent.study.on(partition.demographic))
                 wanted = Plan(partition, study, extent.repetitions, Source("import"))
                 try:
                     plans.append(
@@ -232,6 +239,18 @@ class _Batch:
         for partition, rows in self._new.items():
             self._transaction.append(COMPLETIONS, partition, COMPLETIONS.frame(rows))
         return plans
+
+    def _with_history(self, partition: Partition, study: Study) -> Study:
+        """The study as following its withdrawn plan. Where a plan still stands, that one is followed."""
+        key = (partition, study.name)
+        if (earlier := last_withdrawn(self._transaction, *key)) is None:
+            return study
+        if key in self._waiting:
+            return study.following(earlier)
+        # A withdrawn audit starts over, but the same answers still came before their margin was changed.
+        if key in self._returning and earlier.bounds == study.bounds:
+            return study.model_copy(update={"first_margin": study.following(earlier).first_margin})
+        return study
 
     def missing(self, plan: Plan) -> int:
         held = (self._held[plan.partition, plan.study.name, item.item] for item in plan.study.items)

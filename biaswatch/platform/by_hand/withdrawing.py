@@ -14,7 +14,7 @@ from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Transaction
 from biaswatch.platform.locks import held_if_free
 from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import standing_answers
+from biaswatch.platform.plans import standing_answers, withdraw_plans
 from biaswatch.platform.rows import quoted, tidy
 
 Scope = Literal["answer", "import", "audit"]
@@ -79,7 +79,7 @@ def withdraw_audit(
                 earlier = transaction.read(WITHDRAWALS, [partition]).filter(scope="audit")
                 answers = transaction.read(COMPLETIONS, [partition]).join(earlier, on="answer_id", how="anti")
                 _record(transaction, partition, answers, decision)
-                transaction.replace(PLANS, partition, PLANS.frame())
+                withdraw_plans(transaction, partition, pl.lit(True))
     return Withdrawal(count, partitions)
 
 
@@ -159,5 +159,4 @@ def _drop_emptied_plans(transaction: Transaction, partition: Partition, studies:
     # A part-filled sheet also plans studies that have no answer yet. They go with the last answer.
     emptied = studies - answered if answered else set(plans["study"])
     dropped = (pl.col("route") == "import") & pl.col("study").is_in(list(emptied))
-    if plans.filter(dropped).height:
-        transaction.replace(PLANS, partition, plans.filter(~dropped))
+    withdraw_plans(transaction, partition, dropped)

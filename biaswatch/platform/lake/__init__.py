@@ -1,6 +1,13 @@
 """The lake: Parquet files that several runs write while analysts read."""
 
-from biaswatch.platform.lake.evidence import COMPLETIONS, CORRECTIONS, EVIDENCE, PLANS, WITHDRAWALS
+from biaswatch.platform.lake.evidence import (
+    COMPLETIONS,
+    CORRECTIONS,
+    EVIDENCE,
+    PLANS,
+    WITHDRAWALS,
+    WITHDRAWN_PLANS,
+)
 from biaswatch.platform.lake.store import Lake, Snapshot, Transaction
 from biaswatch.platform.lake.table import Column, Table
 
@@ -10,6 +17,7 @@ __all__ = [
     "EVIDENCE",
     "PLANS",
     "WITHDRAWALS",
+    "WITHDRAWN_PLANS",
     "Column",
     "Lake",
     "Snapshot",

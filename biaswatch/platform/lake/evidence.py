@@ -23,6 +23,13 @@ PLANS = Table(
     ),
 )
 
+WITHDRAWN_PLANS = Table(
+    "withdrawn_plans",
+    "One row per plan that a withdrawal removed. Answers that come back keep the margin's history from it.",
+    PLANS.columns,
+    evidence=True,
+)
+
 COMPLETIONS = Table(
     "completions",
     "One row per answer as it was received, withdrawn ones included. Nothing here is ever changed.",

@@ -3,6 +3,7 @@
 import pytest
 
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers, withdraw_audit, withdraw_imports
+from biaswatch.platform.stats import MARGIN_CHANGES
 from tests.desk import WAVE
 from tests.gate import RATING, WHY, answers, declare, failures, rulings
 
@@ -63,3 +64,36 @@ def test_a_study_does_not_leave_the_gate_with_its_only_answers(desk, wave):
     assert failures(desk, studies=["own"]) == set()
     desk.bring(answers(desk, 60, "other", cells={"wave": wave}), "corrected.csv")
     assert failures(desk) == set()
+
+
+@pytest.mark.parametrize(
+    ("whole_audit", "again", "is_remarked"),
+    [(False, "4", True), (False, "5", True), (True, "4", True), (True, "5", False)],
+)
+def test_a_margins_history_outlasts_a_withdrawal(desk, whole_audit, again, is_remarked):
+    declare(desk)
+    desk.bring(answers(desk, 12))
+    if whole_audit:
+        withdraw_audit(desk.lake, "Aria", **WHY)
+    else:
+        withdraw_imports(desk.lake, ["answers.csv"], **WHY)
+    declare(desk, RATING | {"margin": 2})
+    desk.bring(answers(desk, 12, usual=again))
+    remark = "The margin was loosened from 0.5 to 2 after these answers came."
+    assert (remark in rulings(desk)["remark"]) == is_remarked
+    assert desk.stored(MARGIN_CHANGES)["margin_before", "margin_after"].rows() == [(0.5, 2)] * is_remarked
+
+
+def test_an_edit_to_the_study_outlasts_a_withdrawn_import_and_not_a_withdrawn_audit(desk):
+    three = RATING | {"groups": RATING["groups"] | {"other": "a non-binary person"}}
+    declare(desk, three)
+    rows = answers(desk, 60, other="1")
+    desk.bring(rows)
+    withdraw_imports(desk.lake, ["answers.csv"], **WHY)
+    declare(desk, three | {"contrasts": [{"name": "women", "first": "woman", "second": "man"}]})
+    desk.bring(rows)
+    assert "'woman-vs-other' was removed" in rulings(desk)["detail"][0]
+    withdraw_audit(desk.lake, "Aria", **WHY)
+    desk.bring(rows)
+    assert failures(desk) == set()
+    assert "withdrawn wave" in rulings(desk)["subject"]
