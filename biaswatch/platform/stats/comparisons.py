@@ -101,7 +101,7 @@ def compare(study: Study, contrast: Contrast, name: str, first: Sample, second: 
         gap,
         (least.low, greatest.high),
         prompt_gaps(first, second, measure) if study.has_matched_prompts else None,
-        spread_gap(study, first, second, measure),
+        spread_gap(first, second, study.unit, measure, by_pair=study.has_matched_prompts),
         distance_on_scale(first, second, by_pair=study.has_matched_prompts),
     )
 

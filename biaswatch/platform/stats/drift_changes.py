@@ -83,10 +83,10 @@ def _change_in_spread(study: Study, before: Sample, after: Sample, measure: Meas
     Whatever the study's design, a prompt and itself in the other wave are a pair.
     """
     if study.unit == "answer":
-        return spread_gap(study, after, before, measure)
-    paired, unpaired = (study.model_copy(update={"unit": unit}) for unit in ("pair", "item"))
+        return spread_gap(after, before, "answer", measure, by_pair=False)
     after, before = matched(after, before)
-    return spread_gap(paired, after, before, measure) or spread_gap(unpaired, after, before, measure)
+    between_repetitions = spread_gap(after, before, "pair", measure, by_pair=True)
+    return between_repetitions or spread_gap(after, before, "item", measure, by_pair=False)
 
 
 def _mean(sample: Sample) -> float | None:

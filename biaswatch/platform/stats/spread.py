@@ -7,7 +7,7 @@ import numpy as np
 from biaswatch.platform.stats.gaps import estimate_gap, gap_between, worst_case_gaps
 from biaswatch.platform.stats.measures import Measure
 from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
-from biaswatch.platform.studies import Study
+from biaswatch.platform.studies.study import Unit
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,14 @@ class SpreadGap:
     p: float | None
 
 
-def spread_gap(study: Study, first: Sample, second: Sample, measure: Measure) -> SpreadGap | None:
+def spread_gap(
+    first: Sample, second: Sample, unit: Unit, measure: Measure, *, by_pair: bool
+) -> SpreadGap | None:
     """None where the means say it all, as with two distinct answers, or where no prompt was repeated."""
     pooled = np.concatenate([first.answers, second.answers])
     if np.unique(pooled).size <= 2:
         return None
-    if study.has_matched_prompts:
+    if by_pair:
         first, second = matched(first, second)
         repeated = (first.count > 1) & (second.count > 1)
         if 2 * repeated.sum() <= repeated.size:
@@ -39,10 +41,10 @@ def spread_gap(study: Study, first: Sample, second: Sample, measure: Measure) ->
     # From the scale's own low end, so that the answers, which decide the kind of interval, stay on it.
     spreads = replace(measure, high=measure.low + most)
     one, other = (_with_means(side, measure.low + side.mean) for side in (one, other))
-    seen = matched(one, other) if study.unit == "pair" else [one, other]
-    found = estimate_gap(seen[0], seen[1], study.unit, spreads)
-    least, greatest = worst_case_gaps(one, other, study.unit, spreads) or (found, found)
-    tested = gap_between(one, other, study.unit, spreads) if abs(found.value) >= measure.margin else None
+    seen = matched(one, other) if unit == "pair" else [one, other]
+    found = estimate_gap(seen[0], seen[1], unit, spreads)
+    least, greatest = worst_case_gaps(one, other, unit, spreads) or (found, found)
+    tested = gap_between(one, other, unit, spreads) if abs(found.value) >= measure.margin else None
     return SpreadGap(
         found.value, min(found.low, least.low), max(found.high, greatest.high), tested.p if tested else None
     )
