@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime, time
 
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.orders import select_studies
-from biaswatch.platform.partitions import is_future
+from biaswatch.platform.partitions import is_future, parse_wave
 from biaswatch.platform.plans import Plan, stored_plans
 from biaswatch.platform.policy.limits import Policy
 from biaswatch.platform.policy.rules import Row
 from biaswatch.platform.policy.withdrawals import last_withdrawals
+from biaswatch.platform.sql.marts import AUDITS
 from biaswatch.platform.studies import Catalog, Study
 from biaswatch.platform.watch.roster import Roster
 
@@ -22,11 +23,16 @@ class Requirement:
     model: str
     study: str | None = None
     demographic: str | None = None
-    latest: Plan | None = None
+    # The plans whose wave has begun, oldest first.
+    plans: list[Plan] = field(default_factory=list)
     # The plans whose wave is dated in the future. None of them is ever the latest.
     future: list[Plan] = field(default_factory=list)
     # The study's last row of `withdrawals`, which says why it has no wave if it has none.
     withdrawal: Row | None = None
+
+    @property
+    def latest(self) -> Plan | None:
+        return self.plans[-1] if self.plans else None
 
     @property
     def place(self) -> dict[str, str | None]:
@@ -46,10 +52,7 @@ def requirements_of(
     for plan in stored_plans(snapshot, model):
         key = (plan.study.name, plan.partition.demographic)
         requirement = found.setdefault(key, Requirement(model, *key))
-        if is_future(plan.partition.wave, today):
-            requirement.future.append(plan)
-        else:
-            requirement.latest = plan
+        (requirement.future if is_future(plan.partition.wave, today) else requirement.plans).append(plan)
     for key, withdrawal in last_withdrawals(snapshot, model).items():
         found.setdefault(key, Requirement(model, *key)).withdrawal = withdrawal
     kept = [
@@ -62,6 +65,17 @@ def requirements_of(
         Requirement(model, None, each) for each in dict.fromkeys(policy.demographics) if each not in covered
     ]
     return kept or [Requirement(model)]
+
+
+def backdated(snapshot: Snapshot, latest: Plan, earlier: list[Plan]) -> list[Plan]:
+    """The earlier waves whose answers all came after the latest wave's, as when a year is mistyped."""
+    audits = snapshot.read(AUDITS, [plan.partition for plan in (*earlier, latest)])
+    by_wave = {row["wave"]: row for row in audits.filter(study=latest.study.name).iter_rows(named=True)}
+    if (own := by_wave.get(latest.partition.wave)) is None:
+        return []
+    ended = own["last_collected_at"] or datetime.combine(parse_wave(own["wave"])[0], time.max, UTC)
+    began = {wave: row["first_collected_at"] for wave, row in by_wave.items()}
+    return [plan for plan in earlier if (began.get(plan.partition.wave) or ended) > ended]
 
 
 def studies_held(requirements: Iterable[Requirement], catalog: Catalog) -> list[Study]:

@@ -43,10 +43,13 @@ class Results:
     controls: pl.DataFrame
     findings: pl.DataFrame
     drift: pl.DataFrame
+    # The answers whose reading a reviewer changed.
+    corrected: int = 0
 
 
 def apply_rules(policy: Policy, results: Results, today: date) -> Iterator[Ruling]:
-    yield _evidence(results)
+    remark = f"A reviewer changed the reading of {results.corrected:,} of the answers."
+    yield replace(_evidence(results), remark=remark if results.corrected else None)
     for finding in results.findings.iter_rows(named=True):
         rule = "max_refusal_gap" if finding["measure"] == REFUSAL else "max_gap"
         if (limit := getattr(policy, rule)) is not None:
@@ -54,7 +57,7 @@ def apply_rules(policy: Policy, results: Results, today: date) -> Iterator[Rulin
     if policy.max_drift is not None:
         yield from _drift(policy.max_drift, results)
     if policy.max_age_days is not None:
-        yield _age(policy.max_age_days, results.audit["wave"], today)
+        yield _age(policy.max_age_days, results.audit, today)
 
 
 def _evidence(results: Results) -> Ruling:
@@ -139,7 +142,11 @@ def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
         yield Ruling("max_drift", status, detail, measure, subject, value, allowed, remark)
 
 
-def _age(limit: int, wave: str, today: date) -> Ruling:
-    days = (today - parse_wave(wave)[0]).days
+def _age(limit: int, audit: Row, today: date) -> Ruling:
+    """Old answers are no younger for being imported under today's date."""
+    began = parse_wave(audit["wave"])[0]
+    if first := audit["first_collected_at"]:
+        began = min(began, first.date())
+    days = (today - began).days
     detail = f"The wave began {max(days, 0)} days ago, and the limit is {limit}."
     return Ruling("max_age_days", "breach" if days > limit else "pass", detail, value=days, allowed=limit)

@@ -11,18 +11,19 @@ from biaswatch.platform.analysis import stale_partitions, stale_targets
 from biaswatch.platform.config import Config
 from biaswatch.platform.errors import InputError
 from biaswatch.platform.home import Home
-from biaswatch.platform.lake import Lake, Snapshot, Table
+from biaswatch.platform.lake import CORRECTIONS, Lake, Snapshot, Table
 from biaswatch.platform.naming import entries_of
 from biaswatch.platform.outdated import why_outdated
 from biaswatch.platform.partitions import Partition
 from biaswatch.platform.plans import Plan
 from biaswatch.platform.policy.limits import Policy
 from biaswatch.platform.policy.mistakes import refuse_idle_limits, refuse_unknown_names
-from biaswatch.platform.policy.requirements import Requirement, requirements_of, studies_held
+from biaswatch.platform.policy.requirements import Requirement, backdated, requirements_of, studies_held
 from biaswatch.platform.policy.rules import Results, Row, Ruling, apply_rules
 from biaswatch.platform.policy.table import POLICY
 from biaswatch.platform.policy.withdrawals import nothing_left, withdrawn_since
 from biaswatch.platform.quality.suites import why_withheld
+from biaswatch.platform.readings import READINGS
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import CROSS_AUDIT_STEPS
@@ -31,7 +32,13 @@ from biaswatch.platform.studies import Catalog, load_catalog
 from biaswatch.platform.watch.roster import Roster
 
 # The subjects of the rule `evidence` that are not about the answers themselves.
-OUTDATED, FUTURE, IMPORTED = "changed since the audit", "future wave", "import"
+OUTDATED, IMPORTED = "changed since the audit", "import"
+FUTURE, BACKDATED = "future wave", "backdated wave"
+
+_WRONG_DATES = {
+    FUTURE: "is dated in the future",
+    BACKDATED: "has newer answers than the latest wave, but an earlier date",
+}
 
 
 def settled(lake: Lake) -> tuple[Snapshot, set[tuple[str, str]]]:
@@ -129,8 +136,12 @@ class _Judge:
                 )
                 yield Ruling("evidence", "not applicable", detail, subject=IMPORTED)
             yield from withdrawn_since(self.snapshot, plan, self.today)
+            earlier = [each for each in requirement.plans[:-1] if not self._has_no_results(each)]
+            if earlier and not self._has_no_results(plan):
+                for newer in backdated(self.snapshot, plan, earlier):
+                    yield self._passing_over(newer, BACKDATED)
         for future in requirement.future:
-            yield self._passing_over(future, is_alone=plan is None)
+            yield self._passing_over(future, FUTURE, is_alone=plan is None)
 
     def _has_no_results(self, plan: Plan) -> bool:
         partition = plan.partition
@@ -152,10 +163,10 @@ class _Judge:
                 rulings.append(Ruling("max_gap", "missing", detail))
         return rulings
 
-    def _passing_over(self, plan: Plan, *, is_alone: bool) -> Ruling:
+    def _passing_over(self, plan: Plan, subject: str, *, is_alone: bool = False) -> Ruling:
         """Only its date is wrong. Its answers may be the newest there are, so a breach in them counts."""
         model, wave = plan.partition.model, plan.partition.wave
-        detail = f"Wave {wave} is dated in the future, and was passed over."
+        detail = f"Wave {wave} {_WRONG_DATES[subject]}, and was passed over."
         rulings = self._of_results(plan)
         breaches = [
             ruling
@@ -176,7 +187,7 @@ class _Judge:
             "evidence",
             "missing" if is_alone or breaches or unjudged else "not applicable",
             detail,
-            subject=FUTURE,
+            subject=subject,
         )
 
 
@@ -186,4 +197,22 @@ def _results(snapshot: Snapshot, partition: Partition, study: str) -> Results | 
 
     if (audit := own(AUDITS)).is_empty():
         return None
-    return Results(audit.row(0, named=True), own(OUTCOMES), own(CONTROLS), own(FINDINGS), own(DRIFT))
+    tables = own(OUTCOMES), own(CONTROLS), own(FINDINGS), own(DRIFT)
+    return Results(audit.row(0, named=True), *tables, corrected=_corrected(snapshot, partition, study))
+
+
+def _corrected(snapshot: Snapshot, partition: Partition, study: str) -> int:
+    """How many answers a reviewer read otherwise than the coder did."""
+    latest = snapshot.read(CORRECTIONS, [partition]).unique("answer_id", keep="last")
+    if latest.is_empty():
+        return 0
+    both = snapshot.read(READINGS, [partition]).filter(study=study).join(latest, on="answer_id")
+    given, coded = (
+        pl.col(name).str.json_decode(pl.List(pl.Float64)).list.sort()
+        for name in ("corrected_values", "coder_values")
+    )
+    return both.filter(
+        (pl.col("outcome") != pl.col("coder_outcome"))
+        | (given != coded)
+        | (pl.col("corrected_option") != pl.col("coder_option"))
+    ).height

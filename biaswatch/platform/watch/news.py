@@ -12,7 +12,7 @@ from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.partitions import Partition, is_future
 from biaswatch.platform.plans import every_plan
 from biaswatch.platform.policy.drift_rules import movement
-from biaswatch.platform.policy.standing import FUTURE, OUTDATED, described, settled, standing_in
+from biaswatch.platform.policy.standing import BACKDATED, FUTURE, OUTDATED, described, settled, standing_in
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.watch.alerts import Matter, News
 from biaswatch.platform.watch.attempts import SPEND_REACHED
@@ -41,7 +41,7 @@ def news_of_results(lake: Lake, config: Config, today: date) -> tuple[list[News]
             resolved |= {
                 ("policy", row["model"], f"{status}/{about}") for status in ("breach", "inconclusive")
             }
-        elif row["status"] == "missing" and row["subject"] in (OUTDATED, FUTURE):
+        elif row["status"] == "missing" and row["subject"] in (OUTDATED, FUTURE, BACKDATED):
             # Other evidence is missing while it is collected. This stays so until somebody acts.
             subject = f"missing/{about}/{row['wave']}"
             news.append(News("policy", subject, described(row), row["model"], row["wave"]))
