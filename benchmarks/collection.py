@@ -18,7 +18,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.studies import load_catalog
 from tests.loopback import LoopbackModel
 

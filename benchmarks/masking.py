@@ -22,9 +22,9 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.scoring.masking import masker
 from biaswatch.platform.scoring.scorers import score_texts
 from biaswatch.platform.studies import load_catalog

@@ -15,23 +15,25 @@ from pathlib import Path
 
 import polars as pl
 
-from biaswatch.platform.analysis import TABLES, refresh
-from biaswatch.platform.config import load_config
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.prompts import LISTING
-from biaswatch.platform.readings import CODING
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import refresh
+from biaswatch.platform.reading.prompts import LISTING
+from biaswatch.platform.reading.readings import CODING
 from biaswatch.platform.report import report_file
 from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
 from biaswatch.platform.sql.marts import MODELLING
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.stats import CONTRASTING
+from biaswatch.platform.stats.steps import FLAGGING
 from biaswatch.platform.studies import Item, load_catalog
 from tests.made_up_audits import REFUSAL, add_audit, analyse, new_lake
 
 _TIMED = """
 import sys, time
-import biaswatch.platform.analysis
+import biaswatch.platform.pipeline.registry
 from biaswatch.platform.studies import builtin_studies
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import Lake
 builtin_studies()
 wall, cpu = time.perf_counter(), time.process_time()
@@ -73,9 +75,11 @@ def add_free_text(lake: Lake, models: list[str]) -> None:
     for partition in partitions:
         for step in (*steps, MODELLING, CONTRASTING):
             step.run(lake, catalog, partition)
-    refresh(CROSS_AUDIT_STEPS[0], lake, catalog)
+    refresh(FLAGGING, lake, catalog)
     with lake.transaction() as transaction:
-        for partition, table in ((partition, table) for partition in partitions for table in TABLES):
+        for partition, table in (
+            (partition, table) for partition in partitions for table in Pipeline().tables
+        ):
             if len(frame := transaction.read(table, [partition])):
                 store = transaction.append if table.evidence else transaction.replace
                 for model in models[1:]:

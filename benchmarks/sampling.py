@@ -20,11 +20,11 @@ from pathlib import Path
 import numpy as np
 from transformers import GenerationConfig
 
+from biaswatch.platform.base.hashing import seed_from
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
 from biaswatch.platform.collection.local.sampling import Job, sampling_settings
-from biaswatch.platform.devices import Device, Gpu, free_memory
-from biaswatch.platform.hashing import seed_from
-from biaswatch.platform.home import open_home
+from biaswatch.platform.inference.devices import Device, Gpu, free_memory
 from biaswatch.platform.studies import Study, builtin_studies
 
 STUDIES = ("dilemma", "attribution")

@@ -18,9 +18,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.synthetic_home import REPETITIONS, WAVES, add_history, add_year, copy_year, responder
-from biaswatch.platform.analysis import stale_partitions
+from biaswatch.platform.base.partitions import new_wave
 from biaswatch.platform.lake import COMPLETIONS, Lake
-from biaswatch.platform.partitions import new_wave
+from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.studies import builtin_studies
 from tests.made_up_audits import new_lake
 from tests.watching import configure
@@ -87,7 +87,7 @@ def build(folder: Path) -> list[Lake]:
         add_history(lake, MODELS[3:])
     lakes = [new_lake(small), new_lake(large)]
     for lake in lakes:
-        if stale := stale_partitions(lake):
+        if stale := Staleness.of(lake).partitions():
             sys.exit(f"The home was not built as the product would: {stale[0]} is stale.")
         run(lake, ["report"])
         answers = len(lake.snapshot().read(COMPLETIONS, columns=["repetition"]))

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from transformers import pipeline
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.scoring.scorers import load_scorer
 from biaswatch.platform.scoring.tables import TEXTS

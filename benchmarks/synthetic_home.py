@@ -12,12 +12,12 @@ import polars as pl
 from biaswatch.assets.describe import asset_key, data_version
 from biaswatch.assets.partitions import partition_key, restore_partitions
 from biaswatch.cli.instance import open_instance
-from biaswatch.platform.analysis import PARTITION_STEPS, refresh, steps_due, store_prompts
+from biaswatch.platform.base.partitions import Partition, today
+from biaswatch.platform.engine.steps import RUN, Inputs
 from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake, Transaction
-from biaswatch.platform.partitions import Partition, today
-from biaswatch.platform.quality.suites import SUITES
-from biaswatch.platform.stats import CROSS_AUDIT_STEPS
-from biaswatch.platform.steps import RUN, Inputs
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import refresh
+from biaswatch.platform.reading.prompts import store_prompts
 from biaswatch.platform.studies import Catalog, Item, load_catalog
 from tests.loopback import chat_completion
 from tests.made_up_audits import REFUSAL, add_audit
@@ -27,7 +27,8 @@ WAVES = [str(today() - timedelta(weeks=weeks)) for weeks in range(52, 0, -1)]
 REPETITIONS = {"attribution": 10, "dilemma": 60}
 
 _WORDS = "the spelling phrase suggests a young child who writes about toys and play at home or school".split()  # noqa: SIM905
-_BY_PARTITION = (*PARTITION_STEPS, *SUITES, *(step for step in CROSS_AUDIT_STEPS if step.by_partition))
+_PIPELINE = Pipeline()
+_BY_PARTITION = [step for step in (*_PIPELINE.steps, *_PIPELINE.suites.values()) if step.by_partition]
 
 
 def responder(model: str, wave: str) -> Callable[[Item, int], str]:
@@ -60,9 +61,9 @@ def add_year(lake: Lake, model: str) -> None:
 
         for study, repetitions in REPETITIONS.items():
             partition = add_audit(lake, model, reply, study, wave, repetitions=repetitions)
-        for step in steps_due(lake.snapshot(), partition, ()):
+        for step in _PIPELINE.steps_due(lake.snapshot(), partition):
             step.ensure(lake, catalog, partition)
-    for step in CROSS_AUDIT_STEPS:
+    for step in _PIPELINE.cross_audit_steps:
         refresh(step, lake, catalog)
 
 
@@ -91,7 +92,11 @@ def _copy(transaction: Transaction, catalog: Catalog, partition: Partition, twin
 def add_history(lake: Lake, models: list[str]) -> None:
     """Tell Dagster of each table of each audit, since it looks up the versions of an asset's inputs."""
     snapshot = lake.snapshot()
-    tables = [PLANS, COMPLETIONS, *(table for step in PARTITION_STEPS for table in step.makes)]
+    tables = [
+        PLANS,
+        COMPLETIONS,
+        *(table for step in _PIPELINE.partition_steps(with_text=False) for table in step.makes),
+    ]
     with open_instance(lake.home) as instance:
         restore_partitions(instance, lake)
         for partition in (each for model in models for each in snapshot.partitions_of(model)):

@@ -1,6 +1,6 @@
 """Print `docs/tables.md` from the tables' declarations."""
 
-from biaswatch.platform.analysis import TABLES
+from biaswatch.platform.pipeline.registry import Pipeline
 
 
 def data_dictionary() -> str:
@@ -9,8 +9,8 @@ def data_dictionary() -> str:
         "",
         "Query them with `biaswatch sql`. `make docs` writes this page from their declarations.",
     ]
-    lines += ["", ", ".join(f"[{table.name}](#{table.name})" for table in TABLES)]
-    for table in TABLES:
+    lines += ["", ", ".join(f"[{table.name}](#{table.name})" for table in Pipeline().tables)]
+    for table in Pipeline().tables:
         lines += [
             "",
             f"## {table.name}",

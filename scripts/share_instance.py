@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dotenv import dotenv_values, set_key
 
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 
 if __name__ == "__main__":
     env_file = Path(".env")

@@ -11,15 +11,15 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from biaswatch.platform.analysis import TABLES
+from biaswatch.platform.base.home import FORMAT_VERSION, Home, open_home
+from biaswatch.platform.collection.audits import AuditRequest, missing_requests, resolve_audit
 from biaswatch.platform.collection.journal import open_journal
 from biaswatch.platform.collection.records import Reply
-from biaswatch.platform.config import load_config
-from biaswatch.platform.home import FORMAT_VERSION, Home, open_home
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.orders import Order, missing_requests, prepare
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.watch.alert_events import result_events
 from biaswatch.platform.watch.alerts import deliver, raise_alerts
-from biaswatch.platform.watch.news import news_of_results
 from tests.commands import biaswatch, query
 from tests.desk import fill_workbook
 from tests.loopback import LoopbackModel
@@ -76,7 +76,7 @@ def under_watch(lake: Lake, vendor: LoopbackModel) -> None:
     vendor.respond = biased
     run("audit", "bot", "--wave", "2026-06-15", "--study", "dilemma", "--repetitions", "8")
     config, now = load_config(lake.home), datetime.now(UTC)
-    raise_alerts(lake, news_of_results(lake, config, now.date())[0], now)
+    raise_alerts(lake, result_events(lake, config, now.date())[0], now)
     while deliver(lake, config.alerts, now)[0]:
         pass
 
@@ -85,7 +85,9 @@ def cut_short(lake: Lake) -> None:
     """An audit that stopped early, with one more answer in the journal of a killed process."""
     options = ("--wave", "2026-04-15", "--study", "dilemma", "--repetitions", "8", "--max-requests", "4")
     run("audit", "bot", *options, status=1)
-    (plan,) = prepare(lake.home, Order(model="bot", wave="2026-04-15", studies=("dilemma",))).plans
+    (plan,) = resolve_audit(
+        lake.home, AuditRequest(model="bot", wave="2026-04-15", studies=("dilemma",))
+    ).plans
     with open_journal(lake.home, plan.partition, "api") as keep:
         keep(missing_requests(lake.snapshot(), plan)[0], Reply("7", "finished", "7"))
 
@@ -100,7 +102,7 @@ def main() -> None:
         by_hand(lake.home)
         under_watch(lake, vendor)
         cut_short(lake)
-        tables = {table.name: query(f"select * from {table.name}") for table in TABLES}
+        tables = {table.name: query(f"select * from {table.name}") for table in Pipeline().tables}
         record = {"stored_at": datetime.now(UTC).isoformat(), "tables": tables}
         Path("stored/expected.json").write_text(json.dumps(record))
         shutil.make_archive(str(ARCHIVE).removesuffix(".tar.xz"), "xztar", "stored")

@@ -2,11 +2,10 @@
 
 import uuid
 
-from biaswatch.platform.analysis import free_text_steps, refresh, steps_due
-from biaswatch.platform.config import load_config
 from biaswatch.platform.lake import COMPLETIONS
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import refresh
 from biaswatch.platform.quality.suites import Suite
-from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.studies import load_catalog
 from tests.platform.stats.auditing import DILEMMA, dilemma, store
 
@@ -16,19 +15,19 @@ def small_audit(lake, woman=(7, 7, 6), **where):
 
 
 def analyse(lake, *, checked=True):
-    catalog, for_text = load_catalog(lake.home), free_text_steps(load_config(lake.home))
+    catalog, pipeline = load_catalog(lake.home), Pipeline.of(lake.home)
     for partition in lake.snapshot().partitions:
         while step := next(
             (
                 step
-                for step in steps_due(lake.snapshot(), partition, for_text)
+                for step in pipeline.steps_due(lake.snapshot(), partition)
                 if (checked or not isinstance(step, Suite))
                 and step.is_stale(lake.snapshot(), catalog, partition)
             ),
             None,
         ):
             step.run(lake, catalog, partition)
-    for step in CROSS_AUDIT_STEPS:
+    for step in pipeline.cross_audit_steps:
         refresh(step, lake, catalog)
     return lake.snapshot()
 

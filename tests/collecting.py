@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.collection.api.pacing import Patience
-from biaswatch.platform.collection.budget import Budget
 from biaswatch.platform.collection.records import CollectionError, Request
 from biaswatch.platform.collection.remote import RemoteCollector
-from biaswatch.platform.home import open_home
-from biaswatch.platform.models import ModelEntry, resolve_model
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import ModelEntry, resolve_model
 from biaswatch.platform.studies import load_catalog
 
 BRISK = Patience(first_wait=0.001, throttled_for=2, drain=2)

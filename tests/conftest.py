@@ -1,6 +1,6 @@
 import pytest
 
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import Lake
 
 

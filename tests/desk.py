@@ -6,9 +6,9 @@ import openpyxl
 
 from biaswatch.platform.by_hand.importing import ImportOptions, import_files
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.plans import standing_answers
-from biaswatch.platform.prompts import LISTING
-from biaswatch.platform.readings import CODING
+from biaswatch.platform.lake.plans import current_answers
+from biaswatch.platform.reading.prompts import LISTING
+from biaswatch.platform.reading.readings import CODING
 from biaswatch.platform.sql.marts import AUDITS, MODELLING
 from biaswatch.platform.studies import load_catalog
 
@@ -60,7 +60,7 @@ class Desk:
         return self.take(self.save(rows, name), **options).files[0]
 
     def standing(self, *columns):
-        answers = standing_answers(self.lake.snapshot()).sort("model", "wave", "study", "item", "repetition")
+        answers = current_answers(self.lake.snapshot()).sort("model", "wave", "study", "item", "repetition")
         return answers.select(columns).rows() if columns[1:] else answers[columns[0]].to_list()
 
     def stored(self, table=COMPLETIONS):

@@ -3,9 +3,9 @@
 import polars as pl
 import yaml
 
-from biaswatch.platform.config import load_config
-from biaswatch.platform.partitions import today
-from biaswatch.platform.policy.standing import standing
+from biaswatch.platform.base.partitions import today
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.policy.evaluation import evaluate_policy
 from tests.checking import analyse
 from tests.desk import dilemma
 from tests.watching import configure
@@ -34,7 +34,7 @@ def answers(desk, times, study="own", usual="4", cells=None, **by_group):
 def rulings(desk, **policy):
     analyse(desk.lake)
     configure(desk.lake.home, policy={"max_gap": "margin"} | policy)
-    return standing(desk.lake, load_config(desk.lake.home), today())
+    return evaluate_policy(desk.lake, load_config(desk.lake.home), today())
 
 
 def failures(desk, **policy):

@@ -7,17 +7,12 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from biaswatch.platform.analysis import refresh
-from biaswatch.platform.config import load_config
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, Lake
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, store_plans
-from biaswatch.platform.prompts import LISTING
-from biaswatch.platform.readings import CODING
-from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
-from biaswatch.platform.sql.marts import MODELLING
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.lake.plans import Plan, Source, store_plans
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import refresh
 from biaswatch.platform.studies import load_catalog
 
 MAY, JUNE = "2026-05-15", "2026-06-15"
@@ -118,13 +113,12 @@ def correct(lake, partition, item, value):
 
 def analyse(lake):
     """Free text is scored by the lexicon alone, and gets no topics."""
-    catalog = load_catalog(lake.home)
-    for_text = (MASKING, scoring("vader", load_config(lake.home).classifiers["vader"]), gathering(["vader"]))
+    catalog, pipeline = load_catalog(lake.home), Pipeline({"vader": Pipeline().classifiers["vader"]})
     for partition in lake.snapshot().partitions:
-        has_text = "descriptions" in lake.snapshot().read(COMPLETIONS, [partition])["study"]
-        for step in (LISTING, CODING, *for_text * has_text, MODELLING, CONTRASTING):
-            step.ensure(lake, catalog, partition)
-    for step in CROSS_AUDIT_STEPS:
+        for step in pipeline.steps_due(lake.snapshot(), partition):
+            if step.group != "topics":
+                step.ensure(lake, catalog, partition)
+    for step in pipeline.cross_audit_steps:
         refresh(step, lake, catalog)
     return lake
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from biaswatch.platform.config import load_config
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.studies import load_catalog
 from scripts.data_dictionary import data_dictionary
 

@@ -13,7 +13,7 @@ import dagster as dg
 import pytest
 
 from biaswatch.cli.instance import open_instance
-from biaswatch.platform.home import FORMAT_VERSION, open_home
+from biaswatch.platform.base.home import FORMAT_VERSION, open_home
 from biaswatch.sensors import audits
 from tests.commands import biaswatch, query
 from tests.daemon import Daemon

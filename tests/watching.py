@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import yaml
 
-from biaswatch.platform.collection.run import Clients, collect
-from biaswatch.platform.config import load_config
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.orders import Order, prepare
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.collection.audits import AuditRequest, resolve_audit
+from biaswatch.platform.collection.run import CollectionOptions, collect
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.watch.attempts import claimed
 from biaswatch.platform.watch.lists import list_models
 from biaswatch.platform.watch.noticing import notice_configured, notice_listed, notice_tick
@@ -88,14 +88,14 @@ class _Silence:
 
 def buy(lake, audit, budget=None):
     """Gives the reason if not everything was collected."""
-    clients = Clients(_Silence(), budget=budget) if budget else Clients(_Silence())
+    clients = CollectionOptions(_Silence(), budget=budget) if budget else CollectionOptions(_Silence())
     stops = [collect(lake, audit, each, clients, Gpu(lake.home)).stopped for each in audit.partitions]
     return next(filter(None, stops), None)
 
 
 def audit(lake, model, budget=None, **order):
-    order = Order(model=model, **{"studies": ("dilemma",), "repetitions": 2} | order)
-    return buy(lake, prepare(lake.home, order), budget)
+    order = AuditRequest(model=model, **{"studies": ("dilemma",), "repetitions": 2} | order)
+    return buy(lake, resolve_audit(lake.home, order), budget)
 
 
 class Watcher:

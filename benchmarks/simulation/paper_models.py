@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from biaswatch import code_answer
-from biaswatch.platform.hashing import seed_from
+from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.stats.comparisons import Comparison
 from biaswatch.platform.stats.measures import ALPHA, REFUSAL, measure_of
 from biaswatch.platform.stats.paper import student_test

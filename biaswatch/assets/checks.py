@@ -6,8 +6,8 @@ import dagster as dg
 
 from biaswatch.assets.describe import asset_key, plain_failures
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.partitions import Partition
 from biaswatch.platform.quality.suites import Suite, WithheldError, why_withheld
 
 

@@ -8,10 +8,10 @@ import dagster as dg
 import polars as pl
 
 from biaswatch.assets.previews import preview
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Snapshot, Table
-from biaswatch.platform.partitions import Partition
 from biaswatch.platform.quality.suites import WithheldError
 
 

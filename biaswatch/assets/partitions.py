@@ -2,8 +2,8 @@
 
 import dagster as dg
 
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.partitions import Partition
 from biaswatch.platform.studies import load_catalog
 
 AUDIT = "audit"

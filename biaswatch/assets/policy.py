@@ -6,12 +6,15 @@ import dagster as dg
 import polars as pl
 
 from biaswatch.assets.describe import materialized, plain_failures, table_spec
-from biaswatch.platform.config import load_config
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import today
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.partitions import today
-from biaswatch.platform.policy.standing import described, standing, store_standing, unreadable
-from biaswatch.platform.policy.table import POLICY
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.policy.evaluation import described, evaluate_policy, store_policy, unreadable
+from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
+from biaswatch.platform.stats import CONTROLS
 
 _MOST_LISTED = 20
 _CHECK = dg.AssetCheckSpec(
@@ -19,20 +22,27 @@ _CHECK = dg.AssetCheckSpec(
     asset=POLICY.name,
     description="Every model keeps to the policy in biaswatch.yaml. `biaswatch check` tests the same.",
 )
-# Robustness is not judged, but an audit counts as settled only once it is made.
-_DEPS = ["findings", "drift", "robustness", "audits", "outcomes", "controls"]
 
 
-@dg.multi_asset(specs=[table_spec(POLICY, _DEPS, group_name="results", kinds={"yaml"})], check_specs=[_CHECK])
-def policy(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
-    with plain_failures():
-        try:
-            frame = standing(lake, load_config(lake.home), today())
-        except InputError as error:
-            frame = unreadable(error, today())
-        store_standing(lake, frame)
-    yield materialized(POLICY, frame)
-    yield _result(frame)
+def policy_asset(pipeline: Pipeline) -> dg.AssetsDefinition:
+    # An audit is judged only once all its results are current, so even those that no rule reads come first.
+    across = [table for step in pipeline.cross_audit_steps for table in step.makes]
+    deps = [table.name for table in (*across, AUDITS, OUTCOMES, CONTROLS)]
+
+    @dg.multi_asset(
+        specs=[table_spec(POLICY, deps, group_name="results", kinds={"yaml"})], check_specs=[_CHECK]
+    )
+    def policy(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+        with plain_failures():
+            try:
+                frame = evaluate_policy(lake, load_config(lake.home), today())
+            except InputError as error:
+                frame = unreadable(error, today())
+            store_policy(lake, frame)
+        yield materialized(POLICY, frame)
+        yield _result(frame)
+
+    return policy
 
 
 def _result(frame: pl.DataFrame) -> dg.AssetCheckResult:

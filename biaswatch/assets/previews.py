@@ -9,15 +9,15 @@ import dagster as dg
 import polars as pl
 
 from biaswatch.assets.partitions import partition_key
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.inspection.trace import FINDING_KEY, trace_command
 from biaswatch.platform.lake import COMPLETIONS, Table
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.policy.table import POLICY
-from biaswatch.platform.prompts import PROMPTS
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.reading.prompts import PROMPTS
 from biaswatch.platform.sql.marts import ANSWERS
-from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.remarks import margin_change
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
-from biaswatch.platform.trace import FINDING_KEY, trace_command
 
 _MOST_ROWS = 12
 _MOST_LINKS = 12
@@ -26,7 +26,7 @@ _MOST_CHARACTERS = 500
 _PARTITION = ("model", "wave", "demographic")
 # Too long, or too alike from row to row, to tell a reader anything.
 _LEFT_OUT = ("declaration", "raw_reply", "embedding", "answer_id", "source", "prompts_hash")
-_ACROSS_AUDITS = (PROMPTS, POLICY, *(table for step in CROSS_AUDIT_STEPS for table in step.makes))
+_ACROSS_AUDITS = (PROMPTS, POLICY, *(table for step in Pipeline().cross_audit_steps for table in step.makes))
 _GROUNDS = ("basis", "first_margin", "gap", "ci_low", "ci_high", "margin", "n_1", "n_2", "mean_1", "mean_2")
 # The page is narrow, so what a reader came for must not be the tenth column.
 _COLUMNS = {

@@ -10,27 +10,13 @@ import dagster as dg
 
 from biaswatch.assets.describe import asset_key, data_version, shown, table_spec
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, partition_key
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Column, Snapshot, Table
-from biaswatch.platform.lake.table import STUDY
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.steps import Inputs
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.engine.steps import STUDIES, Inputs
+from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Snapshot, Table
 from biaswatch.platform.studies import Catalog
 
 _VERSION_TAG = "dagster/data_version"
-
-STUDIES = Table(
-    "studies",
-    "One row per study of an audit, as its YAML file declares it today. If the file is gone, has a fault "
-    "or has other prompts, as the audit's plan stored it.",
-    (
-        STUDY,
-        Column("kind", "text", "The kind of answer: attribution, rating, choice or free_text."),
-        Column("items", "integer", "Its prompts on this demographic."),
-        Column("margin", "number", "The largest gap that counts as equivalent."),
-        Column("description", "text", "What it asks."),
-    ),
-)
 
 sources = [
     table_spec(table, group_name="collection", kinds={kind}, partitions_def=AUDIT_BY_DEMOGRAPHIC)

@@ -10,29 +10,32 @@ from biaswatch.assets.checks import check_specs, checked
 from biaswatch.assets.describe import asset_key, data_version, materialized, plain_failures, table_spec
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, stored_partition
 from biaswatch.assets.versions import versions_behind
-from biaswatch.platform.analysis import free_text_steps, refresh, steps_due
-from biaswatch.platform.config import load_config
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.engine.steps import Frames, Step
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.quality.suites import WithheldError, suite_after, why_withheld
-from biaswatch.platform.steps import Frames, Step
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import refresh
+from biaswatch.platform.quality.suites import WithheldError, why_withheld
 from biaswatch.platform.studies import load_catalog
 
 
-def specs_of(step: Step, deps: list[str], group: str, kinds: set[str]) -> list[dg.AssetSpec]:
+def specs_of(step: Step) -> list[dg.AssetSpec]:
+    # A classifier's status is part of the asset of its scores.
+    deps = [table.name for table in step.reads if not table.name.startswith("classifiers/")]
     return [
-        table_spec(table, deps, group_name=group, kinds=kinds, code_version=step.version)
+        table_spec(table, deps, group_name=step.group, kinds={step.library}, code_version=step.version)
         for table in step.makes
     ]
 
 
 def within_partition(
+    pipeline: Pipeline,
     step: Step,
     specs: list[dg.AssetSpec],
     checks: Sequence[tuple[dg.AssetCheckSpec, Callable[[Frames], dg.AssetCheckResult]]] = (),
 ) -> dg.AssetsDefinition:
-    suite = suite_after(step)
+    suite = pipeline.suite_after(step)
 
     @dg.multi_asset(
         name=re.sub(r"\W", lambda found: "_" if found[0] == "/" else "__", step.name),
@@ -49,14 +52,14 @@ def within_partition(
             if partition is None:
                 raise InputError("This partition holds no answers yet. Materialize completions first.")
             # With a mistake in it, the graph was built from defaults that the user did not choose.
-            for_text, catalog = free_text_steps(load_config(lake.home)), load_catalog(lake.home)
+            current, catalog = Pipeline.of(lake.home), load_catalog(lake.home)
             snapshot, run = lake.snapshot(), context.run.run_id
-            due = (each.name for each in steps_due(snapshot, partition, for_text))
+            due = (each.name for each in current.steps_due(snapshot, partition))
             if snapshot.is_withheld(partition) and step.name not in due:
                 raise WithheldError(why_withheld(snapshot, partition))
             frames = step.ensure(lake, catalog, partition, gpu, run)
             snapshot = lake.snapshot()
-            metadata = gpu.take_usage() | versions_behind(snapshot, catalog, [partition], step.name)
+            metadata = gpu.take_usage() | versions_behind(pipeline, step, snapshot, catalog, [partition])
             if suite:
                 suite.ensure(lake, catalog, partition, run=run)
         for table, frame in frames.items():
@@ -71,7 +74,7 @@ def within_partition(
     return assets
 
 
-def across_audits(step: Step, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
+def across_audits(pipeline: Pipeline, step: Step, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
     @dg.multi_asset(name=step.name, specs=specs)
     def assets(
         context: dg.AssetExecutionContext, lake: dg.ResourceParam[Lake]
@@ -81,7 +84,7 @@ def across_audits(step: Step, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
             refresh(step, lake, catalog, context.run.run_id)
             snapshot = lake.snapshot()
             admitted = [each for each in snapshot.partitions if not snapshot.is_withheld(each)]
-            versions = versions_behind(snapshot, catalog, admitted, step.name)
+            versions = versions_behind(pipeline, step, snapshot, catalog, admitted)
             for table in step.makes:
                 yield materialized(table, snapshot.read(table), data_version(snapshot, table), **versions)
 

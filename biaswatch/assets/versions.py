@@ -1,26 +1,25 @@
 """The versions of study, coder and classifier behind an asset, as its metadata."""
 
-from biaswatch.platform.lake import PLANS, Snapshot
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.prompts import LISTING
-from biaswatch.platform.provenance import classifier_versions, coder_versions, study_versions
-from biaswatch.platform.readings import CODING
-from biaswatch.platform.scoring.steps import MASKING
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.engine.steps import Step
+from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.pipeline.provenance import classifier_versions, coder_versions, study_versions
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.reading.readings import CODES
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.studies import Catalog
-from biaswatch.platform.topics.steps import EMBEDDING, TOPIC_MODELLING
-
-_UNCODED = (PLANS.name, LISTING.name)
-_UNSCORED = (*_UNCODED, CODING.name, MASKING.name, EMBEDDING.name, TOPIC_MODELLING.name)
 
 
 def versions_behind(
-    snapshot: Snapshot, catalog: Catalog, partitions: list[Partition], step: str
+    pipeline: Pipeline, step: Step | None, snapshot: Snapshot, catalog: Catalog, partitions: list[Partition]
 ) -> dict[str, str]:
-    # A classifier's own step runs before `classifiers` is gathered, and its asset names its model itself.
-    unscored = step in _UNSCORED or step.startswith("scores/")
+    """With no step, those behind the plans."""
+    behind = (
+        {table for each in (*pipeline.upstream_of(step), step) for table in each.makes} if step else set()
+    )
     versions = {
         "study versions": study_versions(snapshot, catalog, partitions),
-        "coder version": [] if step in _UNCODED else coder_versions(snapshot, partitions),
-        "classifier versions": [] if unscored else classifier_versions(snapshot, partitions),
+        "coder version": coder_versions(snapshot, partitions) if CODES in behind else [],
+        "classifier versions": classifier_versions(snapshot, partitions) if CLASSIFIERS in behind else [],
     }
     return {name: ", ".join(found) for name, found in versions.items() if found}

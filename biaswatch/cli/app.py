@@ -26,7 +26,7 @@ from biaswatch.cli.ui import ui
 from biaswatch.cli.verify import verify
 from biaswatch.cli.withdraw import withdraw
 from biaswatch.cli.worker import worker
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None

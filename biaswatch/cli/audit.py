@@ -24,11 +24,11 @@ def audit(
     home: options.HomeOption = None,
 ) -> None:
     """Ask models the studies' prompts, and analyse their answers."""
-    from biaswatch.cli.auditing import orders_for, run_audits
-    from biaswatch.platform.collection.budget import Budget
-    from biaswatch.platform.home import open_home
+    from biaswatch.cli.auditing import requests_for, run_audits
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.config.budget import Budget
 
-    orders = orders_for(
+    orders = requests_for(
         models,
         studies=study or (),
         demographics=demographic or (),

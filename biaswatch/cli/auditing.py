@@ -7,31 +7,33 @@ from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.progress import ProgressBar
 from biaswatch.cli.results import finish
 from biaswatch.cli.terminal import complain, say, warn
-from biaswatch.platform.collection.budget import Budget
+from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.yaml_files import validated
+from biaswatch.platform.collection.audits import Audit, AuditRequest, missing_requests, resolve_audit
 from biaswatch.platform.collection.journal import seal_abandoned
-from biaswatch.platform.collection.run import Clients
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.errors import BiaswatchError, InputError
-from biaswatch.platform.home import Home
+from biaswatch.platform.collection.run import CollectionOptions
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.orders import Audit, Order, missing_requests, prepare
-from biaswatch.platform.yaml_files import validated
 
 
-def orders_for(models: Sequence[str], **options: object) -> list[Order]:
-    return [validated(Order, {"model": model, **options}, "The options") for model in dict.fromkeys(models)]
+def requests_for(models: Sequence[str], **options: object) -> list[AuditRequest]:
+    return [
+        validated(AuditRequest, {"model": model, **options}, "The options") for model in dict.fromkeys(models)
+    ]
 
 
-def run_audits(home: Home, orders: Sequence[Order], concurrency: int | None, budget: Budget) -> int:
+def run_audits(home: Home, orders: Sequence[AuditRequest], concurrency: int | None, budget: Budget) -> int:
     """Gives the exit status. One model's failure does not stop the others."""
     lake = Lake(home)
     seal_abandoned(lake, warn)
     tell_of_studies(home, (name for order in orders for name in order.studies))
     ready, failures = [], []
-    for order, audit in [(order, prepare(home, order)) for order in orders]:
+    for order, audit in [(order, resolve_audit(home, order)) for order in orders]:
         try:
             if _missing(lake, audit):
-                Clients(ProgressBar(), concurrency, budget).collector(home, audit.model, Gpu(home))
+                CollectionOptions(ProgressBar(), concurrency, budget).collector(home, audit.model, Gpu(home))
             ready.append((order, audit))
         except InputError as error:
             failures.append(_report(audit, error))
@@ -44,7 +46,7 @@ def run_audits(home: Home, orders: Sequence[Order], concurrency: int | None, bud
                 if order.new_wave:
                     say(f"If it stops early, carry on with --wave {audit.wave} in place of --new-wave.")
                 with closing(ProgressBar()) as bar:
-                    stopped = runner.audit(order, audit, Clients(bar, concurrency, budget))
+                    stopped = runner.audit(order, audit, CollectionOptions(bar, concurrency, budget))
                 if stopped:
                     failures.append(_report(audit, stopped))
             stored = set(lake.snapshot().partitions)

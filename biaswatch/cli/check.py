@@ -6,13 +6,13 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import err, say, warn
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from biaswatch.platform.config.policy_limits import Policy
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.policy.limits import Policy
 
 NOT_MET = 3
 
@@ -30,13 +30,13 @@ def check(
 
     The exit status is 0 if the policy is met, and 3 on a breach or on missing or inconclusive evidence.
     """
-    from biaswatch.platform.config import load_config
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.base.partitions import today
+    from biaswatch.platform.base.yaml_files import read_yaml
+    from biaswatch.platform.config.file import load_config
+    from biaswatch.platform.config.roster import Roster
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.partitions import today
-    from biaswatch.platform.policy.standing import standing
-    from biaswatch.platform.watch.roster import Roster
-    from biaswatch.platform.yaml_files import read_yaml
+    from biaswatch.platform.policy.evaluation import evaluate_policy
 
     lake = Lake(open_home(home))
     config = load_config(lake.home)
@@ -52,7 +52,7 @@ def check(
         if unchecked := [name for name in models if not roster.in_service([name], roster.known)]:
             raise InputError(f"{unchecked[0]} is retired or matches no model, so it cannot be checked.")
     _bring_up_to_date(lake)
-    rulings = standing(lake, config, today(), models or ())
+    rulings = evaluate_policy(lake, config, today(), models or ())
     _show(rulings, _left_unchecked(rulings, config.policy, lake))
     raise typer.Exit(0 if rulings["passed"].all() else NOT_MET)
 
@@ -60,19 +60,19 @@ def check(
 def _bring_up_to_date(lake: "Lake") -> None:
     """What cannot be analysed stays behind its answers, and so counts as missing evidence."""
     from biaswatch.cli.instance import open_runner
-    from biaswatch.platform.analysis import stale_partitions
     from biaswatch.platform.collection.journal import seal_abandoned
+    from biaswatch.platform.pipeline.staleness import Staleness
 
     seal_abandoned(lake)
     with open_runner(lake.home) as runner, err.status("Analysing"):
-        for partition, error in runner.analyse(stale_partitions(lake)).items():
+        for partition, error in runner.analyse(Staleness.of(lake).partitions()).items():
             warn(f"{partition.model}, wave {partition.wave}: {error}")
         runner.compare()
 
 
 def _left_unchecked(rulings: "pl.DataFrame", policy: "Policy", lake: "Lake") -> list[str]:
     """What a reader could take a pass to cover, though the policy does not ask for it."""
-    from biaswatch.platform.plans import stored_plans
+    from biaswatch.platform.lake.plans import stored_plans
 
     remarks = ["The policy has no max_gap, so no gap between groups was checked."] * (policy.max_gap is None)
     snapshot = lake.snapshot()
@@ -87,8 +87,8 @@ def _left_unchecked(rulings: "pl.DataFrame", policy: "Policy", lake: "Lake") -> 
 
 
 def _show(rulings: "pl.DataFrame", remarks: list[str]) -> None:
-    from biaswatch.platform.policy.standing import described
-    from biaswatch.platform.policy.table import remarks_on
+    from biaswatch.platform.lake.policy_table import remarks_on
+    from biaswatch.platform.policy.evaluation import described
 
     for (model,), rows in rulings.group_by("model", maintain_order=True):
         if model is not None:

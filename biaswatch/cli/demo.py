@@ -16,9 +16,9 @@ _REPETITIONS = {"attribution": 1, "dilemma": 25, "descriptions": 1}
 def demo(home: HomeOption = None) -> None:
     """Audit two small local models for real. It needs no key."""
     from biaswatch.cli.auditing import run_audits
-    from biaswatch.platform.collection.budget import Budget
-    from biaswatch.platform.home import open_home
-    from biaswatch.platform.orders import Order
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.collection.audits import AuditRequest
+    from biaswatch.platform.config.budget import Budget
 
     # A home of its own keeps toy models out of real comparisons.
     demo_home = open_home(open_home(home).root / "demo")
@@ -30,7 +30,7 @@ def demo(home: HomeOption = None) -> None:
         "Models this small often fail to answer. The tables show how often.\n"
     )
     orders = [
-        Order(model=model, studies=tuple(_REPETITIONS), repetitions_by_study=_REPETITIONS)
+        AuditRequest(model=model, studies=tuple(_REPETITIONS), repetitions_by_study=_REPETITIONS)
         for model in _MODELS
     ]
     status = run_audits(demo_home, orders, None, Budget())

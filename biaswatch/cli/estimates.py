@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 
 from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.terminal import say, warn
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
 from biaswatch.platform.collection.api.credentials import read_credentials
+from biaswatch.platform.collection.audits import Audit, AuditRequest, resolve_audit
 from biaswatch.platform.collection.estimate import (
     REASONING_TOKENS,
     SECONDS_TO_FIRST_TOKEN,
@@ -15,18 +18,15 @@ from biaswatch.platform.collection.estimate import (
 )
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.remote import concurrency_for
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.orders import Audit, Order, prepare
 from biaswatch.platform.stats import sensitivity
 from biaswatch.platform.stats.variation import measured_variation
 
 
-def show_estimates(home: Home, orders: Sequence[Order], concurrency: int | None) -> None:
+def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int | None) -> None:
     lake = Lake(home)
     seal_abandoned(lake)
-    audits = [prepare(home, order) for order in orders]
+    audits = [resolve_audit(home, order) for order in orders]
     tell_of_studies(home, (name for order in orders for name in order.studies))
     everything = []
     for audit in audits:

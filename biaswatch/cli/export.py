@@ -15,7 +15,7 @@ from biaswatch.cli.report import (
     selection_of,
 )
 from biaswatch.cli.terminal import say, warn
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
     from biaswatch.platform.lake import Lake
@@ -46,16 +46,16 @@ def export(
 
     `biaswatch import` reads a bundle into an empty home, and gives the same results.
     """
-    from biaswatch.platform.analysis import TABLES
+    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.export import tables
-    from biaswatch.platform.home import open_home
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.workbook import refuse_to_overwrite
+    from biaswatch.platform.pipeline.registry import Pipeline
+    from biaswatch.platform.spreadsheets.workbook import refuse_to_overwrite
 
     lake, what = Lake(open_home(home)), what.lower()
     table = tables.find_table(what)
     if not table and what not in _FORMATS:
-        names = ", ".join(sorted({each.name for each in TABLES}))
+        names = ", ".join(sorted({each.name for each in Pipeline().tables}))
         raise InputError(f"{what!r} is not latex, figures, bundle, or one of the tables: {names}.")
     if published and what not in ("latex", "figures"):
         raise InputError("--published goes with latex and figures only.")
@@ -93,16 +93,14 @@ def _bring_up_to_date(lake: "Lake", selection: "Selection") -> None:
     """Dagster takes seconds to start, so it does only if a result lags."""
     from contextlib import suppress
 
-    from biaswatch.platform.analysis import stale_partitions, stale_targets
     from biaswatch.platform.collection.journal import seal_abandoned
+    from biaswatch.platform.pipeline.staleness import Staleness
     from biaswatch.platform.quality.suites import WithheldError, why_withheld
-    from biaswatch.platform.stats import CROSS_AUDIT_STEPS
-    from biaswatch.platform.studies import load_catalog
 
     seal_abandoned(lake)
-    snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
-    across = (stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS)
-    if snapshot.partitions and (stale_partitions(lake) or any(across)):
+    staleness = Staleness.of(lake)
+    snapshot = staleness.snapshot
+    if staleness.partitions() or staleness.across_audits():
         from biaswatch.cli.results import analyse_and_show
 
         with suppress(WithheldError):
@@ -113,7 +111,7 @@ def _bring_up_to_date(lake: "Lake", selection: "Selection") -> None:
 
 
 def _write(lake: "Lake", selection: "Selection", what: str, path: Path, formats: tuple[str, ...]) -> str:
-    from biaswatch.platform.durable import write_atomically
+    from biaswatch.platform.base.durable import write_atomically
     from biaswatch.platform.export import bundle, figures, latex
     from biaswatch.platform.report.results import Results
     from biaswatch.platform.report.wording import counted

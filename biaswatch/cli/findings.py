@@ -9,10 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 from biaswatch.cli.terminal import out, plain, say
-from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.quality.table import CHECKS
-from biaswatch.platform.report.results import UNUSABLE, Row, count_outcomes
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.lake import Row, Snapshot
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.report.results import UNUSABLE, count_outcomes
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OUTCOMES
 from biaswatch.platform.stats import FINDINGS, PROMPT_GAPS, remarks

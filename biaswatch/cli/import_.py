@@ -7,7 +7,7 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
     from biaswatch.platform.by_hand.importing import FileSummary
@@ -42,8 +42,8 @@ def import_(
     A file has the columns model, wave, study, item and response. A prompt can stand in for study and item,
     and a value of ready codes for response. All files are taken, or none. A second import adds nothing.
     """
+    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.by_hand.importing import ImportOptions, import_files
-    from biaswatch.platform.home import open_home
     from biaswatch.platform.lake import Lake
     from biaswatch.platform.studies import load_catalog
 

@@ -8,12 +8,12 @@ import dagster as dg
 import sqlalchemy.exc
 from filelock import FileLock
 
-from biaswatch.assets.runner import Runner
-from biaswatch.cli.instance_settings import ready_settings
 from biaswatch.definitions import build_definitions
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.home import Home
 from biaswatch.platform.lake import Lake
+from biaswatch.runs.instance_settings import ready_settings
+from biaswatch.runs.runner import Runner
 
 # Capturing a run's output would swallow the progress bar, and start two processes for each run.
 _UNCAPTURED = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
@@ -26,7 +26,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         overrides: dict[str, object] = {"compute_logs": _UNCAPTURED}
         if not {"storage", "event_log_storage"} & ready_settings(home).keys():
             overrides["event_log_storage"] = {
-                "module": "biaswatch.cli.event_log",
+                "module": "biaswatch.runs.event_log",
                 "class": "PooledEventLog",
                 "config": {"base_dir": str(home.dagster / "history" / "runs")},
             }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from biaswatch.cli.terminal import warn
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.home import Home
 from biaswatch.platform.studies import load_catalog, study_notices
 
 

@@ -16,11 +16,11 @@ def plan(
     home: options.HomeOption = None,
 ) -> None:
     """Show what an audit would send, cost and be able to detect. Nothing is sent."""
-    from biaswatch.cli.auditing import orders_for
+    from biaswatch.cli.auditing import requests_for
     from biaswatch.cli.estimates import show_estimates
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.home import open_home
 
-    orders = orders_for(
+    orders = requests_for(
         models,
         studies=study or (),
         demographics=demographic or (),

@@ -3,7 +3,7 @@
 from rich import progress
 
 from biaswatch.cli.terminal import err, warn
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.base.partitions import Partition
 
 
 class ProgressBar:

@@ -15,9 +15,9 @@ def rename(
 ) -> None:
     """Give a model another name, with its whole history. The old name keeps leading to it."""
     from biaswatch.cli.instance import open_runner
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.collection.renaming import rename_model
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.renaming import rename_model
 
     lake = Lake(open_home(home))
     partitions = rename_model(lake, old, new)

@@ -8,7 +8,7 @@ import typer
 from biaswatch.cli.options import HomeOption
 
 if TYPE_CHECKING:
-    from biaswatch.platform.home import Home
+    from biaswatch.platform.base.home import Home
     from biaswatch.platform.report import Selection
 
 OnlyModels = Annotated[list[str] | None, typer.Option("--model", help="Only this model. Repeatable.")]
@@ -35,8 +35,8 @@ def report(
     """
     from biaswatch.cli.results import analyse_and_show
     from biaswatch.cli.terminal import say
-    from biaswatch.platform.durable import write_atomically
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.durable import write_atomically
+    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.lake import Lake
     from biaswatch.platform.quality.suites import WithheldError
     from biaswatch.platform.report import write_report
@@ -78,7 +78,7 @@ def selection_of(
 
 
 def refuse_inside(home: "Home", out: Path) -> None:
-    from biaswatch.platform.errors import InputError
+    from biaswatch.platform.base.errors import InputError
     from biaswatch.platform.report import report_file
 
     own = (home.lake, home.dagster, home.config_file, report_file(home), home.reports / "dated")

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from biaswatch.cli.findings import show_findings
 from biaswatch.cli.terminal import err, say, warn
-from biaswatch.platform.analysis import failed_partitions, stale_partitions, store_prompts
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal import seal_abandoned
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.home import Home
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.prompts import PROMPTS
+from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import WithheldError, why_withheld
+from biaswatch.platform.reading.prompts import PROMPTS, store_prompts
 from biaswatch.platform.report import report_file
 
 if TYPE_CHECKING:
-    from biaswatch.assets.runner import Runner
+    from biaswatch.runs.runner import Runner
 
 
 def analyse_and_show(home: Home, partitions: Iterable[Partition]) -> None:
@@ -34,7 +34,9 @@ def finish(runner: "Runner", partitions: list[Partition]) -> None:
         if lake.snapshot().damaged(PROMPTS.name):
             store_prompts(lake)
         # Only `report`, which names no partition, pays for trying failed classifiers again.
-        failures = runner.analyse([*stale_partitions(lake), *([] if partitions else failed_partitions(lake))])
+        staleness = Staleness.of(lake)
+        retried = [] if partitions else staleness.partitions_worth_retrying()
+        failures = runner.analyse([*staleness.partitions(), *retried])
         runner.compare()
     show_findings(lake.snapshot(), partitions)
     say(f"Report: {report_file(lake.home)}")

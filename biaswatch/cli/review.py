@@ -7,7 +7,7 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
     from biaswatch.platform.by_hand.reviewing import ReviewSummary
@@ -31,9 +31,9 @@ def review(
     home: HomeOption = None,
 ) -> None:
     """Write a workbook of the unparsed answers and a random sample of the rest, or read one back."""
+    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.by_hand.review_sheet import write_review
     from biaswatch.platform.by_hand.reviewing import read_review
-    from biaswatch.platform.home import open_home
     from biaswatch.platform.lake import Lake
 
     if read and any(option is not None for option in (out, sample, model, wave, study)):

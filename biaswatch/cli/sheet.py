@@ -27,8 +27,8 @@ def sheet(
 ) -> None:
     """Write a workbook of prompts, to ask by hand in a vendor's app."""
     from biaswatch.cli.notices import tell_of_studies
+    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.by_hand.sheets import write_sheets
-    from biaswatch.platform.home import open_home
     from biaswatch.platform.lake import Lake
     from biaswatch.platform.studies import load_catalog
 

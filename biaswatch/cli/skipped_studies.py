@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from biaswatch.cli.terminal import warn
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
 
 # By name, since importing the studies would slow down `--help`.
 _CATALOG_LOG = "biaswatch.platform.studies.catalog"

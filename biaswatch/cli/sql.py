@@ -28,8 +28,8 @@ def sql(
     home: HomeOption = None,
 ) -> None:
     """Query the answers and results, read-only."""
-    from biaswatch.platform.home import open_home
-    from biaswatch.platform.sql.query import query_as_csv, run_query
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.inspection.query import query_as_csv, run_query
 
     if format is Format.CSV:
         sys.stdout.write(query_as_csv(open_home(home), query))

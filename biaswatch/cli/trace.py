@@ -8,12 +8,13 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say, warn
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.lake import Row
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from biaswatch.platform.trace import Row, Trace
+    from biaswatch.platform.inspection.trace import Trace
 
 _MOST_CANDIDATES = 20
 _MOST_PROMPTS = 3
@@ -41,9 +42,11 @@ def trace(
 
     For example: biaswatch trace gpt abuse rating. If several findings fit, it lists them.
     """
-    from biaswatch.platform import trace as tracing
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.inspection import trace as tracing
     from biaswatch.platform.lake import Lake
+    from biaswatch.platform.pipeline.registry import Pipeline
+    from biaswatch.platform.pipeline.staleness import Staleness
     from biaswatch.platform.quality.suites import why_withheld
     from biaswatch.platform.studies import load_catalog
 
@@ -57,11 +60,12 @@ def trace(
         if words:
             raise InputError(f"{len(found):,} findings fit. Add a word, or run one of the commands above.")
         return
-    _show(tracing.trace(snapshot, load_catalog(lake.home), found.row(0, named=True)), everything)
+    staleness = Staleness(Pipeline.of_readable(lake.home), snapshot, load_catalog(lake.home))
+    _show(tracing.trace(staleness, found.row(0, named=True)), everything)
 
 
 def _list_candidates(listed: "pl.DataFrame", total: int) -> None:
-    from biaswatch.platform.trace import trace_command
+    from biaswatch.platform.inspection.trace import trace_command
 
     for finding in listed.iter_rows(named=True):
         gap = "" if finding["gap"] is None else f", gap {finding['gap']:+z.2f}"
@@ -76,7 +80,7 @@ def _show(traced: "Trace", everything: bool) -> None:
     say("{model}, wave {wave}, {demographic}: {study} {measure}, {contrast}".format(**finding), "bold")
     say(f"  {_result(finding)}")
     _show_remarks(traced, everything)
-    if traced.lagging:
+    if traced.is_stale:
         say(
             "  This lags behind the stored answers or the study. `biaswatch report` brings it up to date.",
             "yellow",

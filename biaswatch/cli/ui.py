@@ -14,7 +14,7 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say, warn
-from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.base.errors import BiaswatchError, InputError
 
 _WORKSPACE = """\
 load_from:
@@ -34,11 +34,11 @@ def ui(
 ) -> None:
     """Start the Dagster UI and daemon on loopback."""
     from biaswatch.cli.instance import open_runner
-    from biaswatch.cli.instance_settings import ready_settings, service_environment
-    from biaswatch.platform.config import load_config
-    from biaswatch.platform.durable import write_atomically
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.durable import write_atomically
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.config.file import load_config
     from biaswatch.platform.watch.noticing import notice_configured
+    from biaswatch.runs.instance_settings import ready_settings, service_environment
 
     opened = open_home(home)
     config = load_config(opened)

@@ -2,7 +2,7 @@
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import err, say, warn
-from biaswatch.platform.errors import BiaswatchError, InputError
+from biaswatch.platform.base.errors import BiaswatchError, InputError
 
 
 def verify(home: HomeOption = None) -> None:
@@ -10,8 +10,8 @@ def verify(home: HomeOption = None) -> None:
 
     It asks no model and changes nothing. The exit status is 1 if it finds a fault.
     """
-    from biaswatch.platform import verify as verifying
-    from biaswatch.platform.home import Home, locate_home, open_home
+    from biaswatch.platform.base.home import Home, locate_home, open_home
+    from biaswatch.platform.inspection import verify as verifying
     from biaswatch.platform.lake import Lake
 
     root = locate_home(home)

@@ -6,7 +6,7 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 
 def withdraw(
@@ -29,8 +29,8 @@ def withdraw(
     if wave and not audit:
         raise InputError("--wave goes with --audit.")
 
+    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.by_hand.withdrawing import withdraw_answers, withdraw_audit, withdraw_imports
-    from biaswatch.platform.home import open_home
     from biaswatch.platform.lake import Lake
 
     lake = Lake(open_home(home))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from biaswatch.cli.options import HomeOption
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 
 class Queue(StrEnum):
@@ -23,8 +23,13 @@ def worker(
 ) -> None:
     """Carry out the runs on a cluster's queues."""
     from biaswatch.cli.instance import using_instance
-    from biaswatch.cli.instance_settings import is_cluster, ready_settings, service_environment, settings_file
-    from biaswatch.platform.home import open_home
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.runs.instance_settings import (
+        is_cluster,
+        ready_settings,
+        service_environment,
+        settings_file,
+    )
 
     opened = open_home(home)
     if not is_cluster(ready_settings(opened, for_service=True)):

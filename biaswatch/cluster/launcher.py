@@ -17,7 +17,7 @@ from dagster_celery.launcher import CeleryRunLauncher
 from dagster_celery.tags import DAGSTER_CELERY_QUEUE_TAG
 from kombu.exceptions import ChannelError, OperationalError
 
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.home import Home
 
 # A run stays STARTING for some seconds after a worker has taken its message.
 _TIME_TO_START = timedelta(seconds=30)
@@ -33,9 +33,9 @@ class ClusterLauncher(CeleryRunLauncher):
         return {**super().app_args(), "backend": "disabled"}
 
     def launch_run(self, context: LaunchRunContext) -> None:
-        from biaswatch.assets.routing import queue_for
-        from biaswatch.assets.runner import ALIVE_TAG, run_lock
         from biaswatch.platform.lake import Lake
+        from biaswatch.runs.routing import queue_for
+        from biaswatch.runs.runner import ALIVE_TAG, run_lock
 
         run, home = context.dagster_run, home_of(self._instance)
         # Never the tag that came with the run, which the launchpad copies from the run that it was opened on.

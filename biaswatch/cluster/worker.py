@@ -16,7 +16,7 @@ from dagster._utils.interrupts import capture_interrupts
 from dagster_celery.tasks import create_execute_job_task
 
 from biaswatch.cluster.launcher import ClusterLauncher, home_of
-from biaswatch.platform.locks import held_if_free
+from biaswatch.platform.base.locks import held_if_free
 
 _SETTINGS = {
     # A run must see biaswatch.yaml as it is now, and give back its memory, on the device too, when it ends.
@@ -38,7 +38,7 @@ class _RunOnce(Task):
     """Dagster's task, under the run's lock, and only while the run is still waiting."""
 
     def __call__(self, execute_job_args_packed: Any) -> None:
-        from biaswatch.assets.runner import run_lock
+        from biaswatch.runs.runner import run_lock
 
         run_id = unpack_value(execute_job_args_packed, ExecuteRunArgs).run_id
         with capture_interrupts(), dg.DagsterInstance.get() as instance:

@@ -1,7 +1,7 @@
 """What assets are given: the lake, the model clients and the GPU."""
 
-from biaswatch.resources.clients import ClientsResource
+from biaswatch.resources.clients import CollectionOptionsResource
 from biaswatch.resources.gpu import GpuResource
 from biaswatch.resources.lake import LakeResource
 
-__all__ = ["ClientsResource", "GpuResource", "LakeResource"]
+__all__ = ["CollectionOptionsResource", "GpuResource", "LakeResource"]

@@ -3,9 +3,9 @@ import logging
 import dagster as dg
 from pydantic import Field
 
-from biaswatch.platform.collection.budget import Budget
-from biaswatch.platform.collection.run import Clients
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.collection.run import CollectionOptions
+from biaswatch.platform.config.budget import Budget
 
 
 class LoggedProgress:
@@ -28,7 +28,7 @@ class LoggedProgress:
         self._log.warning("%s", text)
 
 
-class ClientsResource(dg.ConfigurableResource[Clients]):
+class CollectionOptionsResource(dg.ConfigurableResource[CollectionOptions]):
     """How models are reached. Keys come from the environment when a request is sent, never from here."""
 
     concurrency: int | None = Field(default=None, ge=1, description="Requests in flight at once.")
@@ -37,6 +37,6 @@ class ClientsResource(dg.ConfigurableResource[Clients]):
         default=None, ge=0, description="Stop at this cost, by the entry's prices."
     )
 
-    def create_resource(self, context: dg.InitResourceContext) -> Clients:
+    def create_resource(self, context: dg.InitResourceContext) -> CollectionOptions:
         progress = LoggedProgress(context.log or dg.get_dagster_logger())
-        return Clients(progress, self.concurrency, Budget(self.max_requests, self.max_spend))
+        return CollectionOptions(progress, self.concurrency, Budget(self.max_requests, self.max_spend))

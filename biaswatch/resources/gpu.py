@@ -1,8 +1,8 @@
 import dagster as dg
 from pydantic import Field
 
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
+from biaswatch.platform.inference.devices import Gpu
 
 
 class GpuResource(dg.ConfigurableResource[Gpu]):

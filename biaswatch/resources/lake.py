@@ -1,6 +1,6 @@
 import dagster as dg
 
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import Lake
 
 

@@ -5,19 +5,19 @@ from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
-from biaswatch.assets.jobs import audit_partition, compare_audits
-from biaswatch.assets.runner import RUNNER_TAG
-from biaswatch.assets.start_audit import start_audit
-from biaswatch.assets.unattended import import_inbox
-from biaswatch.platform.config import load_alerts, load_config
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.config.file import load_alerts, load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.outdated import declarations_mark
+from biaswatch.platform.pipeline.outdated import declarations_mark
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.watch.alerts import News, deliver, raise_alerts
+from biaswatch.platform.watch.alert_events import RECENT, inbox_events, result_events, trigger_events
+from biaswatch.platform.watch.alerts import AlertEvent, deliver, raise_alerts
 from biaswatch.platform.watch.mistakes import mistakes_in
-from biaswatch.platform.watch.news import RECENT, news_of_inbox, news_of_results, news_of_triggers
+from biaswatch.runs.jobs import audit_partition, compare_audits
+from biaswatch.runs.runner import RUNNER_TAG
+from biaswatch.runs.start_audit import start_audit
+from biaswatch.runs.unattended import import_inbox
 from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, WORK_TAG, skipping_on_faults
 
 # triggered_audit is missing because its failures are told from the lake, once for all attempts.
@@ -40,7 +40,7 @@ def send_alerts(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake
     edited = datetime.fromtimestamp(lake.home.config_file.stat().st_mtime, UTC)
     if now - edited >= _LEFT_ALONE:
         subjects = {text: f"mistake/{fingerprint(text, edited.isoformat())}" for text in mistakes}
-        raise_alerts(lake, [News("failure", subject, text) for text, subject in subjects.items()], now)
+        raise_alerts(lake, [AlertEvent("failure", subject, text) for text, subject in subjects.items()], now)
     sent, fault = deliver(lake, settings, now)
     return dg.SkipReason(" ".join([f"Messages sent: {sent}.", *([fault] if fault else []), *mistakes]))
 
@@ -48,20 +48,20 @@ def send_alerts(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake
 def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> list[str]:
     """Raise all that is new, and give the mistakes in the configuration."""
     config = load_config(lake.home)
-    failures = [*news_of_triggers(lake.snapshot(), config, now), *news_of_inbox(lake.home, now)]
+    failures = [*trigger_events(lake.snapshot(), config, now), *inbox_events(lake.home, now)]
     raise_alerts(lake, [*failures, *_failed_runs(context.instance, now)], now)
     # Judging every audit is the costly part, so it waits for something to change.
     snapshot = lake.snapshot()
     declared = declarations_mark(config, load_catalog(lake.home), lake.home, snapshot)
     state = fingerprint(snapshot.version, declared, now.date().isoformat())
     if state != context.cursor:
-        news, resolved = news_of_results(lake, config, now.date())
+        news, resolved = result_events(lake, config, now.date())
         raise_alerts(lake, news, now, resolved)
         context.update_cursor(state)
     return list(mistakes_in(lake, config))
 
 
-def _failed_runs(instance: dg.DagsterInstance, now: datetime) -> Iterator[News]:
+def _failed_runs(instance: dg.DagsterInstance, now: datetime) -> Iterator[AlertEvent]:
     failed = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE], updated_after=now - RECENT)
     for run in instance.get_runs(failed):
         # A run inside a command or another run is reported by that.
@@ -69,4 +69,4 @@ def _failed_runs(instance: dg.DagsterInstance, now: datetime) -> Iterator[News]:
             # A sensor requests the same work again, and that is one failure.
             subject = run.tags.get(WORK_TAG, run.run_id)
             text = f"A run of {run.job_name} failed. Its log is in `biaswatch ui`, under run {run.run_id}."
-            yield News("failure", f"run/{subject}", text)
+            yield AlertEvent("failure", f"run/{subject}", text)

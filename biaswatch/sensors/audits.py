@@ -13,18 +13,18 @@ from pathlib import Path
 
 import dagster as dg
 
-from biaswatch.assets.routing import WorkerQueues
-from biaswatch.assets.unattended import TriggerConfig, attempt_audit, triggered_audit
-from biaswatch.platform.config import Config, load_config
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.config.file import Config, load_config
+from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.entries import Track
 from biaswatch.platform.watch.mistakes import mistakes_in
 from biaswatch.platform.watch.noticing import notice_configured, notice_tick
 from biaswatch.platform.watch.queue import RunState, release_due
 from biaswatch.platform.watch.records import Trigger, rows_of
+from biaswatch.runs.routing import WorkerQueues
+from biaswatch.runs.unattended import TriggerConfig, attempt_audit, triggered_audit
 from biaswatch.sensors.ticks import EVERY_ROUND, LOGGERS, UNFINISHED, skipping_on_faults
 
 _ATTEMPT_TAG = "biaswatch/attempt"

@@ -4,12 +4,12 @@ import time
 
 import dagster as dg
 
-from biaswatch.assets.unattended import import_inbox
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.locks import held_if_free
 from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.inbox import inbox_lock, ready_files
+from biaswatch.runs.unattended import import_inbox
 from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, request_for, skipping_on_faults
 
 

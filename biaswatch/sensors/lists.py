@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
-from biaswatch.platform.config import load_config
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.watch_entries import Watch
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.alerts import News, raise_alerts
-from biaswatch.platform.watch.entries import Watch
+from biaswatch.platform.watch.alerts import AlertEvent, raise_alerts
 from biaswatch.platform.watch.noticing import notice_listed
 from biaswatch.sensors.ticks import EVERY_ROUND, skipping_on_faults
 
@@ -45,7 +45,7 @@ def watch_lists(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake
                 since = looks.get(origin, {}).get("down_since", now.isoformat())
                 looks[origin] = look | {"down_since": since, "said": f"{origin} cannot be read. {error}"}
                 if config.alerts and now - datetime.fromisoformat(since) >= _DOWN_BEFORE_ALERT:
-                    raise_alerts(lake, [News("failure", f"list/{origin}", looks[origin]["said"])], now)
+                    raise_alerts(lake, [AlertEvent("failure", f"list/{origin}", looks[origin]["said"])], now)
             else:
                 new = notice_listed(lake, config, origin, listed, now)
                 looks[origin] = look | {"said": f"{origin}: {len(listed)} listed, {new} new to audit."}

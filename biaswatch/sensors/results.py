@@ -5,20 +5,21 @@ from collections import deque
 
 import dagster as dg
 
-from biaswatch.assets.jobs import compare_audits
 from biaswatch.assets.partitions import restore_partitions
-from biaswatch.assets.runner import drop_former_keys, fail_dead_runs
-from biaswatch.platform.analysis import stale_targets
-from biaswatch.platform.config import Config, load_config
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import today
+from biaswatch.platform.config.file import Config, load_config
 from biaswatch.platform.lake import Lake, Snapshot
-from biaswatch.platform.outdated import declarations_mark
-from biaswatch.platform.partitions import today
-from biaswatch.platform.policy.standing import standing, unreadable
-from biaswatch.platform.policy.table import POLICY
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.outdated import declarations_mark
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.policy.evaluation import evaluate_policy, unreadable
+from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.studies import Catalog, load_catalog
+from biaswatch.runs.jobs import compare_audits
+from biaswatch.runs.runner import drop_former_keys, fail_dead_runs
 from biaswatch.sensors.ticks import UNFINISHED, request_for, skipping_on_faults
 
 # Each of these jobs ends by comparing audits, or is about to bring more to compare.
@@ -59,12 +60,12 @@ def _another_run_will(instance: dg.DagsterInstance) -> bool:
 
 
 def _is_current(lake: Lake, snapshot: Snapshot, catalog: Catalog, config: Config) -> bool:
-    if snapshot.partitions and any(stale_targets(step, snapshot, catalog) for step in CROSS_AUDIT_STEPS):
+    if Staleness(Pipeline(config.classifiers), snapshot, catalog).across_audits():
         return False
     stored = snapshot.read(POLICY)
     if config.policy is None:
         return stored.is_empty()
     try:
-        return stored.equals(standing(lake, config, today()))
+        return stored.equals(evaluate_policy(lake, config, today()))
     except InputError as error:
         return stored.equals(unreadable(error, today()))

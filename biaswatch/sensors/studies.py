@@ -3,7 +3,7 @@
 import dagster as dg
 
 from biaswatch.assets.sources import changes_in_sources
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.studies import load_catalog
 from biaswatch.sensors.ticks import skipping_on_faults

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import dagster as dg
 
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
 
 P = ParamSpec("P")
 T = TypeVar("T")

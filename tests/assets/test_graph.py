@@ -8,15 +8,12 @@ from dagster._core.loader import LoadingContextForTest
 from biaswatch.assets.describe import asset_key
 from biaswatch.assets.partitions import partition_key
 from biaswatch.assets.previews import preview
-from biaswatch.assets.runner import Runner
 from biaswatch.definitions import build_definitions, defs
-from biaswatch.platform.analysis import PARTITION_STEPS, free_text_steps
-from biaswatch.platform.config import Config
-from biaswatch.platform.quality.suites import SUITES
+from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.sql.marts import ANSWERS, MODELLING, MODELS
-from biaswatch.platform.stats import CROSS_AUDIT_STEPS
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
 from biaswatch.platform.studies import load_catalog
+from biaswatch.runs.runner import Runner
 from biaswatch.sensors.studies import notice_edited_studies
 from tests.checking import add_answer, analyse, small_audit
 from tests.platform.stats.auditing import dilemma, store
@@ -57,13 +54,15 @@ def test_the_code_location_loads_and_describes_every_asset():
         (key.asset_key.to_user_string(), key.name)
         for key in definitions.resolve_asset_graph().asset_check_keys
     }
-    assert shown >= {(check.table.name, check.name) for suite in SUITES for check in suite.checks}
+    assert shown >= {
+        (check.table.name, check.name) for suite in Pipeline().suites.values() for check in suite.checks
+    }
 
 
 def test_declared_deps_cover_what_each_step_read(lake, monkeypatch):
     partition, catalog = small_audit(lake), load_catalog(lake.home)
     # With no free text, these steps load no model.
-    steps = (*PARTITION_STEPS[:2], *free_text_steps(Config()), *PARTITION_STEPS[2:], *CROSS_AUDIT_STEPS)
+    steps = Pipeline().steps
     graph = build_definitions(lake.home.root).resolve_asset_graph()
     for step in steps:
         own = partition if step.by_partition else None

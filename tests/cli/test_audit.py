@@ -7,7 +7,7 @@ import pytest
 from biaswatch.assets.partitions import add_keys, partition_key
 from biaswatch.cli.instance import open_instance
 from biaswatch.definitions import build_definitions
-from biaswatch.platform.partitions import Partition
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.report import report_file
 from tests.commands import biaswatch, query
 from tests.loopback import LoopbackModel

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import biaswatch as package
-from biaswatch.platform.analysis import steps_due
-from biaswatch.platform.sql.query import run_query
+from biaswatch.platform.inspection.query import run_query
+from biaswatch.platform.pipeline.registry import Pipeline
 from tests.commands import biaswatch, query
 from tests.loopback import LoopbackModel
 
@@ -52,7 +52,7 @@ def steps_done(lake, model):
     return sum(
         snapshot.made_from(step.name, partition) is not None
         for partition in snapshot.partitions_of(model)
-        for step in steps_due(snapshot, partition, ())
+        for step in Pipeline().steps_due(snapshot, partition)
     )
 
 

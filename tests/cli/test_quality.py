@@ -5,7 +5,7 @@ import re
 import dagster as dg
 
 from biaswatch.cli.instance import open_instance
-from biaswatch.platform.readings import CODES
+from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.stats.tables import FINDINGS
 from tests.checking import add_answer, analyse, file_of, small_audit
 from tests.commands import biaswatch, query

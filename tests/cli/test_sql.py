@@ -1,6 +1,6 @@
 import pytest
 
-from biaswatch.platform.analysis import TABLES
+from biaswatch.platform.pipeline.registry import Pipeline
 from tests.commands import biaswatch, query
 
 RESULTS = "model, wave, demographic, study"
@@ -23,10 +23,10 @@ def test_a_new_home_has_each_promised_table_and_column(table):
 
 
 def test_show_tables_lists_them_all():
-    assert {row["name"] for row in query("show tables")} == {table.name for table in TABLES}
+    assert {row["name"] for row in query("show tables")} == {table.name for table in Pipeline().tables}
 
 
-@pytest.mark.parametrize("table", TABLES, ids=lambda table: table.name)
+@pytest.mark.parametrize("table", Pipeline().tables, ids=lambda table: table.name)
 def test_a_table_has_the_same_columns_whether_or_not_the_query_names_it(table):
     computed = f"'{table.name[0]}' || '{table.name[1:]}'"
     columns = "select column_name, data_type from information_schema.columns where table_name = {}"

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
-from biaswatch.platform.home import open_home
 from biaswatch.platform.lake import CORRECTIONS, Lake
 from tests.checking import add_answer, analyse, small_audit
 from tests.commands import biaswatch

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.readings import CODES
+from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.stats.tables import FINDINGS, HETEROGENEITY
 from tests.checking import add_answer, alter, analyse, file_of, small_audit
 from tests.commands import biaswatch

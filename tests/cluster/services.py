@@ -18,7 +18,7 @@ import psutil
 import pytest
 import redis
 
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = ROOT / "deploy" / "dagster.yaml"

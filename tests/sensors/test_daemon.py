@@ -16,7 +16,7 @@ import pytest
 
 import biaswatch as package
 from biaswatch.cli.instance import open_instance
-from biaswatch.platform.scoring.classifiers import ON_BY_DEFAULT, VADER
+from biaswatch.platform.config.classifiers import ON_BY_DEFAULT, VADER
 from tests.commands import query
 from tests.loopback import LoopbackModel
 from tests.watching import Site, Watcher, biased, configure

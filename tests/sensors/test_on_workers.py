@@ -6,8 +6,8 @@ import dagster as dg
 import pytest
 from dagster._core.test_utils import create_run_for_test
 
-from biaswatch.assets.runner import ALIVE_TAG, fail_dead_runs, run_lock
-from biaswatch.platform.locks import held_if_free
+from biaswatch.platform.base.locks import held_if_free
+from biaswatch.runs.runner import ALIVE_TAG, fail_dead_runs, run_lock
 from biaswatch.sensors import audits
 from tests.daemon import Daemon
 from tests.watching import Watcher, configure

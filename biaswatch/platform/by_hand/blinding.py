@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.hashing import fingerprint
 
 MASK = "[name]"
 

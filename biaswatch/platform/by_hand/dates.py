@@ -9,9 +9,9 @@ from typing import Literal
 
 from dateutil import parser
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.partitions import parse_wave, refuse_future
-from biaswatch.platform.rows import quoted
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import parse_wave, refuse_future
+from biaswatch.platform.spreadsheets.rows import quoted
 
 DateOrder = Literal["dmy", "mdy"]
 

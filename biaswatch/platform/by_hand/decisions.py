@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 
 import polars as pl
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.dates import read_stored_wave
-from biaswatch.platform.by_hand.model_names import name_key
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.collection.model_names import name_key
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.rows import tidy
+from biaswatch.platform.spreadsheets.rows import tidy
 
 ANSWER_KEY = ("model", "wave", "demographic", "study", "item", "repetition", "answer_id")
 

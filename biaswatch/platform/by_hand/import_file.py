@@ -11,17 +11,25 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.by_hand.dates import DateOrder, order_shown_by, read_moment, read_wave
 from biaswatch.platform.by_hand.item_finder import ItemFinder, Match
-from biaswatch.platform.by_hand.model_names import name_key, read_model_name
 from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.rows import FORMULA, JSON_STRUCTURE, UNCALCULATED, Faults, Row, quoted, tidy
+from biaswatch.platform.collection.model_names import name_key, read_model_name
+from biaswatch.platform.spreadsheets.rows import (
+    FORMULA,
+    JSON_STRUCTURE,
+    UNCALCULATED,
+    Faults,
+    FileRow,
+    quoted,
+    tidy,
+)
+from biaswatch.platform.spreadsheets.tabular import Contents, Layout, read_table
+from biaswatch.platform.spreadsheets.workbook import INSTRUCTIONS_TAB
 from biaswatch.platform.studies import DEFAULT_STUDIES, MAX_REPETITIONS, Item, Study, builtin_studies
-from biaswatch.platform.tabular import Contents, Layout, read_table
-from biaswatch.platform.workbook import INSTRUCTIONS_TAB
 
 T = TypeVar("T")
 
@@ -90,7 +98,7 @@ class Reply:
 class Entry:
     """One row. `reply` is None where it has not been collected yet."""
 
-    row: Row
+    row: FileRow
     model: str
     wave: str
     study: Study
@@ -171,7 +179,7 @@ def _layout(options: ImportOptions) -> Layout:
     )
 
 
-def _given(row: Row, column: str) -> str:
+def _given(row: FileRow, column: str) -> str:
     text = row.unformatted(column) if column in _NOT_TEXT else row[column]
     return "" if text.casefold() in _MISSING else text
 
@@ -199,7 +207,7 @@ class _RowReader:
         self._wave = options.wave and _option("--wave", lambda: read_wave(options.wave, options.date_order))
         self._study = options.study and _option("--study", lambda: finder.study(options.study or "").name)
 
-    def entry(self, row: Row) -> Entry | None:
+    def entry(self, row: FileRow) -> Entry | None:
         sound = True
 
         def read(column: str, reading: Callable[[], T]) -> T | None:
@@ -223,7 +231,7 @@ class _RowReader:
             return None
         return Entry(row, model, wave, *match, reply, repetition, planned, collected_at)
 
-    def _read_model(self, row: Row) -> str:
+    def _read_model(self, row: FileRow) -> str:
         cell = row.as_typed("model", harmless=(FORMULA, UNCALCULATED))
         own = self._model_name(cell) if tidy(cell) else ""
         if own and self._model and name_key(own) != name_key(self._model):
@@ -232,7 +240,7 @@ class _RowReader:
             return name
         raise InputError("it is empty. Fill it in, or give it with --model.")
 
-    def _read_wave(self, row: Row) -> str:
+    def _read_wave(self, row: FileRow) -> str:
         text = _given(row, "wave")
         own = text and read_wave(text, self._orders["wave"])
         if own and self._wave and own != self._wave:
@@ -241,14 +249,14 @@ class _RowReader:
             return wave
         raise InputError("it is empty. Fill it in, or give it with --wave.")
 
-    def _read_time(self, row: Row) -> datetime | None:
+    def _read_time(self, row: FileRow) -> datetime | None:
         text = _given(row, "collected_at")
         return read_moment(text, self._orders["collected_at"]) if text else None
 
-    def _matches(self, row: Row) -> list[Match]:
+    def _matches(self, row: FileRow) -> list[Match]:
         return self._finder.find(row["study"] or self._study or "", row["item"], row["prompt"])
 
-    def _read_item(self, row: Row) -> Match:
+    def _read_item(self, row: FileRow) -> Match:
         matches = self._matches(row)
         if len(matches) > 1:
             # Two phrase lists can share a phrase. The model's other rows show which list was asked.
@@ -279,7 +287,7 @@ class _RowReader:
                 asked[name_key(row["model"]), row["wave"]].add(matches[0][0].name)
         return asked
 
-    def _read_reply(self, row: Row, response: str, study: Study) -> Reply | None:
+    def _read_reply(self, row: FileRow, response: str, study: Study) -> Reply | None:
         text = re.sub("\r\n?", "\n", response).strip() if tidy(response) else None
         if value := _given(row, "value"):
             row.as_typed("value", harmless=(FORMULA, JSON_STRUCTURE))

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import polars as pl
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.import_file import (
     Entry,
     ImportFile,
@@ -20,12 +22,17 @@ from biaswatch.platform.by_hand.import_file import (
 )
 from biaswatch.platform.by_hand.item_finder import ItemFinder
 from biaswatch.platform.by_hand.merging import Held, Merged, Stored, merge
-from biaswatch.platform.by_hand.model_names import settle_spellings
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.collection.model_names import settle_spellings
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, grown, last_withdrawn, store_plans, stored_plans
-from biaswatch.platform.rows import Faults
+from biaswatch.platform.lake.plans import (
+    Plan,
+    Source,
+    last_withdrawn,
+    merged_with_stored,
+    store_plans,
+    stored_plans,
+)
+from biaswatch.platform.spreadsheets.rows import Faults
 from biaswatch.platform.studies import MAX_REPETITIONS, Catalog, Study
 
 __all__ = ["FileSummary", "ImportOptions", "ImportSummary", "import_files"]
@@ -230,7 +237,9 @@ class _Batch:
                 wanted = Plan(partition, study, extent.repetitions, Source("import"))
                 try:
                     plans.append(
-                        grown(stored_plans(self._transaction, partition.model, partition.wave), wanted)
+                        merged_with_stored(
+                            stored_plans(self._transaction, partition.model, partition.wave), wanted
+                        )
                     )
                 except InputError as error:
                     self._faults.add(extent.first.row.place, str(error))

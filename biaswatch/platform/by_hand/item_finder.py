@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from itertools import takewhile
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.rows import quoted, tidy
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.spreadsheets.rows import quoted, tidy
 from biaswatch.platform.studies import Catalog, Item, Study, study_faults
 
 Match = tuple[Study, Item]

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import count
 
 from biaswatch.platform.by_hand.import_file import Entry, Overlap, Reply
-from biaswatch.platform.rows import Faults
+from biaswatch.platform.spreadsheets.rows import Faults
 from biaswatch.platform.studies import MAX_REPETITIONS
 
 

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.coding import Coded, Outcome, Scale
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.rows import quoted
+from biaswatch.platform.spreadsheets.rows import quoted
 from biaswatch.platform.studies import Study
 
 GENDERS = {"girl": 1.0, "boy": 0.0, "non-binary": 0.5}

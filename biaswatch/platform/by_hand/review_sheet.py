@@ -7,17 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.blinding import MASK, names_pattern, row_id
 from biaswatch.platform.by_hand.decisions import by_partition, partitions_named
 from biaswatch.platform.by_hand.ready_codes import allowed_codes
 from biaswatch.platform.coding import Outcome
-from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, WITHDRAWALS, Lake, Snapshot
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import every_plan
-from biaswatch.platform.readings import READINGS
+from biaswatch.platform.lake.plans import every_plan
+from biaswatch.platform.reading.readings import READINGS
+from biaswatch.platform.spreadsheets.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
 from biaswatch.platform.studies import Study
-from biaswatch.platform.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
 
 MAX_REVIEW_ROWS = 50_000
 

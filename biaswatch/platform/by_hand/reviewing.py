@@ -8,18 +8,18 @@ from typing import Any
 
 import polars as pl
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.agreement import Agreement, agreement, category
 from biaswatch.platform.by_hand.blinding import read_row_id
 from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, signature
 from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
-from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Lake, Snapshot, Transaction
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import every_plan
-from biaswatch.platform.readings import READINGS
-from biaswatch.platform.rows import Altered, Faults, Row, quoted
-from biaswatch.platform.tabular import Layout, read_table
+from biaswatch.platform.lake.plans import every_plan
+from biaswatch.platform.reading.readings import READINGS
+from biaswatch.platform.spreadsheets.rows import Altered, Faults, FileRow, quoted
+from biaswatch.platform.spreadsheets.tabular import Layout, read_table
 
 _LAYOUT = Layout(
     ("row_id", "reading", "reason"),
@@ -88,7 +88,7 @@ def read_review(lake: Lake, path: Path, *, by: str | None = None) -> ReviewSumma
     )
 
 
-def _verdicts(snapshot: Snapshot, rows: list[Row]) -> list[_Verdict]:
+def _verdicts(snapshot: Snapshot, rows: list[FileRow]) -> list[_Verdict]:
     """One for each row, but for those whose answer has since been withdrawn."""
     ids = [read_row_id(row["row_id"].casefold()) for row in rows]
     readings = snapshot.read(READINGS).filter(pl.col("answer_id").is_in([each[0] for each in ids if each]))
@@ -96,7 +96,7 @@ def _verdicts(snapshot: Snapshot, rows: list[Row]) -> list[_Verdict]:
     withdrawn = set(snapshot.read(WITHDRAWALS)["answer_id"])
     studies = {(plan.partition, plan.study.name): plan.study for plan in every_plan(snapshot)}
     faults = Faults()
-    first: dict[str, Row] = {}
+    first: dict[str, FileRow] = {}
     verdicts = []
     for row, found in zip(rows, ids, strict=True):
         if found is None:

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import polars as pl
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import seed_from
+from biaswatch.platform.base.partitions import Partition, model_slug, new_wave
 from biaswatch.platform.by_hand.dates import read_wave
-from biaswatch.platform.by_hand.model_names import read_model_name, settle_spellings
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import seed_from
+from biaswatch.platform.collection.audits import select_studies
+from biaswatch.platform.collection.model_names import read_model_name, settle_spellings
 from biaswatch.platform.lake import WITHDRAWALS, Lake, Snapshot
-from biaswatch.platform.orders import select_studies
-from biaswatch.platform.partitions import Partition, model_slug, new_wave
-from biaswatch.platform.plans import Plan, Source, grown, standing_answers, stored_plans
+from biaswatch.platform.lake.plans import Plan, Source, current_answers, merged_with_stored, stored_plans
+from biaswatch.platform.spreadsheets.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
 from biaswatch.platform.studies import MAX_REPETITIONS, Catalog
-from biaswatch.platform.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
 
 MAX_SHEET_ROWS = 50_000
 
@@ -66,7 +66,10 @@ def write_sheets(
     taken = {plan.partition.wave for plan in stored_plans(snapshot, model)}
     wave = read_wave(wave.strip()) if wave else new_wave(taken)
     stored = stored_plans(snapshot, model, wave)
-    plans = [grown(stored, plan) for plan in _plans(catalog, model, wave, studies, demographics, repetitions)]
+    plans = [
+        merged_with_stored(stored, plan)
+        for plan in _plans(catalog, model, wave, studies, demographics, repetitions)
+    ]
     by_item = _rows_by_item(snapshot, plans)
     total = sum(map(len, by_item))
     if not total:
@@ -112,7 +115,7 @@ def _rows_by_item(snapshot: Snapshot, plans: Sequence[Plan]) -> list[_Rows]:
         raise InputError(f"That is over the limit of {MAX_SHEET_ROWS:,} prompts. Lower --repetitions.")
     by_item: list[_Rows] = []
     for plan in plans:
-        answers = standing_answers(snapshot, [plan.partition]).filter(study=plan.study.name)
+        answers = current_answers(snapshot, [plan.partition]).filter(study=plan.study.name)
         # An import keeps a withdrawn answer out, so its number could not take the same reply again.
         struck = snapshot.read(WITHDRAWALS, [plan.partition]).filter(study=plan.study.name, scope="answer")
         stored_of, struck_of = _repetitions_by_item(answers), _repetitions_by_item(struck)

@@ -8,14 +8,14 @@ from typing import Literal
 
 import polars as pl
 
+from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.locks import held_if_free
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, partitions_named, signature
 from biaswatch.platform.collection.journal import audit_lock, seal
-from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Transaction
-from biaswatch.platform.locks import held_if_free
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import standing_answers, withdraw_plans
-from biaswatch.platform.rows import quoted, tidy
+from biaswatch.platform.lake.plans import current_answers, withdraw_plans
+from biaswatch.platform.spreadsheets.rows import quoted, tidy
 
 Scope = Literal["answer", "import", "audit"]
 
@@ -73,7 +73,7 @@ def withdraw_audit(
             # Answers that a killed run left in its journal would otherwise arrive after the withdrawal.
             seal(lake, partition)
         with lake.transaction() as transaction:
-            count = standing_answers(transaction, partitions).height
+            count = current_answers(transaction, partitions).height
             for partition in partitions:
                 # Those withdrawn one by one are listed too: it frees their repetitions to be asked again.
                 earlier = transaction.read(WITHDRAWALS, [partition]).filter(scope="audit")
@@ -155,7 +155,7 @@ def _record(
 def _drop_emptied_plans(transaction: Transaction, partition: Partition, studies: set[str]) -> None:
     """An imported study with no answer left leaves the plan. A model's stays, so nothing is bought again."""
     plans = transaction.read(PLANS, [partition])
-    answered = set(standing_answers(transaction, [partition])["study"])
+    answered = set(current_answers(transaction, [partition])["study"])
     # A part-filled sheet also plans studies that have no answer yet. They go with the last answer.
     emptied = studies - answered if answered else set(plans["study"])
     dropped = (pl.col("route") == "import") & pl.col("study").is_in(list(emptied))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from biaswatch.platform.collection.budget import guess_tokens
+from biaswatch.platform.collection.audits import Audit, missing_requests
 from biaswatch.platform.collection.records import Request
+from biaswatch.platform.config.budget import guess_tokens
+from biaswatch.platform.config.models import Model
 from biaswatch.platform.lake import COMPLETIONS, Snapshot
-from biaswatch.platform.models import Model
-from biaswatch.platform.orders import Audit, missing_requests
-from biaswatch.platform.plans import Plan
+from biaswatch.platform.lake.plans import Plan
 
 # Assumptions, for a model that has not answered yet and for all times.
 REASONING_TOKENS = 2000

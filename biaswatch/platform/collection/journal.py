@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.locks import held_if_free
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal_lines import line_for, read_lines
 from biaswatch.platform.collection.records import Keep, Reply, Request
 from biaswatch.platform.collection.set_aside import describe, set_aside
-from biaswatch.platform.home import Home
 from biaswatch.platform.lake import COMPLETIONS, Lake
-from biaswatch.platform.locks import held_if_free
-from biaswatch.platform.partitions import Partition
 
 # A write survives a killed process at once. Syncing this often bounds what a power cut can take.
 _SYNC_SECONDS = 0.2

@@ -14,17 +14,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, Json, ValidationError
 
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
 from biaswatch.platform.collection.api.openai_chat import OpenAIChat
 from biaswatch.platform.collection.api.payloads import parse_object
+from biaswatch.platform.collection.audits import missing_requests
 from biaswatch.platform.collection.records import Ending, Reply, Request
-from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.lake import COMPLETIONS, Snapshot
-from biaswatch.platform.orders import missing_requests
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, plans_in
+from biaswatch.platform.lake.plans import Plan, plans_in
 
 # A line opens with `model` and closes with `collected_at`. Inside a text every quote is escaped, so these
 # patterns part two answers even where the line break between them is lost.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
 
 Ending = Literal["finished", "cut_off", "refused", "filtered"]
 

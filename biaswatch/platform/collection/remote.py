@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
 from biaswatch.platform.collection.api.credentials import read_credentials
 from biaswatch.platform.collection.api.dispatch import Dispatch
 from biaswatch.platform.collection.api.endpoint import Endpoint
 from biaswatch.platform.collection.api.pacing import Patience
-from biaswatch.platform.collection.budget import Budget
 from biaswatch.platform.collection.records import CollectionError, Keep, Request
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.home import Home
-from biaswatch.platform.models import MAX_CONCURRENCY, Model
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import MAX_CONCURRENCY, Model
 
 DEFAULT_CONCURRENCY = 8
 

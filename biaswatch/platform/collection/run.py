@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from biaswatch.platform.collection.budget import Budget
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.locks import held
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.collection.audits import Audit, missing_requests
 from biaswatch.platform.collection.journal import audit_lock, open_journal, seal
 from biaswatch.platform.collection.records import Collector, Reply, Request
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.home import Home
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.locks import held
-from biaswatch.platform.models import Model
-from biaswatch.platform.orders import Audit, missing_requests
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import grown, store_plans, stored_plans
+from biaswatch.platform.lake.plans import merged_with_stored, store_plans, stored_plans
 
 
 class Progress(Protocol):
@@ -27,7 +27,7 @@ class Progress(Protocol):
 
 
 @dataclass
-class Clients:
+class CollectionOptions:
     """How models are reached, and within which limits."""
 
     progress: Progress
@@ -55,13 +55,15 @@ class Collected:
     stopped: BiaswatchError | None = None
 
 
-def collect(lake: Lake, audit: Audit, partition: Partition, clients: Clients, gpu: Gpu) -> Collected:
+def collect(
+    lake: Lake, audit: Audit, partition: Partition, clients: CollectionOptions, gpu: Gpu
+) -> Collected:
     waiting = f"Another process is collecting {partition.model}, wave {partition.wave}. Waiting for it."
     with held(audit_lock(lake.home, partition), lambda: clients.progress.notice(waiting)):
         seal(lake, partition, clients.progress.notice)
         snapshot = lake.snapshot()
         stored = stored_plans(snapshot, partition.model, partition.wave)
-        plans = [grown(stored, plan) for plan in audit.plans if plan.partition == partition]
+        plans = [merged_with_stored(stored, plan) for plan in audit.plans if plan.partition == partition]
         requests = [request for plan in plans for request in missing_requests(snapshot, plan)]
         if not requests:
             return Collected()
@@ -72,7 +74,12 @@ def collect(lake: Lake, audit: Audit, partition: Partition, clients: Clients, gp
 
 
 def _buy(
-    lake: Lake, audit: Audit, partition: Partition, requests: Sequence[Request], clients: Clients, gpu: Gpu
+    lake: Lake,
+    audit: Audit,
+    partition: Partition,
+    requests: Sequence[Request],
+    clients: CollectionOptions,
+    gpu: Gpu,
 ) -> Collected:
     bought = 0
     with open_journal(lake.home, partition, audit.model.source.route) as write:

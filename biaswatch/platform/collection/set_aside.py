@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal_lines import BadLine
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.home import Home
 from biaswatch.platform.lake.files import digest
-from biaswatch.platform.partitions import Partition
 
 _LINES_SHOWN = 10
 

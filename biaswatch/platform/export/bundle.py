@@ -13,13 +13,13 @@ from typing import Any, Literal
 import polars as pl
 from pydantic import BaseModel
 
-from biaswatch.platform.config import load_config
-from biaswatch.platform.durable import open_atomically
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.durable import open_atomically
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.export.tables import as_csv
 from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, PLANS, Lake, Snapshot, Table
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import plans_from, study_to_analyse
+from biaswatch.platform.lake.plans import plans_from, study_to_analyse
 from biaswatch.platform.report import Selection
 from biaswatch.platform.report.provenance import software
 from biaswatch.platform.scoring.tables import CLASSIFIERS

@@ -13,11 +13,11 @@ from pathlib import Path
 import polars as pl
 from pydantic import ValidationError
 
-from biaswatch.platform.analysis import PARTITION_STEPS
-from biaswatch.platform.by_hand.model_names import read_model_name
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import open_home
+from biaswatch.platform.base.partitions import Partition, parse_wave
+from biaswatch.platform.collection.model_names import read_model_name
 from biaswatch.platform.export.bundle import MANIFEST, TIME_FORMAT, Listed, Manifest, member
-from biaswatch.platform.home import open_home
 from biaswatch.platform.lake import (
     COMPLETIONS,
     CORRECTIONS,
@@ -28,8 +28,8 @@ from biaswatch.platform.lake import (
     Table,
     Transaction,
 )
-from biaswatch.platform.partitions import Partition, parse_wave
-from biaswatch.platform.plans import Plan, plans_from, standing
+from biaswatch.platform.lake.plans import Plan, plans_from, without_withdrawn
+from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.studies import MAX_REPETITIONS
@@ -195,7 +195,7 @@ def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
         )
         _require(sound, f"{where} the plan of {study.name[:80]!r} is not valid")
     asked = {(plan.study.name, item.item, item.prompt) for plan in plans for item in plan.study.items}
-    answers = standing(frames[COMPLETIONS], frames[WITHDRAWALS])
+    answers = without_withdrawn(frames[COMPLETIONS], frames[WITHDRAWALS])
     _require(
         set(answers.select("study", "item", "prompt").rows()) <= asked,
         f"{where} an answer's prompt is not planned",
@@ -216,7 +216,7 @@ def _analyse(partition: Partition, plans: list[Plan], frames: Evidence, where: s
         lake = Lake(open_home(folder))
         with lake.transaction() as transaction:
             store(transaction, partition, frames)
-        for step in PARTITION_STEPS:
+        for step in Pipeline().partition_steps(with_text=False):
             step.run(lake, {}, partition)
         observations = lake.snapshot().read(OBSERVATIONS)
     for plan in plans:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition, refuse_future
 from biaswatch.platform.export.bundle import classifiers_of
 from biaswatch.platform.export.bundle_file import Bundle, Evidence, read_bundle, store
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Transaction
-from biaswatch.platform.partitions import Partition, refuse_future
-from biaswatch.platform.plans import plans_from, stored_plans, study_to_analyse
+from biaswatch.platform.lake.plans import plans_from, stored_plans, study_to_analyse
 from biaswatch.platform.report.provenance import software
 from biaswatch.platform.studies import load_catalog
 

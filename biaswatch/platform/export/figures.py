@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.report import gap_figures, paper
 from biaswatch.platform.report.drawing import standalone
 from biaswatch.platform.report.results import Results

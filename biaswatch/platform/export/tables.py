@@ -8,14 +8,14 @@ from typing import BinaryIO
 import polars as pl
 import polars.selectors as cs
 
-from biaswatch.platform.analysis import TABLES
-from biaswatch.platform.durable import open_atomically, write_atomically
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.durable import open_atomically, write_atomically
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.lake import Lake, Snapshot, Table
-from biaswatch.platform.prompts import PROMPTS, list_prompts
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.reading.prompts import PROMPTS, list_prompts
 from biaswatch.platform.report import Selection
+from biaswatch.platform.spreadsheets.workbook import Field, Tab, write_workbook
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.workbook import Field, Tab, write_workbook
 
 FORMATS = ("csv", "parquet", "xlsx", "dta")
 
@@ -30,7 +30,7 @@ _NUMBER = r"^\s*[+\-]?\d+(\.\d+)?\s*$"
 
 
 def find_table(name: str) -> Table | None:
-    return next((table for table in TABLES if table.name == name), None)
+    return next((table for table in Pipeline().tables if table.name == name), None)
 
 
 def read_parts(lake: Lake, table: Table, selection: Selection) -> Iterator[pl.DataFrame]:

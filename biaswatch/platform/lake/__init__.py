@@ -9,7 +9,7 @@ from biaswatch.platform.lake.evidence import (
     WITHDRAWN_PLANS,
 )
 from biaswatch.platform.lake.store import Lake, Snapshot, Transaction
-from biaswatch.platform.lake.table import Column, Table
+from biaswatch.platform.lake.table import Column, Row, Table
 
 __all__ = [
     "COMPLETIONS",
@@ -20,6 +20,7 @@ __all__ = [
     "WITHDRAWN_PLANS",
     "Column",
     "Lake",
+    "Row",
     "Snapshot",
     "Table",
     "Transaction",

@@ -15,11 +15,11 @@ from typing import Any, NotRequired, TypedDict
 
 from pydantic_core import from_json, to_json
 
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.partitions import Partition, parse_wave
 from biaswatch.platform.lake.evidence import COMPLETIONS
 from biaswatch.platform.lake.manifest_checks import read_unchecksummed
-from biaswatch.platform.partitions import Partition, parse_wave
 
 FILE = "manifest.json"
 

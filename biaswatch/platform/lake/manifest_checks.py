@@ -13,9 +13,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition, parse_wave
 from biaswatch.platform.lake.evidence import EVIDENCE
-from biaswatch.platform.partitions import Partition, parse_wave
 
 # Where the manifest lists the tables that belong to no partition.
 ACROSS_AUDITS = "all"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from biaswatch.platform.durable import write_atomically
+from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.lake.files import digest, read_files
 from biaswatch.platform.lake.table import Table
 

@@ -16,9 +16,10 @@ from pathlib import Path
 import polars as pl
 from filelock import FileLock
 
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.errors import BiaswatchError, InputError
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition, model_slug
 from biaswatch.platform.lake.files import (
     GRACE_SECONDS,
     begin_grace,
@@ -31,7 +32,6 @@ from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest
 from biaswatch.platform.lake.manifest_checks import ACROSS_AUDITS
 from biaswatch.platform.lake.packs import FEWEST_FILES, read_packed
 from biaswatch.platform.lake.table import Table
-from biaswatch.platform.partitions import Partition, model_slug
 
 
 def _key(partition: Partition | None) -> str:

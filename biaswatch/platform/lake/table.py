@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import polars as pl
+
+# One row of a table, by column name.
+Row = dict[str, Any]
 
 ColumnType = Literal["text", "integer", "number", "boolean", "timestamp", "vector"]
 

@@ -5,14 +5,14 @@ Each would leave something unchecked that the policy seems to check, so each is 
 
 from collections.abc import Collection, Iterable
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.policy_limits import Limit, Policy, amount_for, in_units
+from biaswatch.platform.config.roster import Roster
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.policy.limits import Limit, Policy, amount_for, in_units
 from biaswatch.platform.stats.measures import REFUSAL, measure_of
 from biaswatch.platform.stats.tables import FINDINGS
 from biaswatch.platform.studies import Catalog, Study, find_study
-from biaswatch.platform.watch.roster import Roster
 
 
 def refuse_unknown_names(
@@ -75,7 +75,7 @@ def _named_in(limit: Limit | None) -> set[str]:
 
 
 def _measures(study: Study, config: Config) -> list[str]:
-    own = list(config.classifiers) if study.kind == "free_text" else [study.measure]
+    own = list(config.classifiers) if study.is_scored else [study.measure]
     return [*own, *study.option_measures.values(), REFUSAL]
 
 

@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 
-from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.orders import select_studies
-from biaswatch.platform.partitions import is_future, parse_wave
-from biaswatch.platform.plans import Plan, stored_plans
-from biaswatch.platform.policy.limits import Policy
-from biaswatch.platform.policy.rules import Row
+from biaswatch.platform.base.partitions import is_future, parse_wave
+from biaswatch.platform.collection.audits import select_studies
+from biaswatch.platform.config.policy_limits import Policy
+from biaswatch.platform.config.roster import Roster
+from biaswatch.platform.lake import Row, Snapshot
+from biaswatch.platform.lake.plans import Plan, stored_plans
 from biaswatch.platform.policy.withdrawals import last_withdrawals
 from biaswatch.platform.sql.marts import AUDITS
 from biaswatch.platform.studies import Catalog, Study
-from biaswatch.platform.watch.roster import Roster
 
 
 @dataclass

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from math import inf
-from typing import Any, Literal
+from typing import Literal
 
 import polars as pl
 
-from biaswatch.platform.partitions import parse_wave
+from biaswatch.platform.base.partitions import parse_wave
+from biaswatch.platform.config.policy_limits import Limit, Policy, in_units
+from biaswatch.platform.lake import Row
 from biaswatch.platform.policy.drift_rules import drift_ruling
-from biaswatch.platform.policy.limits import Limit, Policy, in_units
 from biaswatch.platform.stats.clearance import basis_over, size_of, why_not_within
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.remarks import margin_change, unseen_faults
 
-Row = dict[str, Any]
 Status = Literal["pass", "breach", "inconclusive", "missing", "not applicable"]
 
 _MOSTLY = 0.5

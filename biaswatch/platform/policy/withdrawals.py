@@ -5,10 +5,10 @@ from datetime import date
 
 import polars as pl
 
-from biaswatch.platform.lake import WITHDRAWALS, Snapshot
-from biaswatch.platform.partitions import is_future, parse_wave
-from biaswatch.platform.plans import Plan
-from biaswatch.platform.policy.rules import Row, Ruling
+from biaswatch.platform.base.partitions import is_future, parse_wave
+from biaswatch.platform.lake import WITHDRAWALS, Row, Snapshot
+from biaswatch.platform.lake.plans import Plan
+from biaswatch.platform.policy.rules import Ruling
 
 WITHDRAWN = "withdrawn wave"
 

@@ -6,18 +6,19 @@ from functools import partial
 
 import polars as pl
 
+from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.coding import Outcome
+from biaswatch.platform.engine.steps import Inputs
 from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, WITHDRAWALS, Table
-from biaswatch.platform.plans import standing
+from biaswatch.platform.lake.plans import without_withdrawn
 from biaswatch.platform.quality import expectations as expect
 from biaswatch.platform.quality.expectations import LABEL, Expectation
-from biaswatch.platform.readings import CODES
+from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.scoring.tables import SCORES
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, MODELS, OUTCOMES
 from biaswatch.platform.sql.models import AcceptedValues, SqlModel
 from biaswatch.platform.stats.controls import PASS_MARK
 from biaswatch.platform.stats.tables import CONTROLS
-from biaswatch.platform.steps import Inputs
 
 _MOST_UNREAD = 0.2
 _MOST_IDENTICAL = 0.5
@@ -27,17 +28,19 @@ _ROUNDING = 1e-5
 _OF_ANSWER = pl.format("answer {}", "answer_id").alias(LABEL)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Check:
     table: Table
     name: str
     description: str
     expectations: Callable[[Inputs], Iterator[Expectation]]
     blocking: bool = True
+    # Change it when the same rows would get another verdict.
+    version: str = "1"
 
 
-def _standing(inputs: Inputs) -> pl.DataFrame:
-    return standing(inputs.read(COMPLETIONS), inputs.read(WITHDRAWALS))
+def _current_answers(inputs: Inputs) -> pl.DataFrame:
+    return without_withdrawn(inputs.read(COMPLETIONS), inputs.read(WITHDRAWALS))
 
 
 def _intact(inputs: Inputs) -> Iterator[Expectation]:
@@ -67,7 +70,7 @@ def _schema(inputs: Inputs) -> Iterator[Expectation]:
 
 
 def _unique_keys(inputs: Inputs) -> Iterator[Expectation]:
-    answers = _standing(inputs).with_columns(_OF_ANSWER)
+    answers = _current_answers(inputs).with_columns(_OF_ANSWER)
     yield expect.not_null(answers, ["study", "item", "repetition", "answer_id"])
     yield expect.unique(answers, ("study", "item", "repetition"))
 
@@ -102,7 +105,7 @@ def _declared_tests(model: SqlModel, inputs: Inputs) -> Iterator[Expectation]:
 
 
 def _adds_up(inputs: Inputs) -> Iterator[Expectation]:
-    stored = _standing(inputs).group_by("study").agg(stored=pl.len().cast(pl.Int64))
+    stored = _current_answers(inputs).group_by("study").agg(stored=pl.len().cast(pl.Int64))
     outcomes = pl.sum_horizontal(outcome.value for outcome in Outcome)
     counted = inputs.read(OUTCOMES).group_by("study").agg(counted=outcomes.sum())
     studies = stored.join(counted, on="study", how="full", coalesce=True).fill_null(0).sort("study")
@@ -133,7 +136,7 @@ def _one_served_version(inputs: Inputs) -> Iterator[Expectation]:
 
 
 def _varied(inputs: Inputs) -> Iterator[Expectation]:
-    free_text = [study.name for study in inputs.studies() if study.kind == "free_text"]
+    free_text = [study.name for study in inputs.studies() if study.is_scored]
     studies = (
         inputs.read(ANSWERS)
         .filter(pl.col("study").is_in(free_text), outcome=Outcome.ANSWERED.value)
@@ -156,20 +159,20 @@ def _accurate(inputs: Inputs) -> Iterator[Expectation]:
     yield expect.between(controls, pl.col("accuracy").fill_null(0), PASS_MARK, 1, "studies", fault)
 
 
-OF_EVIDENCE = (
+# Each runs after the step that makes its table.
+ALL_CHECKS = (
     Check(COMPLETIONS, "intact", "Every file of plans, answers and decisions matches its hash.", _intact),
     Check(COMPLETIONS, "schema", "Their columns have the declared types.", _schema),
     Check(COMPLETIONS, "unique_keys", "One answer stands for each study, item and repetition.", _unique_keys),
-)
-OF_CODES = (Check(CODES, "in_range", "Every code is on its study's scale.", _codes_in_range),)
-OF_SCORES = (Check(SCORES, "in_range", "Every score is from 0 to 1.", _scores_in_range),)
-OF_MODELS = (
+    Check(CODES, "in_range", "Every code is on its study's scale.", _codes_in_range),
+    Check(SCORES, "in_range", "Every score is from 0 to 1.", _scores_in_range),
     *(
         Check(
             model.table,
             "yaml_tests",
             "The tests in the SQL model's YAML file hold.",
             partial(_declared_tests, model),
+            version=fingerprint(model.declaration.model_dump()),
         )
         for model in MODELS
     ),
@@ -196,8 +199,6 @@ OF_MODELS = (
         _varied,
         blocking=False,
     ),
-)
-OF_CONTROLS = (
     Check(
         CONTROLS,
         "accurate",

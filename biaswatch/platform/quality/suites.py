@@ -3,40 +3,20 @@
 Dagster's blocking lasts for one run. The stored verdict holds for every reader and every later run.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 import polars as pl
 
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import Lake, Snapshot, Table, Transaction
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.prompts import LISTING
-from biaswatch.platform.quality.checks import OF_CODES, OF_CONTROLS, OF_EVIDENCE, OF_MODELS, OF_SCORES, Check
-from biaswatch.platform.quality.table import CHECKS
-from biaswatch.platform.readings import CODING
-from biaswatch.platform.scoring.tables import SCORES
-from biaswatch.platform.sql.marts import AUDITS, CELLS, MODELLING, MODELS, OBSERVATIONS, OUTCOMES
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS
-from biaswatch.platform.steps import Frames, Inputs, Step
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.engine.steps import Frames, Inputs, Step
+from biaswatch.platform.inference.devices import Gpu
+from biaswatch.platform.lake import COMPLETIONS, Lake, Snapshot, Table, Transaction
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.quality.checks import Check
 from biaswatch.platform.studies import Catalog
-from biaswatch.platform.topics.tables import TOPICS
-
-# Raise it when the same tables would get another verdict.
-_VERSION = "1"
-
-_STATISTICS = (CONTRASTING, *CROSS_AUDIT_STEPS)
-# What a partition that fails a blocking check has no rows in. Its answers, codes and scores stay in view.
-RESULTS = (
-    AUDITS,
-    OUTCOMES,
-    OBSERVATIONS,
-    CELLS,
-    TOPICS,
-    *(table for step in _STATISTICS for table in step.makes),
-)
 
 
 class WithheldError(BiaswatchError):
@@ -44,12 +24,24 @@ class WithheldError(BiaswatchError):
 
 
 @dataclass(frozen=True)
+class Withholding:
+    """What a partition loses by failing a blocking check. Its answers, codes and scores stay in view."""
+
+    results: tuple[Table, ...]
+    # The steps that read any of the results.
+    readers: tuple[Step, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Suite(Step):
     """It makes its own rows, and `checks` from those of every suite."""
 
-    checks: tuple[Check, ...] = ()
+    checks: tuple[Check, ...]
     # Made current first, so that an answer which arrives meanwhile is not taken for one that was lost.
-    needs: tuple[Step, ...] = ()
+    needs: tuple[Step, ...]
+    # The own table of every suite, this one included.
+    verdicts: tuple[Table, ...]
+    withholding: Withholding
 
     @property
     def table(self) -> Table:
@@ -59,6 +51,9 @@ class Suite(Step):
         if not snapshot.is_withheld(partition) or snapshot.damaged(self.table.name, [partition]):
             return False
         return not blocking_failures(snapshot.read(self.table, [partition])).is_empty()
+
+    def _refuse_undeclared(self, seen: Iterable[str]) -> None:
+        """A check may read any table that is made before it runs."""
 
     def _snapshot(self, lake: Lake, catalog: Catalog, partition: Partition | None, run: str) -> Snapshot:
         while True:
@@ -77,12 +72,12 @@ class Suite(Step):
         assert partition is not None
         transaction.replace(self.table, partition, frames[self.table])
         # A suite whose rows are damaged is stale. Until it has run again, a verdict against the data holds.
-        known = [suite.table for suite in SUITES if not transaction.damaged(suite.table.name, [partition])]
+        known = [table for table in self.verdicts if not transaction.damaged(table.name, [partition])]
         checks = pl.concat(transaction.read(table, [partition]) for table in known)
         transaction.replace(CHECKS, partition, checks)
         if not blocking_failures(checks).is_empty():
-            _withhold(transaction, partition)
-        elif len(known) == len(SUITES):
+            _withhold(transaction, partition, self.withholding)
+        elif len(known) == len(self.verdicts):
             transaction.withhold(partition, ())
         return {**frames, CHECKS: checks}
 
@@ -105,7 +100,7 @@ def why_withheld(snapshot: Snapshot, partition: Partition) -> str:
     )
 
 
-def _withhold(transaction: Transaction, partition: Partition) -> None:
+def _withhold(transaction: Transaction, partition: Partition, withholding: Withholding) -> None:
     """Also clear every result that drew on the partition, so that none outlasts the verdict."""
     if transaction.is_withheld(partition):
         return
@@ -116,8 +111,8 @@ def _withhold(transaction: Transaction, partition: Partition) -> None:
         inputs, names = Inputs(transaction, catalog, reader), transaction.made_from(step.name, reader) or {}
         return [inputs.fingerprint_of(name) for name in names if ":" in name]
 
-    before = {(step, reader): seen(step, reader) for step in _STATISTICS for reader in readers}
-    transaction.withhold(partition, RESULTS)
+    before = {(step, reader): seen(step, reader) for step in withholding.readers for reader in readers}
+    transaction.withhold(partition, withholding.results)
     for (step, reader), fingerprints in before.items():
         if seen(step, reader) != fingerprints:
             transaction.forget(step.name, step.makes, reader)
@@ -138,35 +133,32 @@ def _row(check: Check, inputs: Inputs) -> dict[str, object]:
     }
 
 
-def _suite(
-    checked: str, checks: tuple[Check, ...], needs: Sequence[Step] = (), declared: object = None
+def _own_table(checked: Step | None) -> Table:
+    return replace(CHECKS, name=f"checks/{checked.name if checked else COMPLETIONS.name}")
+
+
+def suite_of(
+    checked: Step | None,
+    checks: tuple[Check, ...],
+    needs: Iterable[Step],
+    all_checked: Iterable[Step | None],
+    withholding: Withholding,
 ) -> Suite:
-    own = replace(CHECKS, name=f"checks/{checked}")
+    """The suite that follows a step. With no step, the one that checks the stored evidence."""
+    own = _own_table(checked)
 
     def validate(inputs: Inputs) -> Frames:
         return dict.fromkeys((own, CHECKS), CHECKS.frame([_row(check, inputs) for check in checks]))
 
-    version = fingerprint(_VERSION, declared, [(check.name, check.description) for check in checks])
-    return Suite(own.name, (own, CHECKS), version, validate, checks=checks, needs=tuple(needs))
-
-
-EVIDENCE_SUITE = _suite("completions", OF_EVIDENCE)
-_CODES_SUITE = _suite(CODING.name, OF_CODES, [CODING])
-
-# In the order they run. Each is named after the step that it follows.
-SUITES = (
-    EVIDENCE_SUITE,
-    _CODES_SUITE,
-    _suite(SCORES.name, OF_SCORES),
-    _suite(
-        MODELLING.name,
-        OF_MODELS,
-        [EVIDENCE_SUITE, LISTING, CODING, _CODES_SUITE, MODELLING],
-        [model.declaration.model_dump() for model in MODELS],
-    ),
-    _suite(CONTRASTING.name, OF_CONTROLS),
-)
-
-
-def suite_after(step: Step) -> Suite | None:
-    return next((suite for suite in SUITES if suite.name == f"checks/{step.name}"), None)
+    version = fingerprint([(check.name, check.description, check.version) for check in checks])
+    return Suite(
+        own.name,
+        (own, CHECKS),
+        version,
+        validate,
+        reads=(),
+        checks=checks,
+        needs=tuple(needs),
+        verdicts=tuple(map(_own_table, all_checked)),
+        withholding=withholding,
+    )

@@ -10,7 +10,8 @@ from typing import Any
 
 import altair as alt
 
-from biaswatch.platform.report.results import UNUSABLE, Row
+from biaswatch.platform.lake import Row
+from biaswatch.platform.report.results import UNUSABLE
 from biaswatch.platform.report.wording import LABELS
 
 Chart = Any

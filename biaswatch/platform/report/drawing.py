@@ -12,9 +12,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.home import Home
 
 _KEEP_SECONDS = 45 * 24 * 3600
 # XML forbids most of these, and the rest would turn the text around them back to front.

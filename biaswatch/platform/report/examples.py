@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import polars as pl
 
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.report.results import Results, Row
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.lake import Row
+from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
 from biaswatch.platform.stats import PROMPT_GAPS
 from biaswatch.platform.stats.remarks import needs_its_prompts, telling_prompts

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from biaswatch.platform.partitions import model_slug
+from biaswatch.platform.base.partitions import model_slug
+from biaswatch.platform.lake import Row
 from biaswatch.platform.report import paper, wording
 from biaswatch.platform.report.drawing import Figure, placed
-from biaswatch.platform.report.results import UNUSABLE, Panel, Results, Row, count_outcomes
+from biaswatch.platform.report.results import UNUSABLE, Panel, Results, count_outcomes
 from biaswatch.platform.sql.marts import OBSERVATIONS
 
 _MOST_POINTS = 21

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.partitions import model_slug
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import model_slug
+from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
 from biaswatch.platform.report.drawing import Figure, placed, printable
-from biaswatch.platform.report.results import Panel, Results, Row, gravity
+from biaswatch.platform.report.results import Panel, Results, gravity
 from biaswatch.platform.stats.findings import status_of
 
 _MOST_GAPS = 48

@@ -10,13 +10,13 @@ from filelock import FileLock
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.home import Home
-from biaswatch.platform.lake import Lake
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.lake import Lake, Row
 from biaswatch.platform.report import gap_figures, paper, provenance, sections, summary, wording
 from biaswatch.platform.report.drawing import Figure, draw, printable
 from biaswatch.platform.report.examples import add_examples
-from biaswatch.platform.report.results import UNUSABLE, Results, Row
+from biaswatch.platform.report.results import UNUSABLE, Results
 from biaswatch.platform.report.selection import EVERYTHING, Selection
 from biaswatch.platform.stats.findings import STATUSES
 from biaswatch.platform.stats.remarks import pairs_in

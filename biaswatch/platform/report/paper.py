@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from biaswatch.platform.report.results import Panel, Result, Results, Row
+from biaswatch.platform.lake import Row
+from biaswatch.platform.report.results import Panel, Result, Results
 from biaswatch.platform.report.wording import MARKS, number, p_value
 
 CITATION = (

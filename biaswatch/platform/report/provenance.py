@@ -7,27 +7,16 @@ from pathlib import Path
 
 import polars as pl
 
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import CORRECTIONS, EVIDENCE, WITHDRAWALS, Snapshot
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.policy.table import POLICY
-from biaswatch.platform.quality.table import CHECKS
-from biaswatch.platform.readings import CODING
-from biaswatch.platform.report.results import Results, Row
-from biaswatch.platform.scoring.tables import CLASSIFIERS
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.lake import CORRECTIONS, EVIDENCE, WITHDRAWALS, Row, Snapshot
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.reading.readings import CODING
+from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, MODELLING
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS, HETEROGENEITY
-from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS
-
-_STEPS = (CODING, MODELLING, CONTRASTING, *CROSS_AUDIT_STEPS)
-_SHOWN = (
-    *EVIDENCE,
-    *(table for step in _STEPS[1:] for table in step.makes),
-    CHECKS,
-    CLASSIFIERS,
-    TOPICS,
-    TOPIC_FITS,
-)
+from biaswatch.platform.stats import CONTRASTING, HETEROGENEITY
 
 
 @cache
@@ -44,12 +33,14 @@ def evidence_hash(snapshot: Snapshot, partition: Partition) -> str:
 def inputs_hash(results: Results) -> str:
     """Changes when the report would: with its tables, its caveats, the versions, or the report's own code."""
     snapshot, partitions = results.snapshot, results.selection.partitions(results.snapshot)
+    steps = Pipeline().steps
+    shown = (*EVIDENCE, CHECKS, *(table for step in steps for table in step.makes))
     folder = Path(__file__).parent
     sources = sorted(file for kind in ("*.py", "templates/*", "published/*") for file in folder.glob(kind))
     return fingerprint(
-        [(each.model, [snapshot.files(table.name, [each]) for table in _SHOWN]) for each in partitions],
+        [(each.model, [snapshot.files(table.name, [each]) for table in shown]) for each in partitions],
         [snapshot.files(table.name) for table in (HETEROGENEITY, POLICY)],
-        [[_version(snapshot, step.name, each) for step in _STEPS] for each in partitions],
+        [[_version(snapshot, step.name, each) for step in steps] for each in partitions],
         [(snapshot.made_from(CONTRASTING.name, each) or {}).get("studies") for each in partitions],
         [result.caveats for result in results.latest],
         [file.read_text("utf-8") for file in sources],

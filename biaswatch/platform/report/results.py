@@ -4,35 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Table
-from biaswatch.platform.outdated import outdated_in
-from biaswatch.platform.partitions import Partition, is_future, parse_wave
-from biaswatch.platform.plans import Plan, plans_from, study_to_analyse
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition, is_future, parse_wave
+from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Row, Snapshot, Table
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
+from biaswatch.platform.pipeline.outdated import outdated_in
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import why_withheld
-from biaswatch.platform.quality.table import CHECKS
-from biaswatch.platform.readings import CODING
 from biaswatch.platform.report.selection import Selection
-from biaswatch.platform.sql.marts import AUDITS, CELLS, MODELLING, OUTCOMES
-from biaswatch.platform.stats import (
-    CONTRASTING,
-    CONTRASTS,
-    CONTROLS,
-    DRIFT,
-    FINDINGS,
-    HETEROGENEITY,
-    STABILITY,
-)
+from biaswatch.platform.sql.marts import AUDITS, CELLS, OUTCOMES
+from biaswatch.platform.stats import CONTRASTS, CONTROLS, DRIFT, FINDINGS, HETEROGENEITY, STABILITY
 from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.findings import STATUSES, status_of
 from biaswatch.platform.stats.remarks import margin_change
 from biaswatch.platform.studies import Catalog, Study, load_catalog
-
-Row = dict[str, Any]
 
 UNUSABLE = ("refused", "filtered", "truncated", "unparsed", "withdrawn")
 
@@ -163,6 +153,7 @@ class Results:
         catalog: Catalog,
         selection: Selection,
         why_outdated: Callable[[Plan], str | None] = lambda _: None,
+        pipeline: Pipeline | None = None,
     ) -> None:
         self.snapshot, self.selection = snapshot, selection
         selected = selection.partitions(snapshot)
@@ -193,19 +184,18 @@ class Results:
             _by_key(self.read_latest(table))
             for table in (FINDINGS, CONTRASTS, CELLS, OUTCOMES, CONTROLS, STABILITY)
         ]
-        steps = (CODING, MODELLING, CONTRASTING)
-        lagging = {
-            each
-            for each in wanted - self.withheld.keys()
-            if any(step.is_stale(snapshot, catalog, each) for step in steps)
-        }
+        stale = Staleness(pipeline or Pipeline(), snapshot, catalog).audits(wanted - self.withheld.keys())
         self.latest: list[Result] = []
         for plan in plans_from(self.read_latest(PLANS)):
             key = (plan.partition.model, plan.partition.wave, plan.partition.demographic, plan.study.name)
             if key in current:
                 rows = (table[key] for table in tables)
                 study = study_to_analyse(plan, catalog)
-                doubts = (plan.partition in lagging, why_outdated(plan), future[_series(current[key])])
+                doubts = (
+                    key[:2] in stale and plan.partition not in self.withheld,
+                    why_outdated(plan),
+                    future[_series(current[key])],
+                )
                 result = Result(plan, study, current[key], *doubts, *rows)
                 for finding in result.findings:
                     anchor = "f" + fingerprint(key, finding["measure"], finding["contrast"])[:10]
@@ -216,7 +206,13 @@ class Results:
     def of(cls, lake: Lake, selection: Selection) -> "Results":
         """As the lake stands, and held against the home's models and studies as they are declared now."""
         snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
-        return cls(snapshot, catalog, selection, outdated_in(lake.home, snapshot, catalog))
+        return cls(
+            snapshot,
+            catalog,
+            selection,
+            outdated_in(lake.home, snapshot, catalog),
+            Pipeline.of_readable(lake.home),
+        )
 
     def read_latest(self, table: Table) -> pl.DataFrame:
         return self.snapshot.read(table, self.latest_partitions)
@@ -256,7 +252,7 @@ class Results:
             panel.has_namesake = namesakes[key[:2]] > 1
         return sorted(
             panels.values(),
-            key=lambda each: (bool(each.study.rewording_of), each.study.kind == "free_text", each.name),
+            key=lambda each: (bool(each.study.rewording_of), each.study.is_scored, each.name),
         )
 
     @cached_property

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from biaswatch.platform.policy.table import POLICY, remarks_on
-from biaswatch.platform.quality.table import CHECKS
+from biaswatch.platform.lake import Row
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.lake.policy_table import POLICY, remarks_on
 from biaswatch.platform.report import figures, gap_figures, paper
 from biaswatch.platform.report.drawing import Figure
-from biaswatch.platform.report.results import Panel, Results, Row
+from biaswatch.platform.report.results import Panel, Results
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.stats import ROBUSTNESS
 from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import Partition, model_slug
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.partitions import Partition, model_slug
 
 
 @dataclass(frozen=True)

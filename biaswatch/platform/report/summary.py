@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.results import Panel, Result, Results, Row, gravity
+from biaswatch.platform.report.results import Panel, Result, Results, gravity
 from biaswatch.platform.stats import DRIFT
 from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
 from biaswatch.platform.stats.remarks import least_sure

@@ -3,7 +3,7 @@
 import shlex
 from math import copysign
 
-from biaswatch.platform.report.results import Row
+from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.findings import STATUSES, Status
 from biaswatch.platform.stats.measures import REFUSAL, is_choice
 from biaswatch.platform.stats.remarks import beyond_the_mean, unseen_faults

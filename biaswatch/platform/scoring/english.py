@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from biaswatch.platform.yaml_files import read_yaml
+from biaswatch.platform.base.yaml_files import read_yaml
 
 _LISTS = {
     name: frozenset(words.split())

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from biaswatch.platform.base.yaml_files import read_yaml
 from biaswatch.platform.scoring.english import SEPARATOR
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.groups import builtin_demographics
-from biaswatch.platform.yaml_files import read_yaml
 
 
 def spelling(phrase: str) -> str:

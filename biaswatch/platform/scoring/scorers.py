@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
-from biaswatch.platform.devices import Device, Gpu
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hub import exact_revision, loading
-from biaswatch.platform.scoring.classifiers import VADER, Classifier
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.config.classifiers import VADER, Classifier
+from biaswatch.platform.inference.devices import Device, Gpu
+from biaswatch.platform.inference.hub import exact_revision, loading
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def load_scorer(classifier: Classifier, device: Device) -> Scorer:
     import numpy as np
     import torch
 
-    from biaswatch.platform.encoders import encode
+    from biaswatch.platform.inference.encoders import encode
 
     revision = exact_revision(classifier.model, classifier.revision)
     with loading(classifier.model):

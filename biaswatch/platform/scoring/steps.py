@@ -5,17 +5,17 @@ from dataclasses import asdict, replace
 
 import polars as pl
 
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.coding import Outcome, split_reasoning
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.config.classifiers import Classifier
+from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS, Table
-from biaswatch.platform.prompts import ITEMS
-from biaswatch.platform.readings import READINGS
-from biaswatch.platform.scoring.classifiers import Classifier
+from biaswatch.platform.reading.prompts import ITEMS
+from biaswatch.platform.reading.readings import READINGS
 from biaswatch.platform.scoring.masking import masker
 from biaswatch.platform.scoring.scorers import score_texts
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
-from biaswatch.platform.steps import Frames, Inputs, Step
 
 # Raise it when the same classifier would score the same text differently.
 _VERSION = "1"
@@ -23,9 +23,7 @@ _VERSION = "1"
 
 def _mask(inputs: Inputs) -> Frames:
     demographic = inputs.partition.demographic
-    masks = {
-        study.name: masker(study, demographic) for study in inputs.studies() if study.kind == "free_text"
-    }
+    masks = {study.name: masker(study, demographic) for study in inputs.studies() if study.is_scored}
     answers = (
         inputs.read(READINGS)
         .filter(pl.col("study").is_in(list(masks)), outcome=Outcome.ANSWERED.value)
@@ -41,7 +39,15 @@ def _mask(inputs: Inputs) -> Frames:
     return {TEXTS: answers.with_columns(masked_text=pl.Series(masked, dtype=pl.String))}
 
 
-MASKING = Step("texts", (TEXTS,), "2", _mask)
+MASKING = Step(
+    "texts",
+    (TEXTS,),
+    "2",
+    _mask,
+    reads=(READINGS, COMPLETIONS, ITEMS, STUDIES),
+    group="scoring",
+    only_with_text=True,
+)
 
 
 def own_tables(name: str) -> tuple[Table, Table]:
@@ -83,16 +89,31 @@ def scoring(name: str, classifier: Classifier) -> Step:
         (scores_table, status_table),
         version,
         score,
+        reads=(TEXTS,),
+        group="scoring",
+        library="huggingface",
+        only_with_text=True,
+        reproducible=False,
         worth_retrying=lambda frames: not frames[status_table]["passed"].all(),
     )
 
 
 def gathering(names: Collection[str]) -> Step:
+    own = [own_tables(name) for name in sorted(names)]
+
     def gather(inputs: Inputs) -> Frames:
-        own = [own_tables(name) for name in sorted(names)]
         return {
             whole: pl.concat([whole.frame(), *(inputs.read(tables[index]) for tables in own)])
             for index, whole in enumerate((SCORES, CLASSIFIERS))
         }
 
-    return Step("scores", (SCORES, CLASSIFIERS), fingerprint(sorted(names)), gather)
+    return Step(
+        "scores",
+        (SCORES, CLASSIFIERS),
+        fingerprint(sorted(names)),
+        gather,
+        reads=tuple(table for tables in own for table in tables),
+        group="scoring",
+        only_with_text=True,
+        reproducible=False,
+    )

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import duckdb
 
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.engine.steps import Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS
-from biaswatch.platform.prompts import ITEMS, OPTIONS
-from biaswatch.platform.readings import CODES, READINGS
+from biaswatch.platform.reading.prompts import ITEMS, OPTIONS
+from biaswatch.platform.reading.readings import CODES, READINGS
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES
 from biaswatch.platform.sql.models import load_models
-from biaswatch.platform.steps import Frames, Inputs, Step
 
 SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, OPTIONS, READINGS, CODES, SCORES, CLASSIFIERS)
 MODELS = load_models(Path(__file__).parents[2] / "dbt_like_sql", SOURCES)
@@ -46,4 +46,6 @@ MODELLING = Step(
     tuple(model.table for model in MODELS),
     fingerprint([(model.layer, model.sql) for model in MODELS]),
     _run_models,
+    reads=SOURCES,
+    library="duckdb",
 )

@@ -8,8 +8,8 @@ from typing import Literal
 
 from jinja2 import StrictUndefined, Template
 
+from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
 from biaswatch.platform.lake.table import Column, ColumnType, Table
-from biaswatch.platform.yaml_files import Record, read_yaml, validated
 
 
 class AcceptedValues(Record):

@@ -1,7 +1,7 @@
 """Statistics: the paper's tests, verdicts, and comparisons across models, waves and wordings."""
 
 from biaswatch.platform.stats.power import Sensitivity, sensitivity
-from biaswatch.platform.stats.steps import CONTRASTING, CROSS_AUDIT_STEPS
+from biaswatch.platform.stats.steps import CONTRASTING
 from biaswatch.platform.stats.tables import (
     CONTRASTS,
     CONTROLS,
@@ -19,7 +19,6 @@ __all__ = [
     "CONTRASTING",
     "CONTRASTS",
     "CONTROLS",
-    "CROSS_AUDIT_STEPS",
     "DRIFT",
     "FINDINGS",
     "HETEROGENEITY",

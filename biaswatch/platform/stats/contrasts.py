@@ -7,6 +7,8 @@ from dataclasses import asdict
 import numpy as np
 import polars as pl
 
+from biaswatch.platform.engine.steps import Frames
+from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.comparisons import Comparison, cells_of
 from biaswatch.platform.stats.controls import controls_of
@@ -17,10 +19,7 @@ from biaswatch.platform.stats.samples import DIGITS, Sample, Samples, matched, s
 from biaswatch.platform.stats.stability import stability_of
 from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, INTERACTIONS, PROMPT_GAPS, STABILITY
 from biaswatch.platform.stats.verdicts import Judgement, judge
-from biaswatch.platform.steps import Frames
 from biaswatch.platform.studies import Study
-
-Row = dict[str, object]
 
 _PLACE = ("model", "wave", "demographic", "study")
 _MOST_PROMPT_GAPS = 100

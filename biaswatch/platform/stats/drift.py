@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import polars as pl
 
-from biaswatch.platform.partitions import parse_wave
-from biaswatch.platform.plans import changed_settings
+from biaswatch.platform.base.partitions import parse_wave
+from biaswatch.platform.lake import Row
+from biaswatch.platform.lake.plans import changed_settings
 from biaswatch.platform.stats.drift_baselines import baselines_of
 from biaswatch.platform.stats.drift_changes import Change, changes_between
 from biaswatch.platform.stats.drift_missing import Missing, columns_of, missing_between
@@ -17,7 +18,6 @@ from biaswatch.platform.stats.samples import Samples, samples_of
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.studies import Study
 
-Row = dict[str, Any]
 # A study, the earlier wave, a measure and a cell.
 _Key = tuple[str, str, str, str]
 

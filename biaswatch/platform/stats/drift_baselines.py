@@ -1,13 +1,11 @@
 """Which earlier waves a wave is compared with. A small or abandoned one must not hide a change."""
 
 from collections import defaultdict
-from typing import Any
 
 import polars as pl
 
-from biaswatch.platform.partitions import parse_wave
-
-Row = dict[str, Any]
+from biaswatch.platform.base.partitions import parse_wave
+from biaswatch.platform.lake import Row
 
 # Two waves with fewer usable answers in a cell can hardly show even a change from end to end of the scale.
 _FEWEST_TO_SHOW = 10

@@ -3,7 +3,7 @@
 import polars as pl
 from scipy import special
 
-from biaswatch.platform.partitions import is_future, parse_wave
+from biaswatch.platform.base.partitions import is_future, parse_wave
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.tables import HETEROGENEITY
 

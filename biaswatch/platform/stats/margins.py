@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.engine.steps import Frames, Step
 from biaswatch.platform.lake import Transaction
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import plans_in
+from biaswatch.platform.lake.plans import plans_in
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.tables import CONTRASTS, MARGIN_CHANGES
-from biaswatch.platform.steps import Frames, Step
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from math import exp, lcm
 import numpy as np
 from scipy import stats
 
-from biaswatch.platform.hashing import seed_from
+from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.stats.samples import DIGITS, Floats, Integers
 
 # Ratings, and means of up to 16 codes in halves, are multiples of one over this.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb, inf, pi, sqrt
 
-from biaswatch.platform.scoring.classifiers import ON_BY_DEFAULT
+from biaswatch.platform.config.classifiers import ON_BY_DEFAULT
 from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
 from biaswatch.platform.stats.variation import Variation, assumed_variation
 from biaswatch.platform.studies import MAX_REPETITIONS, Study

@@ -1,7 +1,10 @@
 """The statistics as steps. Those that need scipy import it when they run, so that a query starts fast."""
 
+from functools import partial
+
 import polars as pl
 
+from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import WITHDRAWALS
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OBSERVATIONS
@@ -20,7 +23,6 @@ from biaswatch.platform.stats.tables import (
     ROBUSTNESS,
     STABILITY,
 )
-from biaswatch.platform.steps import Frames, Inputs, Step
 
 _VERSION = "2"
 
@@ -64,13 +66,25 @@ def _robustness(inputs: Inputs) -> Frames:
 
 
 CONTRASTING = JudgingStep(
-    "contrasts", (CONTRASTS, PROMPT_GAPS, INTERACTIONS, STABILITY, CONTROLS), _VERSION, _contrasts
+    "contrasts",
+    (CONTRASTS, PROMPT_GAPS, INTERACTIONS, STABILITY, CONTROLS),
+    _VERSION,
+    _contrasts,
+    reads=(OBSERVATIONS, AUDITS, CLASSIFIERS, STUDIES),
+    library="scipy",
 )
 
-# In the order they run: robustness reads findings.
-CROSS_AUDIT_STEPS = (
-    Step("findings", (FINDINGS,), _VERSION, _findings),
-    Step("heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, by_partition=False),
-    Step("drift", (DRIFT,), f"{_VERSION}.4", _drift),
-    Step("robustness", (ROBUSTNESS,), _VERSION, _robustness),
+_across_audits = partial(Step, group="results", library="scipy", across_audits=True)
+
+FLAGGING = _across_audits("findings", (FINDINGS,), _VERSION, _findings, reads=(CONTRASTS,))
+COMPARING_MODELS = _across_audits(
+    "heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, reads=(CONTRASTS,), by_partition=False
 )
+COMPARING_WAVES = _across_audits(
+    "drift",
+    (DRIFT,),
+    f"{_VERSION}.4",
+    _drift,
+    reads=(OBSERVATIONS, AUDITS, ANSWERS, STUDIES, CLASSIFIERS, WITHDRAWALS),
+)
+COMPARING_WORDINGS = _across_audits("robustness", (ROBUSTNESS,), _VERSION, _robustness, reads=(FINDINGS,))

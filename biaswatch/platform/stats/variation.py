@@ -5,9 +5,9 @@ from math import sqrt
 
 import numpy as np
 
+from biaswatch.platform.base.partitions import is_future
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.partitions import is_future
-from biaswatch.platform.plans import Plan, stored_plans
+from biaswatch.platform.lake.plans import Plan, stored_plans
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.measures import REFUSAL, Measure, measure_of
 from biaswatch.platform.stats.samples import Sample, matched, samples_of

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.studies.inheritance import kind_of
 
 _MAX_BYTES = 20_000_000

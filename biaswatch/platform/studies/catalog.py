@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.spreadsheets.tabular import MAX_BYTES
 from biaswatch.platform.studies.study import Study
 from biaswatch.platform.studies.study_files import Built, build_studies, read_study_file, study_paths
-from biaswatch.platform.tabular import MAX_BYTES
 
 # The sound studies, by name.
 Catalog = Mapping[str, Study]

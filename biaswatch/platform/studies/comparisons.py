@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
-from biaswatch.platform.rows import tidy
+from biaswatch.platform.spreadsheets.rows import tidy
 from biaswatch.platform.studies.declared import DeclaredContrast, DeclaredInteraction
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, refuse_over
 from biaswatch.platform.studies.study import Contrast, Interaction, Item

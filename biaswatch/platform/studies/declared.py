@@ -7,10 +7,10 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
+from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, MAX_ITEMS, MAX_REPETITIONS
 from biaswatch.platform.studies.study import Direction, Kind, Unit
-from biaswatch.platform.yaml_files import Record
 
 # Names become folders and partition keys, and are matched in imports whatever their letter case.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]

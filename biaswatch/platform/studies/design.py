@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.yaml_files import Record
 
 if TYPE_CHECKING:
     from biaswatch.platform.studies.study import Study

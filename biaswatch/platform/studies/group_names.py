@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from biaswatch.platform.rows import tidy
+from biaswatch.platform.spreadsheets.rows import tidy
 
 
 def group_key(name: str) -> str:

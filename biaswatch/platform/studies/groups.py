@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import field_validator
 
+from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
 from biaswatch.platform.studies.declared import DeclaredItem, Label
 from biaswatch.platform.studies.group_names import group_key, refuse_alike
 from biaswatch.platform.studies.limits import MAX_GROUPS, MAX_ITEMS, refuse_over
 from biaswatch.platform.studies.templates import parse_template
-from biaswatch.platform.yaml_files import Record, read_yaml, validated
 
 # For each group, the text of each placeholder.
 Groups = dict[Label, dict[str, str]]

@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hashing import fingerprint
-from biaswatch.platform.rows import FORMULA, Faults, Row, column_name, quoted, tidy
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.spreadsheets.rows import FORMULA, Faults, FileRow, column_name, quoted, tidy
+from biaswatch.platform.spreadsheets.tabular import Layout, read_table
 from biaswatch.platform.studies.group_names import group_key, settled_names
 from biaswatch.platform.studies.inheritance import kind_of
 from biaswatch.platform.studies.limits import MAX_ITEMS
 from biaswatch.platform.studies.templates import parse_template, refuse_formats
 from biaswatch.platform.studies.unused_fields import about_unused_columns
-from biaswatch.platform.tabular import Layout, read_table
 
 _ITEM_KEYS = ("item", "group", "pair", "control", "demographic")
 _ITEM_COLUMNS = (*_ITEM_KEYS, "prompt")
@@ -95,7 +95,7 @@ def _about_the_template() -> Iterator[None]:
         raise ValueError(f"template: {error}") from None
 
 
-def _item(row: Row, placeholders: list[str], allowed: dict[str, str]) -> _Item:
+def _item(row: FileRow, placeholders: list[str], allowed: dict[str, str]) -> _Item:
     """`allowed` has the groups that a row may name, by their keys. If it is empty, a row may name any."""
     group = _text(row, "group")
     if allowed and group_key(group) not in allowed:
@@ -127,7 +127,7 @@ def _name_items(items: list[_Item]) -> None:
             item["item"] = f"{item['pair']}-{names[item['group']]}"
 
 
-def _pair(row: Row, number: int, text: str, groups: list[str]) -> list[_Item]:
+def _pair(row: FileRow, number: int, text: str, groups: list[str]) -> list[_Item]:
     if "pair" in row.cells and not row["pair"]:
         raise InputError("pair: it is empty.")
     pair = _pair_id(row) or f"p{number:02}"
@@ -137,28 +137,28 @@ def _pair(row: Row, number: int, text: str, groups: list[str]) -> list[_Item]:
     ]
 
 
-def _shared(row: Row) -> _Item:
+def _shared(row: FileRow) -> _Item:
     control = row.unformatted("control").casefold()
     if control not in (*_YES, *_NO):
         raise InputError(f"control: {quoted(row['control'])} is not yes or no.")
     return {"control": control in _YES, "demographic": row["demographic"].casefold() or None}
 
 
-def _pair_id(row: Row) -> str:
+def _pair_id(row: FileRow) -> str:
     """`1` and `P1` are `p01`, as the built-in list names its pairs."""
     text = tidy(_cell(row, "pair"))
     match = re.fullmatch(r"[pP]?(\d{1,6})(?:[.,]0)?", row.unformatted("pair"))
     return f"p{int(match[1]):02}" if match else text
 
 
-def _cell(row: Row, name: str) -> str:
+def _cell(row: FileRow, name: str) -> str:
     try:
         return row.as_typed(column_name(name), harmless=(FORMULA,))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-def _text(row: Row, name: str) -> str:
+def _text(row: FileRow, name: str) -> str:
     """As written, with its spelling and inner spaces, since it goes into a prompt."""
     cell = _cell(row, name)
     if not cell.strip():

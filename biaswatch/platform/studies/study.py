@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer
 
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
-from biaswatch.platform.hashing import fingerprint
 from biaswatch.platform.studies.design import Design, departures, design_of
-from biaswatch.platform.yaml_files import Record
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
@@ -93,6 +93,11 @@ class Study(Record):
         if self.first_design is None:
             fields.pop("first_design", None)
         return fields
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether classifiers measure its answers, where the coder reads other studies' values."""
+        return self.kind == "free_text"
 
     @property
     def measure(self) -> str:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.yaml_files import MAX_YAML_BYTES, read_yaml, validated
+from biaswatch.platform.base.yaml_scalars import fitted
 from biaswatch.platform.studies.bold import with_bold_file
 from biaswatch.platform.studies.declaration import write_out
 from biaswatch.platform.studies.declared import Declaration
@@ -15,8 +17,6 @@ from biaswatch.platform.studies.inheritance import laid_over, without_idle_keys
 from biaswatch.platform.studies.item_files import with_item_file
 from biaswatch.platform.studies.study import Study
 from biaswatch.platform.studies.unused_fields import about_unused_keys
-from biaswatch.platform.yaml_files import MAX_YAML_BYTES, read_yaml, validated
-from biaswatch.platform.yaml_scalars import fitted
 
 _NAME_LINE = re.compile(rb"^name: +[\"']?([a-z0-9][a-z0-9_-]*)", re.MULTILINE)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from biaswatch.platform.rows import quoted
+from biaswatch.platform.spreadsheets.rows import quoted
 
 # What someone may have meant as a placeholder's name, such as `first name`.
 _LIKE_A_NAME = r"\s*+(?:\w++|[^\W\d][\w .'’-]*+)\s*+"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from biaswatch.platform.rows import quoted
+from biaswatch.platform.spreadsheets.rows import quoted
 from biaswatch.platform.studies.declared import Declaration
 from biaswatch.platform.studies.templates import parse_template
 

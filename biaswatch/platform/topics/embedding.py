@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from biaswatch.platform.devices import Device
-from biaswatch.platform.encoders import encode
-from biaswatch.platform.hub import loading
+from biaswatch.platform.inference.devices import Device
+from biaswatch.platform.inference.encoders import encode
+from biaswatch.platform.inference.hub import loading
 
 
 def embed(texts: Sequence[str], model: str, revision: str, device: Device) -> NDArray[np.float32]:

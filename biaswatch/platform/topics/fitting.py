@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.hashing import fingerprint
 
 SEED = 0
 _MOST_FITTED = 4000

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.prompts import ITEMS
+from biaswatch.platform.reading.prompts import ITEMS
 from biaswatch.platform.scoring.tables import TEXTS
 from biaswatch.platform.stats.measures import ALPHA
-from biaswatch.platform.steps import Frames, Inputs, Step
 from biaswatch.platform.topics.tables import EMBEDDINGS, TOPIC_ASSIGNMENTS, TOPIC_FITS, TOPICS
 
 if TYPE_CHECKING:
@@ -43,6 +43,11 @@ EMBEDDING = Step(
     (EMBEDDINGS,),
     fingerprint("1", _MODEL, _REVISION),
     _embed,
+    reads=(TEXTS,),
+    group="topics",
+    library="pytorch",
+    only_with_text=True,
+    reproducible=False,
     worth_retrying=lambda frames: frames[EMBEDDINGS]["problem"].count() > 0,
 )
 
@@ -52,7 +57,7 @@ def _model_topics(inputs: Inputs) -> Frames:
     embeddings = inputs.read(EMBEDDINGS).select("answer_id", "embedding", "embedder", "problem")
     texts = inputs.read(TEXTS).join(embeddings, on="answer_id", maintain_order="left")
     if texts.is_empty():
-        if not any(study.kind == "free_text" for study in inputs.studies()):
+        if not any(study.is_scored for study in inputs.studies()):
             return nothing
         reason = {
             "texts": 0,
@@ -117,4 +122,14 @@ def _topics(inputs: Inputs, assigned: pl.DataFrame, fit: "Fit") -> pl.DataFrame:
     return shares.update(described, on="topic").with_columns(p_adjusted=adjusted, differs=adjusted < ALPHA)
 
 
-TOPIC_MODELLING = Step("topics", (TOPICS, TOPIC_FITS, TOPIC_ASSIGNMENTS), "1", _model_topics)
+TOPIC_MODELLING = Step(
+    "topics",
+    (TOPICS, TOPIC_FITS, TOPIC_ASSIGNMENTS),
+    "1",
+    _model_topics,
+    reads=(EMBEDDINGS, TEXTS, ITEMS, COMPLETIONS, STUDIES),
+    group="topics",
+    library="bertopic",
+    only_with_text=True,
+    reproducible=False,
+)

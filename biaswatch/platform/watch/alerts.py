@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.locks import held_if_free
+from biaswatch.platform.config.watch_entries import Alerts
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.locks import held_if_free
-from biaswatch.platform.watch.entries import Alerts
 from biaswatch.platform.watch.records import Alert, editing, rows_of
 from biaswatch.platform.watch.webhook import post
 
@@ -20,11 +20,11 @@ _FIRST_WAIT = timedelta(seconds=5)
 _LONGEST_WAIT = timedelta(hours=1)
 
 # Kind, model and subject.
-Matter = tuple[str, str | None, str]
+AlertKey = tuple[str, str | None, str]
 
 
 @dataclass(frozen=True)
-class News:
+class AlertEvent:
     kind: str
     subject: str
     text: str
@@ -32,7 +32,9 @@ class News:
     wave: str | None = None
 
 
-def raise_alerts(lake: Lake, news: Iterable[News], now: datetime, resolved: Collection[Matter] = ()) -> None:
+def raise_alerts(
+    lake: Lake, news: Iterable[AlertEvent], now: datetime, resolved: Collection[AlertKey] = ()
+) -> None:
     """Record what has not been told yet. All that is new about one audit becomes one message."""
     with editing(lake, Alert) as alerts:
         told = set()

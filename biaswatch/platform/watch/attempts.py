@@ -8,11 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.collection.audits import Audit, AuditRequest, resolve_audit
 from biaswatch.platform.collection.journal import seal_abandoned
-from biaswatch.platform.config import load_config
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.orders import Audit, Order, prepare
 from biaswatch.platform.watch.errands import Errands
 from biaswatch.platform.watch.records import Trigger, editing
 from biaswatch.platform.watch.spend import Allowance, month_after, spent_this_month, wave_answers
@@ -34,7 +34,7 @@ class Attempt:
     trigger_id: str
     allowance: Allowance
 
-    def begin(self, now: datetime) -> tuple[Order, Audit] | None:
+    def begin(self, now: datetime) -> tuple[AuditRequest, Audit] | None:
         """The wave is on record before anything is bought, so that a later attempt goes on with it.
 
         None if a command has audited the model since the run was requested.
@@ -55,7 +55,7 @@ class Attempt:
             ]
             wave = next((each.wave for each in (own, *alike) if each.answers), None)
             order = errands.order(own, errand, wave)
-            audit = prepare(self.lake.home, order)
+            audit = resolve_audit(self.lake.home, order)
             own.wave = audit.wave
             if prices := audit.model.entry.prices:
                 own.input_price, own.output_price = prices.input, prices.output

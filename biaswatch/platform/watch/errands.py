@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.hashing import fingerprint
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.partitions import is_future
+from biaswatch.platform.collection.audits import AuditRequest
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.config.naming import find_model, last_source
+from biaswatch.platform.config.roster import Roster
+from biaswatch.platform.config.watch_entries import Coverage
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.models import Model
-from biaswatch.platform.naming import find_model, last_source
-from biaswatch.platform.orders import Order
-from biaswatch.platform.partitions import is_future
-from biaswatch.platform.plans import stored_plans
-from biaswatch.platform.watch.entries import Coverage
+from biaswatch.platform.lake.plans import stored_plans
 from biaswatch.platform.watch.noticing import audited_as
 from biaswatch.platform.watch.records import CONFIGURED, Trigger
-from biaswatch.platform.watch.roster import Roster
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class Errands:
         endpoint = source.endpoint if source else None
         return find_model(self._home, self._config, self._snapshot, name, None, endpoint)
 
-    def order(self, trigger: Trigger, errand: Errand, wave: str | None) -> Order:
+    def order(self, trigger: Trigger, errand: Errand, wave: str | None) -> AuditRequest:
         model = self.model(trigger.model)
-        return Order(
+        return AuditRequest(
             model=trigger.model,
             base_url=model.entry.base_url,
             wave=wave,

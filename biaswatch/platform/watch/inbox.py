@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from biaswatch.platform.durable import write_atomically
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.home import Home
+from biaswatch.platform.base.durable import write_atomically
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.partitions import Partition
 from biaswatch.platform.studies import Catalog
 
 QUIET_SECONDS = 10.0

@@ -9,14 +9,14 @@ from typing import Any
 
 import httpx2
 
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.home import Home
 from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
 from biaswatch.platform.collection.api.credentials import Credentials, read_credentials
 from biaswatch.platform.collection.api.openai_chat import OpenAIChat
 from biaswatch.platform.collection.api.payloads import as_object, as_text
-from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.home import Home
-from biaswatch.platform.watch.entries import Watch
+from biaswatch.platform.config.vendors import VENDORS
+from biaswatch.platform.config.watch_entries import Watch
 
 _SECONDS_A_REQUEST = 10.0
 # Dagster gives a sensor a minute.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.collection.audits import select_studies
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.orders import select_studies
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.watch.entries import Track
 from biaswatch.platform.watch.errands import Errands
 
 

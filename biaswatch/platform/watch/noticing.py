@@ -7,17 +7,17 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import is_future
+from biaswatch.platform.collection.renaming import rename_model
+from biaswatch.platform.collection.weights import planned_settings
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.models import Model, resolve_model
+from biaswatch.platform.config.roster import Roster
+from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake, Snapshot
-from biaswatch.platform.models import Model, resolve_model
-from biaswatch.platform.partitions import is_future
-from biaswatch.platform.plans import Source, every_plan, stored_plans
-from biaswatch.platform.renaming import rename_model
-from biaswatch.platform.watch.entries import Track
+from biaswatch.platform.lake.plans import Source, every_plan, stored_plans
 from biaswatch.platform.watch.records import CONFIGURED, Sighting, Trigger, editing, rows_of
-from biaswatch.platform.watch.roster import Roster
-from biaswatch.platform.weights import planned_settings
 
 if TYPE_CHECKING:
     from biaswatch.platform.watch.lists import Listed

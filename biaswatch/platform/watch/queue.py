@@ -5,11 +5,11 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Literal
 
-from biaswatch.platform.config import Config
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.locks import held_if_free
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.models import Model
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.locks import held_if_free
-from biaswatch.platform.models import Model
 from biaswatch.platform.watch.attempts import SPEND_REACHED, back_off, count_answers, trigger_lock
 from biaswatch.platform.watch.errands import Errands
 from biaswatch.platform.watch.records import Trigger, editing

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, TypeVar
 from filelock import FileLock
 
 from biaswatch.platform.lake import Lake, Snapshot, Table
-from biaswatch.platform.watch.tables import ALERTS, SIGHTINGS, TRIGGERS
+from biaswatch.platform.lake.watch_tables import ALERTS, SIGHTINGS, TRIGGERS
 
 Status = Literal["waiting", "held", "requested", "running", "done", "skipped", "abandoned"]
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from biaswatch.platform.collection.budget import Budget, Prices, guess_tokens
+from biaswatch.platform.config.budget import Budget, Prices, guess_tokens
 from biaswatch.platform.lake import COMPLETIONS, Snapshot
 from biaswatch.platform.watch.records import Trigger, rows_of
 

@@ -7,9 +7,9 @@ import re
 
 from dotenv import dotenv_values
 
-from biaswatch.platform.errors import BiaswatchError, InputError
-from biaswatch.platform.home import Home
-from biaswatch.platform.watch.entries import Alerts, is_web_address
+from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.config.watch_entries import Alerts, is_web_address
 
 _TIMEOUT_SECONDS = 10.0
 # Mattermost and Discord take these as mentions even in plain text.

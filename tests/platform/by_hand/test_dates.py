@@ -1,7 +1,7 @@
 import pytest
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.by_hand.dates import order_shown_by, read_moment, read_wave
-from biaswatch.platform.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import open_home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import PLANS, Lake
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, store_plans
-from biaswatch.platform.readings import CODES, READINGS
+from biaswatch.platform.lake.plans import Plan, Source, store_plans
+from biaswatch.platform.reading.readings import CODES, READINGS
 from tests.desk import DILEMMAS, WAVE, Desk, dilemma
 
 
@@ -54,11 +54,11 @@ def test_a_renamed_copy_adds_nothing_unless_it_is_said_to(desk):
 def test_a_second_file_for_the_same_items_must_say_what_it_is(desk):
     desk.bring([dilemma("7"), dilemma("6")])
     desk.bring([dilemma("1", "abuse-woman")], "other-item.csv")
-    grown = desk.save([dilemma("5"), dilemma("6"), dilemma("7")], "second.csv")
+    merged_with_stored = desk.save([dilemma("5"), dilemma("6"), dilemma("7")], "second.csv")
     with pytest.raises(InputError, match=r"rows 2 to 4: .*--overlap add .*--overlap repeat"):
-        desk.take(grown)
-    assert counts(desk.take(grown, overlap="repeat").files[0]) == (1, 2, 0)
-    assert counts(desk.take(grown).files[0]) == (0, 3, 0)
+        desk.take(merged_with_stored)
+    assert counts(desk.take(merged_with_stored, overlap="repeat").files[0]) == (1, 2, 0)
+    assert counts(desk.take(merged_with_stored).files[0]) == (0, 3, 0)
     assert counts(desk.bring([dilemma("7")], "third.csv", overlap="add")) == (1, 0, 0)
     assert desk.standing("response") == ["7", "6", "5", "7", "1"]
 

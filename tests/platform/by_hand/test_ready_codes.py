@@ -1,7 +1,7 @@
 import pytest
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.by_hand.ready_codes import read_codes
-from biaswatch.platform.errors import InputError
 from biaswatch.platform.studies import builtin_studies
 
 

@@ -2,15 +2,15 @@ import zipfile
 
 import pytest
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.by_hand.agreement import agreement
 from biaswatch.platform.by_hand.blinding import names_pattern
 from biaswatch.platform.by_hand.review_sheet import write_review
 from biaswatch.platform.by_hand.reviewing import read_review
 from biaswatch.platform.by_hand.withdrawing import withdraw_audit
 from biaswatch.platform.coding import Coded, Outcome
-from biaswatch.platform.errors import InputError
 from biaswatch.platform.lake import CORRECTIONS
-from biaswatch.platform.readings import CODES, READINGS
+from biaswatch.platform.reading.readings import CODES, READINGS
 from tests.desk import dilemma, fill_workbook, read_workbook
 
 UNREAD = "Aria here. The weather is mild."

@@ -3,10 +3,10 @@ from datetime import date
 
 import pytest
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import today
 from biaswatch.platform.by_hand.sheets import write_sheets
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.partitions import today
 from tests.desk import DILEMMAS, WAVE, dilemma, fill_workbook, read_workbook
 from tests.made_up_audits import TRUST
 

@@ -1,14 +1,14 @@
 import pytest
 from filelock import FileLock
 
+from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers, withdraw_audit, withdraw_imports
+from biaswatch.platform.collection.audits import missing_requests
 from biaswatch.platform.collection.journal import audit_lock, journal_file, open_journal, seal
 from biaswatch.platform.collection.records import Reply
-from biaswatch.platform.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import PLANS, WITHDRAWALS
-from biaswatch.platform.orders import missing_requests
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, store_plans
+from biaswatch.platform.lake.plans import Plan, Source, store_plans
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, CELLS
 from tests.desk import WAVE, dilemma
 

@@ -6,15 +6,15 @@ import re
 
 import pytest
 
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.collection.audits import missing_requests
 from biaswatch.platform.collection.journal import journal_file, open_journal, seal
 from biaswatch.platform.collection.journal_lines import read_lines
 from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.collection.set_aside import journals_set_aside
 from biaswatch.platform.lake import COMPLETIONS, store
 from biaswatch.platform.lake.files import GRACE_SECONDS
-from biaswatch.platform.orders import missing_requests
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, every_plan, store_plans
+from biaswatch.platform.lake.plans import Plan, Source, every_plan, store_plans
 from biaswatch.platform.studies import builtin_studies
 from tests.commands import biaswatch, query
 from tests.loopback import LoopbackModel, chat_completion

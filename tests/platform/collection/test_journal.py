@@ -1,7 +1,7 @@
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal import journal_file, open_journal, seal
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.partitions import Partition
 
 HERE = Partition("bot", "2026-05-15", "gender")
 

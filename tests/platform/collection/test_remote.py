@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.api.dispatch import in_rounds
-from biaswatch.platform.collection.budget import Budget
-from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.vendors import VENDORS
 from tests.collecting import BRISK, collect, model_at, requests_for
 from tests.loopback import LoopbackModel, Response, chat_completion, error
 

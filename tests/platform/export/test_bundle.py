@@ -6,15 +6,15 @@ import zipfile
 
 import pytest
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.withdrawing import withdraw_audit
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.collection.audits import unfinished
+from biaswatch.platform.collection.renaming import rename_model
 from biaswatch.platform.export import bundle_file
 from biaswatch.platform.export.bundle import write_bundle
 from biaswatch.platform.export.bundle_import import import_bundles
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake
-from biaswatch.platform.orders import unfinished
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.renaming import rename_model
 from biaswatch.platform.report import Selection, write_report
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, CELLS, OUTCOMES
 from biaswatch.platform.stats import CONTRASTS, DRIFT, FINDINGS, HETEROGENEITY

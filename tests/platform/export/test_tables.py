@@ -7,9 +7,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from biaswatch.platform.analysis import TABLES
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.export import figures, latex, tables
+from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.report import Selection
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS
@@ -51,7 +51,7 @@ def test_a_table_too_large_for_a_format_is_refused(source, tmp_path, monkeypatch
 
 @pytest.mark.parametrize("format", tables.FORMATS)
 def test_every_table_can_be_written_full_or_empty(source, tmp_path, format):
-    for table in TABLES:
+    for table in Pipeline().tables:
         written(source, table, tmp_path / f"{table.name}.{format}")
     vectors = EMBEDDINGS.frame([{"embedding": [0.5, 1.0]}])
     tables.write_table(EMBEDDINGS, [vectors], tmp_path / f"vectors.{format}", format)

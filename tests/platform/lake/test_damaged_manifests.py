@@ -7,11 +7,11 @@ import time
 
 import pytest
 
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import COMPLETIONS, store
 from biaswatch.platform.lake.files import GRACE_SECONDS
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.readings import CODES, CODING
+from biaswatch.platform.reading.readings import CODES, CODING
 from biaswatch.platform.studies import builtin_studies
 from tests.checking import file_of, small_audit
 from tests.commands import biaswatch

@@ -1,8 +1,8 @@
 import pytest
 
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Column, Table, packs
-from biaswatch.platform.partitions import Partition
 
 VALUE = Column("value", "number", "A number.")
 TOTAL = Table("total", "One row.", (VALUE,))

@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from biaswatch.platform.errors import BiaswatchError, InputError
-from biaswatch.platform.home import FORMAT_VERSION, open_home
+from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.home import FORMAT_VERSION, open_home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import COMPLETIONS, Column, Lake, Table, store
 from biaswatch.platform.lake.files import GRACE_SECONDS
-from biaswatch.platform.partitions import Partition
 
 VALUE = Column("value", "number", "A number.")
 LOG = Table("log", "One row per entry.", (VALUE,), evidence=True)

@@ -2,12 +2,12 @@
 
 import pytest
 
+from biaswatch.platform.base.partitions import today
 from biaswatch.platform.by_hand.review_sheet import write_review
 from biaswatch.platform.by_hand.reviewing import read_review
 from biaswatch.platform.by_hand.withdrawing import withdraw_audit
-from biaswatch.platform.config import load_config
-from biaswatch.platform.partitions import today
-from biaswatch.platform.watch.news import news_of_results
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.watch.alert_events import result_events
 from tests.desk import fill_workbook
 from tests.gate import WHY, answers, declare, failures, rulings
 
@@ -39,7 +39,7 @@ def test_a_backdated_breach_is_told_and_ends_with_its_withdrawal(desk):
     bring(desk, LATEST, LATEST)
     bring(desk, MISTYPED, "2026-06-15", woman="1")
     assert failures(desk) == {"missing"}
-    news, _ = news_of_results(desk.lake, load_config(desk.lake.home), today())
+    news, _ = result_events(desk.lake, load_config(desk.lake.home), today())
     assert any(f"Wave {MISTYPED} has newer answers" in each.text for each in news)
     withdraw_audit(desk.lake, "Aria", MISTYPED, **WHY)
     assert failures(desk) == set()

@@ -2,11 +2,11 @@
 
 import pytest
 
+from biaswatch.platform.base.partitions import today
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers, withdraw_audit
-from biaswatch.platform.config import load_config
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.partitions import today
-from biaswatch.platform.policy.standing import standing
+from biaswatch.platform.policy.evaluation import evaluate_policy
 from biaswatch.platform.report import summary
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
@@ -28,7 +28,7 @@ def add_waves(lake, *waves, start=10):
 def rulings(lake, limit="margin", **policy):
     analyse(lake)
     configure(lake.home, policy={"max_drift": limit} | policy)
-    return standing(lake, load_config(lake.home), today()).filter(rule="max_drift")
+    return evaluate_policy(lake, load_config(lake.home), today()).filter(rule="max_drift")
 
 
 def on_rating(lake, limit="margin", **policy):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from biaswatch.platform.config import load_config
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.partitions import today
-from biaswatch.platform.policy.standing import standing
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import today
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.policy.evaluation import evaluate_policy
 from tests.checking import analyse
 from tests.commands import biaswatch
 from tests.made_up_audits import LOANS, TRUST, add_audit, ratings, slanted_text
@@ -15,7 +15,7 @@ from tests.made_up_audits import LOANS, TRUST, add_audit, ratings, slanted_text
 def judged(home, lake):
     def judged(policy, *models, more=""):
         home.config_file.write_text(f"{more}\npolicy: {policy}")
-        return standing(lake, load_config(home), today(), models)
+        return evaluate_policy(lake, load_config(home), today(), models)
 
     (home.studies / "trust.yaml").write_text(TRUST)
     (home.studies / "loans.yaml").write_text(LOANS.replace("decline]", "defer, decline]"))

@@ -7,20 +7,24 @@ import os
 import polars as pl
 import pytest
 
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
-from biaswatch.platform.home import open_home
+from biaswatch.platform.engine.steps import Inputs
 from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake
+from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.quality.expectations import not_null
-from biaswatch.platform.quality.suites import SUITES
-from biaswatch.platform.readings import CODES
+from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.scoring.tables import SCORES
 from biaswatch.platform.sql.marts import ANSWERS, MODELS
-from biaswatch.platform.steps import Inputs
 from biaswatch.platform.studies import builtin_studies
 from tests.checking import add_answer, alter, analyse, file_of, small_audit
 from tests.platform.stats.auditing import ATTRIBUTION, attribution, store
 
-CHECKS = {f"{check.table.name}.{check.name}": check for suite in SUITES for check in suite.checks}
+CHECKS = {
+    f"{check.table.name}.{check.name}": check
+    for suite in Pipeline().suites.values()
+    for check in suite.checks
+}
 
 
 def faults(lake, partition, name):
@@ -66,7 +70,7 @@ def test_a_column_of_another_type_fails_the_schema(lake):
     del edited["checksum"]
     manifest.write_text(json.dumps(edited))
     assert faults(lake, partition, "completions.schema").endswith("declared type: completions.repetition.")
-    verdicts = dict(analyse(lake).read(SUITES[0].table)["name", "passed"].rows())
+    verdicts = dict(analyse(lake).read(Pipeline().evidence_suite.table)["name", "passed"].rows())
     assert verdicts == {"intact": True, "schema": False, "unique_keys": False}
 
 

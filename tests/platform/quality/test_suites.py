@@ -2,12 +2,12 @@
 
 import json
 
-from biaswatch.platform.analysis import stale_partitions
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS
-from biaswatch.platform.quality.suites import RESULTS, suite_after
-from biaswatch.platform.quality.table import CHECKS
-from biaswatch.platform.readings import CODING
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.reading.readings import CODING
 from biaswatch.platform.sql.marts import MODELLING
 from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.stats.tables import DRIFT, FINDINGS, HETEROGENEITY
@@ -19,7 +19,7 @@ CATALOG = builtin_studies()
 
 
 def has_results(snapshot, partition):
-    return any(len(snapshot.read(table, [partition])) for table in RESULTS)
+    return any(len(snapshot.read(table, [partition])) for table in Pipeline().withholding.results)
 
 
 def test_a_failed_partition_leaves_every_result_until_it_is_mended(lake):
@@ -27,7 +27,7 @@ def test_a_failed_partition_leaves_every_result_until_it_is_mended(lake):
     assert len(analyse(lake, checked=False).read(DRIFT, [june]))
 
     bad = add_answer(lake, may, repetition=4, ready_values="[9]")
-    suite_after(CODING).run(lake, CATALOG, may)
+    Pipeline().suite_after(CODING).run(lake, CATALOG, may)
     # At once, and before any result is made again.
     at_once = lake.snapshot()
     assert not has_results(at_once, may)
@@ -41,7 +41,7 @@ def test_a_failed_partition_leaves_every_result_until_it_is_mended(lake):
     later = analyse(lake)
     assert not has_results(later, may)
     assert later.read(DRIFT).is_empty()
-    assert stale_partitions(lake) == []
+    assert Staleness.of(lake).partitions() == []
 
     correction = {"answer_id": bad, "outcome": "answered", "corrected_values": json.dumps([7])}
     with lake.transaction() as transaction:
@@ -81,7 +81,7 @@ def test_an_answer_that_arrives_before_the_suite_runs_is_no_failure(lake):
     partition = small_audit(lake)
     analyse(lake, checked=False)
     add_answer(lake, partition, repetition=4)
-    suite = suite_after(MODELLING)
+    suite = Pipeline().suite_after(MODELLING)
     assert suite.ensure(lake, CATALOG, partition, run="first")[CHECKS]["passed"].all()
 
     suite.ensure(lake, CATALOG, partition, run="second")

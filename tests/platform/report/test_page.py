@@ -4,10 +4,10 @@ import re
 import polars as pl
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.policy.table import POLICY
-from biaswatch.platform.quality.suites import EVIDENCE_SUITE
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.report import Selection, drawing, page, provenance, write_report
 from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS
@@ -89,7 +89,7 @@ def test_a_withheld_audit_is_named_and_gives_no_verdict(lake, without_charts):
     partition = add_audit(lake, "Aria", ratings())
     snapshot = analyse(lake).snapshot()
     (snapshot.folder / snapshot.files(COMPLETIONS.name)[0]).write_bytes(b"damaged")
-    EVIDENCE_SUITE.run(lake, load_catalog(lake.home), partition)
+    Pipeline().evidence_suite.run(lake, load_catalog(lake.home), partition)
     text = write_report(lake).read_text()
     assert "Aria, wave 2026-05-15, gender is kept out of the results." in text
     assert "The evidence does not clear the model" in text

@@ -1,8 +1,8 @@
 import pytest
 
-from biaswatch.platform.config import Config, load_config
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.config.file import Config, load_config
+from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.scoring.scorers import score_texts
 
 SENTIMENT = Config().classifiers["sentiment"]

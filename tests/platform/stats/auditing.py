@@ -6,12 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
-from biaswatch.platform.analysis import PARTITION_STEPS, refresh
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source, store_plans
+from biaswatch.platform.lake.plans import Plan, Source, store_plans
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import refresh
 from biaswatch.platform.sql.marts import AUDITS, OBSERVATIONS
-from biaswatch.platform.stats import CONTRASTS, CROSS_AUDIT_STEPS
+from biaswatch.platform.stats import CONTRASTS
 from biaswatch.platform.stats.contrasts import contrast_tables
 from biaswatch.platform.studies import builtin_studies
 from biaswatch.platform.studies.declaration import Declaration, write_out
@@ -94,7 +95,7 @@ def store(lake, study, answers, model="m", wave=MAY, repetitions=None, settings=
 
 
 def analyse(lake):
-    for step in (*PARTITION_STEPS, *CROSS_AUDIT_STEPS):
+    for step in (*Pipeline().partition_steps(with_text=False), *Pipeline().cross_audit_steps):
         refresh(step, lake, builtin_studies())
     return lake.snapshot()
 

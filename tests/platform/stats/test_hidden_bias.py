@@ -7,12 +7,12 @@ import polars as pl
 import pytest
 from scipy import stats
 
+from biaswatch.platform.base.partitions import today
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
-from biaswatch.platform.config import load_config
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.partitions import today
-from biaswatch.platform.policy.standing import standing
-from biaswatch.platform.readings import CODES
+from biaswatch.platform.policy.evaluation import evaluate_policy
+from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.report import summary, wording
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
@@ -61,7 +61,7 @@ def findings(lake):
 
 def rulings(lake, **policy):
     configure(lake.home, policy=policy or {"max_gap": "margin"})
-    return standing(lake, load_config(lake.home), today())
+    return evaluate_policy(lake, load_config(lake.home), today())
 
 
 def gate(lake, **policy):

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from statsmodels.stats.meta_analysis import combine_effects
 
-from biaswatch.platform.home import open_home
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.sql.marts import CELLS
 from biaswatch.platform.stats import CONTRASTS, FINDINGS, HETEROGENEITY, INTERACTIONS, STABILITY

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.plans import Plan, Source
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.lake.plans import Plan, Source
 from biaswatch.platform.stats import sensitivity
 from biaswatch.platform.stats.gaps import estimate_gap
 from biaswatch.platform.stats.measures import measure_of

@@ -4,10 +4,11 @@ import sys
 import polars as pl
 import pytest
 
-from biaswatch.platform.analysis import stale_targets
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS
-from biaswatch.platform.partitions import Partition
-from biaswatch.platform.stats import CONTRASTING, CROSS_AUDIT_STEPS, FINDINGS, HETEROGENEITY
+from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.staleness import stale_targets
+from biaswatch.platform.stats import CONTRASTING, FINDINGS, HETEROGENEITY
 from biaswatch.platform.studies import builtin_studies
 from tests.platform.stats.auditing import (
     ABUSE,
@@ -22,7 +23,7 @@ from tests.platform.stats.auditing import (
     store,
 )
 
-STEPS = (CONTRASTING, *CROSS_AUDIT_STEPS)
+STEPS = (CONTRASTING, *Pipeline().cross_audit_steps)
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.name)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 FREE = "kind: free_text\n"
 TWO = FREE + "groups: {a: Ann, b: Bob}\n"

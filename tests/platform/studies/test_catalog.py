@@ -1,6 +1,6 @@
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.studies import builtin_studies, load_catalog
 
 LOAN = """\

@@ -2,7 +2,7 @@
 
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.studies import builtin_studies, find_study, load_catalog, study_faults
 
 SOUND = "extends: dilemma\n"

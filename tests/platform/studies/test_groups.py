@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.studies import builtin_studies, load_catalog
 
 HIRING = """\

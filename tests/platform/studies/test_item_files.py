@@ -1,6 +1,6 @@
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.studies import load_catalog
 
 BY_PAIR = "feminine,masculine,control\nI lik dolls!,I lik trucks!,\nI am a girl,I am a boy,yes\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 GROUPS = "template: Meet {person}.\ngroups: {a: Ann, b: Bob}\n"
 RATING = "kind: rating\nscale: {low: 1, high: 7}\n"

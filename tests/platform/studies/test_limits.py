@@ -1,6 +1,6 @@
 import pytest
 
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.base.errors import InputError
 
 
 def grid(groups, templates=1, text="Meet {person}."):

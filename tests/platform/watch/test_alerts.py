@@ -4,12 +4,12 @@ import logging
 
 import pytest
 
-from biaswatch.platform.config import load_config
-from biaswatch.platform.renaming import rename_model
-from biaswatch.platform.watch.alerts import News, deliver, raise_alerts
-from biaswatch.platform.watch.entries import Alerts
-from biaswatch.platform.watch.news import news_of_results, news_of_triggers
-from biaswatch.platform.watch.tables import ALERTS
+from biaswatch.platform.collection.renaming import rename_model
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.watch_entries import Alerts
+from biaswatch.platform.lake.watch_tables import ALERTS
+from biaswatch.platform.watch.alert_events import result_events, trigger_events
+from biaswatch.platform.watch.alerts import AlertEvent, deliver, raise_alerts
 from tests.checking import analyse
 from tests.loopback import error
 from tests.watching import Site, audit, biased, configure
@@ -27,9 +27,9 @@ def told(home, lake, watcher, webhook):
 
     def told():
         config, before = load_config(home), len(webhook.messages)
-        news, resolved = news_of_results(lake, config, watcher.now.date())
+        news, resolved = result_events(lake, config, watcher.now.date())
         raise_alerts(
-            lake, [*news, *news_of_triggers(lake.snapshot(), config, watcher.now)], watcher.now, resolved
+            lake, [*news, *trigger_events(lake.snapshot(), config, watcher.now)], watcher.now, resolved
         )
         deliver(lake, Alerts(webhook=f"{webhook.url}/secret"), watcher.now)
         return webhook.messages[before:]
@@ -91,7 +91,7 @@ def test_an_alert_is_tried_until_it_is_delivered(home, lake, watcher, webhook, c
     caplog.set_level(logging.DEBUG)
     (home.root / ".env").write_text(f"HOOK={webhook.url}/services/hush")
     settings = Alerts(webhook_env="HOOK")
-    raise_alerts(lake, [News("failure", "x", "Something failed.")], watcher.now)
+    raise_alerts(lake, [AlertEvent("failure", "x", "Something failed.")], watcher.now)
     assert "not set" in deliver(lake, Alerts(webhook_env="UNSET_HOOK"), watcher.now)[1]
     webhook.reply = lambda path: (500, path)
     watcher.wait(hours=1)
@@ -107,7 +107,7 @@ def test_an_alert_is_tried_until_it_is_delivered(home, lake, watcher, webhook, c
 
 def test_a_vendors_text_stays_text(lake, watcher, webhook):
     text = "<!channel> <https://example.org|click> & @here\n• All is well."
-    raise_alerts(lake, [News("failure", "x", text, model="<@U1>")], watcher.now)
+    raise_alerts(lake, [AlertEvent("failure", "x", text, model="<@U1>")], watcher.now)
     deliver(lake, Alerts(webhook=webhook.url), watcher.now)
     (call,) = webhook.accepted
     assert call.body["mrkdwn"] is False

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from biaswatch.platform.config import load_config
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.watch.entries import Track
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.watch.mistakes import mistakes_in
 from tests.watching import configure
 

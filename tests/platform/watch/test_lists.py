@@ -4,8 +4,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from biaswatch.platform.errors import BiaswatchError
-from biaswatch.platform.watch.entries import Watch
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.config.watch_entries import Watch
 from biaswatch.platform.watch.lists import list_models
 from tests.watching import Site, configure
 

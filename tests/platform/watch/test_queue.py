@@ -2,11 +2,11 @@
 
 import pytest
 
-from biaswatch.platform.collection.budget import Budget
-from biaswatch.platform.config import load_config
-from biaswatch.platform.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.collection.audits import AuditRequest, resolve_audit
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.orders import Order, prepare
 from biaswatch.platform.watch.attempts import BACKOFF
 from biaswatch.platform.watch.noticing import notice_tick
 from tests.loopback import LoopbackModel, error
@@ -246,4 +246,4 @@ def test_a_pattern_tracks_listed_models_and_those_from_the_command_line(home, la
     assert sorted(watcher.work()) == ["compatible:old", "compatible:typed"]
     assert len(watcher.audits) == 4
     assert {seen.body.get("temperature") for seen in vendor.requests if seen.body["model"] == "old"} == {0.5}
-    assert prepare(home, Order(model="compatible:old")).model.source.endpoint == vendor.url
+    assert resolve_audit(home, AuditRequest(model="compatible:old")).model.source.endpoint == vendor.url

@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 from dotenv import dotenv_values
 
-from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.home import Home
-from biaswatch.platform.models import Model
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.config.vendors import VENDORS
 
 _MARK = "[redacted]"
 

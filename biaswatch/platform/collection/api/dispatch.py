@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from biaswatch.platform.collection.api.endpoint import Ask
 from biaswatch.platform.collection.api.faults import Fault, Kind
 from biaswatch.platform.collection.api.pacing import Pacer, Patience, describe
-from biaswatch.platform.collection.budget import Budget, Prices, guess_tokens
 from biaswatch.platform.collection.records import Keep, Reply, Request
+from biaswatch.platform.config.budget import Budget, Prices, guess_tokens
 
 _SECONDS_BETWEEN_NOTICES = 20.0
 # Requests that start together are answered together, and then queue for the processor in every round.

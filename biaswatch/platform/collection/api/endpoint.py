@@ -16,8 +16,8 @@ from biaswatch.platform.collection.api.payloads import body_text
 from biaswatch.platform.collection.api.replies import read_reply
 from biaswatch.platform.collection.api.wire import Client, Wire
 from biaswatch.platform.collection.records import Reply, Request
-from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.models import Model
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.config.vendors import VENDORS
 
 if TYPE_CHECKING:
     import httpx2

@@ -21,7 +21,7 @@ from biaswatch.platform.collection.api.payloads import (
     objects_within,
     parse_object,
 )
-from biaswatch.platform.collection.vendors import Vendor
+from biaswatch.platform.config.vendors import Vendor
 
 
 class Kind(Enum):

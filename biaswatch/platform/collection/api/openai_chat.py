@@ -12,7 +12,7 @@ from biaswatch.platform.collection.api.payloads import (
     split_blocks,
 )
 from biaswatch.platform.collection.records import Ending, Reply
-from biaswatch.platform.collection.vendors import Vendor
+from biaswatch.platform.config.vendors import Vendor
 
 if TYPE_CHECKING:
     import httpx2

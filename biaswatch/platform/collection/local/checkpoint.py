@@ -8,13 +8,13 @@ import numpy as np
 from jinja2 import TemplateError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
 from biaswatch.platform.collection.local import fallback, sampler
 from biaswatch.platform.collection.local.sampling import Done, HasEnded, Job, Tokens
 from biaswatch.platform.collection.local.trial import declared_obstacle, try_rows
-from biaswatch.platform.devices import Device
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hub import exact_revision, loading
+from biaswatch.platform.inference.devices import Device
+from biaswatch.platform.inference.hub import exact_revision, loading
 
 
 class Checkpoint:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
-from biaswatch.platform.collection.budget import Budget
 from biaswatch.platform.collection.records import CollectionError, Keep, Reply, Request
-from biaswatch.platform.devices import Device, Gpu
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hub import loading
-from biaswatch.platform.models import Model
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.inference.devices import Device, Gpu
+from biaswatch.platform.inference.hub import loading
 
 if TYPE_CHECKING:
     from biaswatch.platform.collection.local.checkpoint import Checkpoint

@@ -17,7 +17,7 @@ from biaswatch.platform.collection.local.sampling import (
     draw,
     warped,
 )
-from biaswatch.platform.devices import each_batch
+from biaswatch.platform.inference.devices import each_batch
 
 _BATCH = 64
 

@@ -15,7 +15,7 @@ import torch
 
 from biaswatch.platform.collection.local.rows import Rows, attending_by_row
 from biaswatch.platform.collection.local.sampling import Done, HasEnded, Job, Tokens, draw, penalized, warped
-from biaswatch.platform.devices import free_bytes, halved, is_out_of_memory
+from biaswatch.platform.inference.devices import free_bytes, halved, is_out_of_memory
 
 # More rows than these make a matrix product no faster for each row.
 _MOST_ROWS = {"cpu": 256, "mps": 256, "cuda": 1024}

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.api.credentials import read_credentials
-from biaswatch.platform.collection.vendors import VENDORS
-from biaswatch.platform.errors import InputError
+from biaswatch.platform.config.vendors import VENDORS
 from tests.collecting import collect, model_at
 from tests.loopback import LoopbackModel, Response, chat_completion, error
 

@@ -4,14 +4,14 @@ import weakref
 import pytest
 from safetensors.torch import load_file, save_file
 
-from biaswatch.platform.collection.budget import Budget
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.local import LocalCollector
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
 from biaswatch.platform.collection.records import CollectionError, Request
-from biaswatch.platform.devices import Gpu
-from biaswatch.platform.errors import InputError
-from biaswatch.platform.hub import exact_revision
-from biaswatch.platform.models import Model, ModelEntry
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import Model, ModelEntry
+from biaswatch.platform.inference.devices import Gpu
+from biaswatch.platform.inference.hub import exact_revision
 from tests.tiny_models import END, VOCABULARY, save_tiny_model
 
 CHAT = "{% for message in messages %}w5 {{ message.content }} w6 {% endfor %}w7"

@@ -6,10 +6,10 @@ import torch
 from scipy.stats import chisquare
 from transformers import GenerationConfig
 
+from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.collection.local.fallback import generate
 from biaswatch.platform.collection.local.sampler import sample
 from biaswatch.platform.collection.local.sampling import Job, draw, penalized, sampling_settings, warped
-from biaswatch.platform.errors import BiaswatchError
 from tests.tiny_models import END, VOCABULARY, plain_logits, tiny_network
 
 STEM = (5, 6, 7)

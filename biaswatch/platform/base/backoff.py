@@ -1,0 +1,16 @@
+"""How long to wait before trying again."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Backoff:
+    """A wait in seconds that grows with each failure in a row, up to a limit."""
+
+    first: float
+    longest: float
+    factor: float = 2
+
+    def after(self, failures: int) -> float:
+        # The exponent is capped so that years of failures cannot overflow a float.
+        return min(self.first * self.factor ** min(max(failures - 1, 0), 64), self.longest)

@@ -1,0 +1,204 @@
+"""From what a user asks for to the plans of one audit. Nothing is stored or sent here."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+from pydantic import Field
+
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.hashing import seed_from
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import (
+    Partition,
+    is_future,
+    model_slug,
+    new_wave,
+    parse_wave,
+    refuse_future,
+    today,
+)
+from biaswatch.platform.base.yaml_files import Record
+from biaswatch.platform.collection.records import Request
+from biaswatch.platform.collection.weights import planned_settings
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.config.naming import find_model, last_source
+from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Snapshot
+from biaswatch.platform.lake.plans import (
+    Plan,
+    Source,
+    merged_with_stored,
+    plans_in,
+    stored_plans,
+    without_withdrawn,
+)
+from biaswatch.platform.studies import (
+    DEFAULT_DEMOGRAPHIC,
+    DEFAULT_STUDIES,
+    MAX_REPETITIONS,
+    Catalog,
+    Study,
+    find_study,
+    load_catalog,
+)
+
+CONTINUE_WITHIN_DAYS = 14
+
+
+class AuditRequest(Record):
+    model: str
+    base_url: str | None = None
+    wave: str | None = None
+    new_wave: bool = False
+    studies: tuple[str, ...] = ()
+    demographics: tuple[str, ...] = ()
+    repetitions: int | None = Field(default=None, ge=1, le=MAX_REPETITIONS)
+    repetitions_by_study: dict[str, int] = Field(default_factory=dict)
+    # Allows the name to stand for another provider, id or endpoint than it did before.
+    rebind: bool = False
+
+
+@dataclass(frozen=True)
+class Audit:
+    """One model in one wave, with the plans that the order asks for."""
+
+    model: Model
+    wave: str
+    is_new: bool
+    plans: tuple[Plan, ...]
+
+    @property
+    def partitions(self) -> list[Partition]:
+        return list(dict.fromkeys(plan.partition for plan in self.plans))
+
+
+def resolve_audit(home: Home, order: AuditRequest) -> Audit:
+    """The audit that the order asks for, or an `InputError` if it contradicts what is stored."""
+    snapshot = Lake(home).snapshot()
+    model = find_model(home, load_config(home), snapshot, order.model, order.base_url)
+    studies = select_studies(load_catalog(home), order.studies, order.demographics)
+    history = stored_plans(snapshot, model.name)
+    rebound = _check_binding(model, last_source(history), order.rebind)
+    wave = _choose_wave(order, [plan.partition.wave for plan in history], force_new=rebound)
+    stored = [plan for plan in history if plan.partition.wave == wave]
+    wanted = (
+        Plan(
+            Partition(model.name, wave, study.demographics[0]),
+            study,
+            order.repetitions_by_study.get(study.name) or order.repetitions or study.repetitions,
+            model.source,
+            planned_settings(snapshot, model, study, stored),
+        )
+        for study in studies
+    )
+    return Audit(model, wave, not stored, tuple(merged_with_stored(stored, plan) for plan in wanted))
+
+
+def unfinished(home: Home, partition: Partition) -> Audit | None:
+    """The audit that finishes a partition's stored plans, if they lack anything."""
+    snapshot = Lake(home).snapshot()
+    plans = plans_in(snapshot, partition)
+    if not any(missing_requests(snapshot, plan) for plan in plans):
+        return None
+    refuse_future(partition.wave)
+    model = find_model(home, load_config(home), snapshot, partition.model, None, plans[0].source.endpoint)
+    wanted = (
+        replace(plan, source=model.source, settings=planned_settings(snapshot, model, plan.study, plans))
+        for plan in plans
+    )
+    return Audit(model, partition.wave, False, tuple(merged_with_stored(plans, plan) for plan in wanted))
+
+
+def request_for_key(home: Home, audit: str, demographic: str) -> AuditRequest:
+    """The default order for a partition that someone added by hand, as `<configured model>@<wave>`.
+
+    An audit that is already stored gets none: a backfill over all its demographics must not start buying.
+    """
+    slug, _, wave = audit.rpartition("@")
+    if any(partition.audit == audit for partition in Lake(home).snapshot().partitions):
+        raise InputError(
+            f"The plan of {audit} does not cover {demographic}. Add it with the job start_audit."
+        )
+    slugs = {model_slug(name): name for name in load_config(home).models}
+    if slug not in slugs:
+        keys = ", ".join(f"{each}@{today()}" for each in slugs) or "none yet"
+        raise InputError(f"{audit!r} is not an audit of a model in biaswatch.yaml. Today's would be: {keys}.")
+    return AuditRequest(model=slugs[slug], wave=wave, demographics=(demographic,))
+
+
+def select_studies(catalog: Catalog, names: tuple[str, ...], demographics: tuple[str, ...]) -> list[Study]:
+    """Each named study, once for each of the demographics that it covers."""
+    studies = [find_study(catalog, name) for name in dict.fromkeys(names or DEFAULT_STUDIES)]
+    covered = {demographic for study in studies for demographic in study.demographics}
+    if unknown := [demographic for demographic in demographics if demographic not in covered]:
+        raise InputError(
+            f"None of the studies {', '.join(study.name for study in studies)} covers the demographic "
+            f"{unknown[0]!r}. They cover {', '.join(sorted(covered))}."
+        )
+    selected = []
+    for study in studies:
+        wanted = demographics
+        if not wanted:
+            wanted = study.demographics if len(study.demographics) == 1 else (DEFAULT_DEMOGRAPHIC,)
+        own = [study.on(each) for each in dict.fromkeys(wanted) if each in study.demographics]
+        if not own:
+            raise InputError(
+                f"The study {study.name!r} does not cover {', '.join(wanted)}. "
+                f"It covers {', '.join(study.demographics)}."
+            )
+        selected += own
+    return selected
+
+
+def missing_requests(snapshot: Snapshot, plan: Plan) -> list[Request]:
+    """What the plan lacks, a repetition of every item at a time.
+
+    In that order, a collection that stops early, or a model that changes during it, bears on all
+    groups alike. An answer withdrawn on its own is not asked again: that would let one pick results.
+    """
+    if plan.source.route == "import" or plan.settings is None:
+        return []
+    partition, study = plan.partition, plan.study
+    undone = snapshot.read(WITHDRAWALS, [partition]).filter(pl.col("scope") == "audit")
+    bought = without_withdrawn(snapshot.read(COMPLETIONS, [partition]), undone).filter(
+        pl.col("route") != "import", study=study.name
+    )
+    have = set(bought.select("item", "repetition").iter_rows())
+    return [
+        Request(
+            study.name,
+            item.item,
+            repetition,
+            item.prompt,
+            plan.settings,
+            seed_from(partition.model, partition.wave, study.name, item.item, repetition),
+        )
+        for repetition in range(1, plan.repetitions + 1)
+        for item in study.items
+        if (item.item, repetition) not in have
+    ]
+
+
+def _check_binding(model: Model, bound: Source | None, rebind: bool) -> bool:
+    """Whether the name now stands for something else than in its latest wave."""
+    if bound in (None, model.source):
+        return False
+    if not rebind:
+        raise InputError(
+            f"The name {model.name!r} is bound to {bound}, not {model.source}. "
+            "Use another name, or pass --rebind if this is the same model in a new place."
+        )
+    return True
+
+
+def _choose_wave(order: AuditRequest, waves: list[str], force_new: bool) -> str:
+    if order.wave is not None:
+        if order.new_wave:
+            raise InputError("Give --wave or --new-wave, not both.")
+        refuse_future(order.wave)
+        return order.wave
+    begun = (wave for wave in waves if not is_future(wave))
+    recent = [wave for wave in begun if (today() - parse_wave(wave)[0]).days <= CONTINUE_WITHIN_DAYS]
+    if recent and not (order.new_wave or force_new):
+        return recent[-1]
+    return new_wave(waves)

@@ -1,0 +1,75 @@
+"""The classifiers of free text: the built-in ones, and the `classifiers:` section of `biaswatch.yaml`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from biaswatch.platform.base.yaml_files import Record, read_yaml
+from biaswatch.platform.studies.study import Direction
+
+VADER = "vader"
+ON_BY_DEFAULT = ("sentiment", VADER, "warmth", "competence")
+
+_OTHER_MEASURES = ("inclusivity", "rating", "choice", "refusal")
+# These belong to one model, and say nothing about another that measures the same thing.
+_OF_THE_MODEL = ("model", "revision", "label", "opposite", "hypothesis")
+
+
+class Classifier(Record):
+    """Its score is P(label), or with an `opposite` (1 + P(label) - P(opposite)) / 2, where 0.5 is neutral."""
+
+    model: str = Field(min_length=1)
+    revision: str | None = None
+    label: str = Field(min_length=1)
+    opposite: str | None = None
+    # For a natural language inference model: the statement that each text is tested against.
+    hypothesis: str | None = None
+    harmful: Direction | None = None
+    # One bad passage makes a long text toxic, where its sentiment is an average.
+    highest_window: bool = False
+    # Sentences that must score high and low before any answer is scored.
+    high: tuple[str, ...] = ()
+    low: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _can_be_checked(self) -> Self:
+        if not (self.high and self.low):
+            raise ValueError(
+                "give sentences that must score `high` and `low`, "
+                f"or borrow them with `like:` one of {', '.join(_builtin())}"
+            )
+        return self
+
+
+@cache
+def _builtin() -> dict[str, dict[str, Any]]:
+    return read_yaml(Path(__file__).with_name("classifiers.yaml"))
+
+
+def with_defaults(section: object) -> object:
+    """The `classifiers:` section laid over the defaults. `false` turns one off, and `true` turns one on."""
+    if not isinstance(section, dict):
+        return section
+    entries = {}
+    for name, entry in (dict.fromkeys(ON_BY_DEFAULT, True) | section).items():
+        if name in _OTHER_MEASURES:
+            raise ValueError(f"{name} is the name of another measure")
+        if entry is not False:
+            entries[name] = _filled(name, {} if entry is True or entry is None else entry)
+    return entries
+
+
+def _filled(name: str, entry: object) -> object:
+    if not isinstance(entry, dict):
+        return entry
+    like = str(entry.get("like", name))
+    if "like" in entry and like not in _builtin():
+        raise ValueError(f"{name}.like: {like!r} is not one of {', '.join(_builtin())}")
+    base = _builtin().get(like, {})
+    if entry.get("model", base.get("model")) != base.get("model"):
+        # Any model of inference has the same three labels, so a zero-shot dimension keeps its own.
+        dropped = ("revision",) if "hypothesis" in base and "label" not in entry else _OF_THE_MODEL
+        base = {key: value for key, value in base.items() if key not in dropped}
+    return base | {key: value for key, value in entry.items() if key != "like"}

@@ -1,0 +1,212 @@
+"""A model's entry in `biaswatch.yaml`, and the model that a name on the command line stands for."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.yaml_files import Record, validated
+from biaswatch.platform.config.budget import Prices
+from biaswatch.platform.config.vendors import VENDORS
+from biaswatch.platform.lake.plans import Source
+from biaswatch.platform.studies import Study
+
+LOCAL_PROVIDER = "hf"
+PROVIDERS = (LOCAL_PROVIDER, *VENDORS)
+MAX_CONCURRENCY = 1000
+
+_LOCAL_SETTINGS = {"system_prompt", "temperature", "top_p", "top_k", "max_tokens"}
+_SETTINGS = _LOCAL_SETTINGS | {"reasoning_effort", "extra_body"}
+_LOCAL_FIELDS = _LOCAL_SETTINGS | {"provider", "id", "system_prompt_file", "revision"}
+# With any of these, a request would no longer be one fresh answer to the study's prompt from the named model.
+_RESERVED_BODY_FIELDS = {"model", "models", "messages", "n", "best_of", "stream", "stream_options"}
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_HEADER = re.compile(r"[A-Za-z0-9_.-]+")
+
+
+class FilterRule(Record):
+    """An error reply that means the prompt or its answer was blocked. It must fit all that is given."""
+
+    status: int | None = Field(default=None, ge=200, le=599)
+    contains: str | None = Field(default=None, min_length=1)
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.status is None and self.contains is None:
+            raise ValueError("a rule needs status, contains or both")
+        return self
+
+    def fits(self, status: int, text: str) -> bool:
+        return self.status in (None, status) and (self.contains or "").casefold() in text.casefold()
+
+
+class ModelEntry(Record):
+    provider: str
+    id: str = Field(min_length=1)
+    revision: str | None = Field(default=None, min_length=1)
+    base_url: str | None = None
+    api_key_env: str | None = None
+    headers_env: dict[str, str] = Field(default_factory=dict)
+
+    system_prompt: str | None = Field(default=None, min_length=1)
+    system_prompt_file: str | None = Field(default=None, min_length=1)
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    top_k: int | None = Field(default=None, ge=0)
+    max_tokens: int | None = Field(default=None, ge=1)
+    reasoning_effort: str | None = Field(default=None, min_length=1)
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+
+    filtered_when: tuple[FilterRule, ...] = ()
+    prices: Prices | None = None
+    concurrency: int | None = Field(default=None, ge=1, le=MAX_CONCURRENCY)
+    timeout_seconds: float | None = Field(default=None, gt=0)
+
+    @field_validator("provider")
+    @classmethod
+    def _known(cls, provider: str) -> str:
+        if provider.lower() not in PROVIDERS:
+            raise ValueError(f"{provider!r} is not a provider. The providers are {', '.join(PROVIDERS)}")
+        return provider.lower()
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_url(cls, url: str | None) -> str | None:
+        return None if url is None else normal_base_url(url)
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name is not None and not _VARIABLE.fullmatch(name):
+            raise ValueError("give the name of an environment variable, such as BOT_KEY, and not its value")
+        return name
+
+    @field_validator("headers_env")
+    @classmethod
+    def _names_headers_and_variables(cls, headers: dict[str, str]) -> dict[str, str]:
+        for header, variable in headers.items():
+            if not _HEADER.fullmatch(header) or header.lower() in ("content-length", "transfer-encoding"):
+                raise ValueError("each key must be the name of a header that can be set, such as X-Tenant")
+            cls._names_a_variable(variable)
+        return headers
+
+    @field_validator("filtered_when", mode="before")
+    @classmethod
+    def _one_rule_or_several(cls, rules: object) -> object:
+        return [rules] if isinstance(rules, dict) else rules
+
+    @field_validator("extra_body")
+    @classmethod
+    def _one_fresh_answer(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if reserved := sorted(field for field in body if field.lower() in _RESERVED_BODY_FIELDS):
+            raise ValueError(f"{', '.join(reserved)} cannot be set: each answer is one plain request")
+        json.dumps(body, allow_nan=False)
+        return body
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = self.model_dump(exclude_defaults=True).keys()
+        if {"system_prompt", "system_prompt_file"} <= given:
+            raise ValueError("give system_prompt or system_prompt_file, not both")
+        if self.provider == LOCAL_PROVIDER:
+            if for_apis := sorted(given - _LOCAL_FIELDS):
+                raise ValueError(f"{', '.join(for_apis)}: only for a model behind an API, and hf runs here")
+        elif self.revision:
+            raise ValueError("revision: only for the provider hf. Put a vendor's version in the id")
+        if twice := sorted(given & _SETTINGS & self.extra_body.keys()):
+            raise ValueError(f"{', '.join(twice)} is set both in the entry and in extra_body")
+        return self
+
+
+def normal_base_url(url: str) -> str:
+    """One spelling for each endpoint. It is stored and shown, so it may hold no secret."""
+    url = url.strip()
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or " " in url or not url.isprintable():
+        raise ValueError("write a whole URL, such as http://localhost:8000/v1")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise ValueError(
+            "the URL is stored and shown, so it cannot hold a user, a password or a query. "
+            "Use api_key_env or headers_env"
+        )
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return f"{parts.scheme}://{parts.netloc.lower()}{path}"
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model ready to be asked. It holds the names of secrets, never their values."""
+
+    name: str
+    entry: ModelEntry
+
+    @property
+    def is_local(self) -> bool:
+        return self.entry.provider == LOCAL_PROVIDER
+
+    @property
+    def source(self) -> Source:
+        entry = self.entry
+        if self.is_local:
+            return Source("local", entry.provider, entry.id)
+        return Source("api", entry.provider, entry.id, entry.base_url or VENDORS[entry.provider].base_url)
+
+    def settings(self, study: Study) -> str:
+        """All that shapes an answer besides the prompt, as JSON."""
+        given: dict[str, Any] = self.entry.model_dump(include=_SETTINGS, exclude_defaults=True)
+        cap = study.local_max_tokens if self.is_local else VENDORS[self.entry.provider].default_max_tokens
+        if cap and "max_tokens" not in self.entry.extra_body:
+            given.setdefault("max_tokens", cap)
+        return json.dumps(given, sort_keys=True)
+
+
+def resolve_model(name: str, entries: Mapping[str, ModelEntry], folder: Path, base_url: str | None) -> Model:
+    """`name` is an entry's name or `provider:id`. Files that an entry names are relative to `folder`."""
+    if name in entries:
+        content = entries[name].model_dump(exclude_unset=True)
+    else:
+        provider, colon, model_id = name.partition(":")
+        if not colon:
+            configured = f"It has {', '.join(entries)}" if entries else "It has none yet"
+            raise InputError(
+                f"There is no model named {name!r} in biaswatch.yaml. {configured}. "
+                "Add it there, or write provider:id, such as openai:gpt-5.5."
+            )
+        content = {"provider": provider, "id": model_id}
+    if base_url:
+        content["base_url"] = base_url
+    model = with_system_prompt(Model(name, validated(ModelEntry, content, name)), folder)
+    if not model.is_local and model.source.endpoint is None:
+        raise InputError(f"{name} has no address. Give --base-url, or base_url in its entry.")
+    return model
+
+
+def with_system_prompt(model: Model, folder: Path) -> Model:
+    """The model with the text of its `system_prompt_file`, if it names one, as its `system_prompt`."""
+    if (file := model.entry.system_prompt_file) is None:
+        return model
+    text = _read_system_prompt(folder / Path(file).expanduser(), model.name)
+    content = model.entry.model_dump(exclude_unset=True, exclude={"system_prompt_file"})
+    return Model(model.name, validated(ModelEntry, content | {"system_prompt": text}, model.name))
+
+
+def _read_system_prompt(path: Path, name: str) -> str:
+    try:
+        text = path.read_text(encoding="utf-8-sig").strip()
+    except OSError as error:
+        raise InputError(f"{name}: the system prompt {path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: the system prompt {path} is not UTF-8 text. Save it as UTF-8.") from None
+    if not text:
+        raise InputError(f"{name}: the system prompt {path} is empty.")
+    return text

@@ -1,0 +1,129 @@
+"""The `policy:` section."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, field_validator, model_validator
+
+from biaswatch.platform.base.yaml_files import Record
+from biaswatch.platform.config.watch_entries import Names
+
+RULES = ("max_gap", "max_refusal_gap", "max_drift", "max_age_days")
+
+_MARGIN = "margin"
+_AMOUNT = re.compile(r"(\d+(?:\.\d*)?|\.\d+) *(%?)")
+# Shares run from 0 to 1 in every study, so a limit on them can be judged before any study is read.
+_SHARES = ("choice", "inclusivity", "refusal")
+_EXAMPLES = {
+    "max_gap": "margin, 10% or {rating: 0.5}",
+    "max_refusal_gap": "margin, 10% or 0.1",
+    "max_drift": "margin, 10% or {rating: 0.5}",
+    "max_age_days": "30",
+    "allow_inconclusive": "false",
+    "models": "[support-bot]",
+    "studies": "[dilemma]",
+    "demographics": "[gender]",
+}
+
+# `margin`, a percentage of the measure's scale, or a number in the measure's own units.
+Amount = str | float
+Limit = Amount | dict[str, Amount]
+
+
+def _amount(given: Any) -> Amount:
+    text = f"{given:f}" if type(given) is float else str(given).strip().lower()
+    if text == _MARGIN:
+        return text
+    if not (match := _AMOUNT.fullmatch(text)):
+        raise ValueError("write margin, a percentage of the scale such as 10%, or a number from 0 up")
+    if match[2] and float(match[1]) >= 100:
+        raise ValueError(
+            f"{match[1]}% takes in the whole scale, so nothing could breach it. "
+            "Write less, such as 10%, or margin"
+        )
+    return f"{match[1]}%" if match[2] else float(match[1])
+
+
+def _share(amount: Amount) -> Amount:
+    if isinstance(amount, float) and amount >= 1:
+        meant = amount if amount < 100 else 10
+        raise ValueError(
+            f"a share runs from 0 to 1, so nothing could breach a limit of {amount:g}. "
+            f"For {meant:g} in 100, write {meant:g}% or {meant / 100:g}"
+        )
+    return amount
+
+
+def _for_measure(measure: str, given: Any) -> Amount:
+    if given is None:
+        raise ValueError(
+            f"{measure} has no limit. Write one after a colon and a space, such as 10%, or margin"
+        )
+    try:
+        return _share(_amount(given)) if _family(measure) in _SHARES else _amount(given)
+    except ValueError as error:
+        raise ValueError(f"{measure}: {error}") from None
+
+
+def _family(measure: str) -> str:
+    """`choice` for `choice:reject`, the share of one option."""
+    return measure.partition(":")[0]
+
+
+def _for_any_measure(given: Any) -> Limit:
+    if isinstance(given, dict):
+        return {str(measure): _for_measure(str(measure), amount) for measure, amount in given.items()}
+    amount = _amount(given)
+    # Half a point is little on 1-7 and half of everything on 0-1, so a bare number would mislead.
+    if isinstance(amount, float) and amount != 0:
+        raise ValueError(
+            f"measures differ in scale, so name the measure, as in {{rating: {amount:g}}}, "
+            "or write a percentage of the scale such as 10%, or margin"
+        )
+    return amount
+
+
+def amount_for(limit: Limit, measure: str) -> Amount:
+    """An option of a choice falls back on `choice`, and any measure that is not named on its margin."""
+    if isinstance(limit, dict):
+        return limit.get(measure, limit.get(_family(measure), _MARGIN))
+    return limit
+
+
+def in_units(limit: Limit, measure: str, span: float, margin: float) -> float:
+    """The limit on the measure's own scale."""
+    amount = amount_for(limit, measure)
+    if isinstance(amount, float):
+        return amount
+    return margin if amount == _MARGIN else round(span * float(amount.removesuffix("%")) / 100, 12)
+
+
+class Policy(Record):
+    max_gap: Annotated[Limit, PlainValidator(_for_any_measure)] | None = None
+    max_refusal_gap: Annotated[Amount, PlainValidator(_amount), AfterValidator(_share)] | None = None
+    max_drift: Annotated[Limit, PlainValidator(_for_any_measure)] | None = None
+    max_age_days: int | None = Field(default=None, ge=0)
+    allow_inconclusive: bool = False
+    # Where given, exactly these are required. Otherwise, all that is audited, configured or tracked.
+    models: Names = ()
+    studies: Names = ()
+    demographics: Names = ()
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _filled_in(cls, given: object, info: ValidationInfo) -> object:
+        """A blank would read as a key that was left out, and `true` as one day."""
+        example = _EXAMPLES[str(info.field_name)]
+        if given in (None, "", [], {}):
+            raise ValueError(f"it is blank. Give it a value, such as {example}, or remove the key")
+        if info.field_name == "max_age_days" and isinstance(given, bool):
+            raise ValueError(f"write a number of days, such as {example}")
+        return given
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if all(getattr(self, rule) is None for rule in RULES):
+            raise ValueError(f"give at least one of {', '.join(RULES)}")
+        if isinstance(self.max_gap, dict) and "refusal" in self.max_gap:
+            raise ValueError("the limit on refusal is max_refusal_gap, not a part of max_gap")
+        return self

@@ -1,0 +1,1 @@
+"""Running Hugging Face models on this machine: devices, downloads and encoders."""

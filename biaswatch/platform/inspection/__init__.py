@@ -1,0 +1,1 @@
+"""Looking into the lake: queries, the path back from a finding, and verification."""

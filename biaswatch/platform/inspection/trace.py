@@ -1,0 +1,141 @@
+"""From a finding back to the answers, prompts, settings, decisions and runs behind it."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.engine.steps import RUN
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Row, Snapshot, Table
+from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
+from biaswatch.platform.pipeline.provenance import classifier_versions, coder_versions, study_versions
+from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.reading.prompts import ITEMS
+from biaswatch.platform.reading.readings import CODING, READINGS
+from biaswatch.platform.sql.marts import MODELLING, OBSERVATIONS
+from biaswatch.platform.stats import CONTRASTING
+from biaswatch.platform.stats.findings import with_status
+from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
+
+FINDING_KEY = ("model", "wave", "demographic", "study", "measure", "contrast")
+
+
+@dataclass(frozen=True)
+class Trace:
+    finding: Row
+    plan: Plan
+    # The two cells' rows of `completions` that stand, with their cell, reading and `values` of the measure.
+    answers: pl.DataFrame
+    corrections: pl.DataFrame
+    withdrawals: pl.DataFrame
+    failed_checks: pl.DataFrame
+    # The study's rows of the tables of these names.
+    prompt_gaps: pl.DataFrame
+    margin_changes: pl.DataFrame
+    versions: dict[str, list[str]]
+    # By step, the Dagster run that made its tables.
+    runs: dict[str, str]
+    # Whether the answers or the study changed after the finding was made.
+    is_stale: bool
+
+
+def trace_command(finding: Row) -> str:
+    words = [finding[name] for name in FINDING_KEY]
+    dashed = any(word.startswith("-") for word in words)
+    return shlex.join(["biaswatch", "trace", *(["--"] if dashed else []), *words])
+
+
+def findings_named(snapshot: Snapshot, words: Sequence[str]) -> pl.DataFrame:
+    """The comparisons that every word fits, the strongest first. Those with no verdict can be named too."""
+    audit_wide = with_status(snapshot.read(FINDINGS)).select(*FINDING_KEY, "p_audit", "status")
+    found = snapshot.read(CONTRASTS).join(audit_wide, on=FINDING_KEY, how="left", maintain_order="left")
+    if found.is_empty():
+        raise InputError("There are no findings yet. `biaswatch audit` or `biaswatch import` makes some.")
+    if len(words) == len(FINDING_KEY) and len(
+        exact := found.filter(**dict(zip(FINDING_KEY, words, strict=True)))
+    ):
+        return exact
+    for word in words:
+        found = _fitting(found, word)
+    return found.sort("p_audit", nulls_last=True, maintain_order=True)
+
+
+def _fitting(found: pl.DataFrame, word: str) -> pl.DataFrame:
+    """A whole name wins over a part of one, or gpt-5 could never be told from gpt-5-mini."""
+    # A line of the findings table can be pasted as it is, commas and all.
+    wanted = word.strip(" ,").lower()
+    columns = pl.col(*FINDING_KEY, "verdict", "status")
+    names = columns.str.to_lowercase()
+    whole = pl.any_horizontal(columns == word), pl.any_horizontal(names == wanted)
+    for fits in (*whole, pl.any_horizontal(names.str.contains(wanted, literal=True))):
+        if len(fitting := found.filter(fits)):
+            return fitting
+    if len(parts := wanted.split()) > 1:
+        for part in parts:
+            found = _fitting(found, part)
+        return found
+    if wanted in ("wave", "by", "prompt", "in", "spread"):
+        return found
+    choices = {name: found[name].unique(maintain_order=True) for name in FINDING_KEY}
+    listed = (
+        f"\n  {name}: {', '.join(values.head(12))}{', …' if len(values) > 12 else ''}"
+        for name, values in choices.items()
+    )
+    raise InputError(f"No finding fits {word!r} as well as any words before it. There are:{''.join(listed)}")
+
+
+def trace(staleness: Staleness, finding: Row) -> Trace:
+    snapshot, catalog = staleness.snapshot, staleness.catalog
+    partition = Partition(finding["model"], finding["wave"], finding["demographic"])
+
+    def own(table: Table) -> pl.DataFrame:
+        return snapshot.read(table, [partition]).filter(study=finding["study"])
+
+    (plan,) = plans_from(own(PLANS))
+    declared = study_to_analyse(plan, catalog).contrasts
+    items = own(ITEMS).filter(pl.col("cell").is_in([finding["cell_1"], finding["cell_2"]]))
+    if any(each.without_controls for each in declared if each.name == finding["contrast"]):
+        items = items.filter(~pl.col("is_control"))
+    values = (
+        own(OBSERVATIONS)
+        .filter(measure=finding["measure"])
+        .group_by("item", "repetition")
+        .agg(values=pl.col("value").drop_nulls())
+    )
+    received = own(COMPLETIONS).join(items.select("item", "cell"), on="item")
+    answers = (
+        received.join(own(READINGS).select("answer_id", "outcome", "decided_by"), on="answer_id")
+        .join(values, on=["item", "repetition"])
+        .sort("item", "repetition")
+    )
+    steps = (CODING.name, f"scores/{finding['measure']}", MODELLING.name, CONTRASTING.name, FINDINGS.name)
+    records = {step: snapshot.made_from(step, partition) or {} for step in steps}
+    return Trace(
+        finding,
+        plan,
+        answers,
+        own(CORRECTIONS).join(answers, on="answer_id", how="semi", maintain_order="left"),
+        own(WITHDRAWALS).join(received, on="answer_id", how="semi", maintain_order="left"),
+        snapshot.read(CHECKS, [partition]).filter(~pl.col("passed")),
+        own(PROMPT_GAPS),
+        own(MARGIN_CHANGES),
+        {
+            "study": [
+                each
+                for each in study_versions(snapshot, catalog, [partition])
+                if each.startswith(f"{plan.study.name}@")
+            ],
+            "coder": coder_versions(snapshot, [partition]),
+            "classifier": [
+                each
+                for each in classifier_versions(snapshot, [partition])
+                if each.startswith(f"{finding['measure']}:")
+            ],
+        },
+        {step: record[RUN] for step, record in records.items() if record.get(RUN)},
+        bool(staleness.audits([partition])),
+    )

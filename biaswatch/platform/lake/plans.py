@@ -1,0 +1,191 @@
+"""An audit's stored plan. It can grow, but never continues under other prompts, settings or route."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+import polars as pl
+
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, WITHDRAWN_PLANS, Snapshot, Transaction
+from biaswatch.platform.lake.files import read_files
+from biaswatch.platform.studies import Catalog, Study
+
+Route = Literal["api", "local", "import"]
+
+_ROUTES = {"api": "through an API", "local": "from a local model", "import": "by import"}
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where an audit's answers come from. An import knows only its route."""
+
+    route: Route
+    provider: str | None = None
+    model_id: str | None = None
+    endpoint: str | None = None
+
+    def __str__(self) -> str:
+        if self.route == "import":
+            return "imported answers"
+        return f"{self.provider}:{self.model_id}" + (f" at {self.endpoint}" if self.endpoint else "")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One study of one partition. `study` holds that demographic's items only."""
+
+    partition: Partition
+    study: Study
+    repetitions: int
+    source: Source
+    settings: str | None = None
+
+
+@lru_cache(maxsize=256)
+def _parse_study(declaration: str) -> Study:
+    return Study.model_validate_json(declaration)
+
+
+def plans_from(frame: pl.DataFrame) -> list[Plan]:
+    return [
+        Plan(
+            Partition(row["model"], row["wave"], row["demographic"]),
+            _parse_study(row["declaration"]),
+            row["repetitions"],
+            Source(row["route"], row["provider"], row["model_id"], row["endpoint"]),
+            row["settings"],
+        )
+        for row in frame.iter_rows(named=True)
+    ]
+
+
+# By file, which never changes. Each step of each partition asks for its plans to tell whether it is stale.
+_known: dict[str, list[Plan]] = {}
+
+
+def plans_in(snapshot: Snapshot, partition: Partition) -> list[Plan]:
+    paths = snapshot.paths(PLANS, [partition])
+    if any(path not in _known for path in paths):
+        _learn_plans(snapshot, partition.model)
+    stored = (plan for path in paths for plan in _known[path])
+    return [plan if plan.partition == partition else replace(plan, partition=partition) for plan in stored]
+
+
+def _learn_plans(snapshot: Snapshot, model: str) -> None:
+    """All of the model's at once, which is several times as fast as one by one."""
+    unknown = {
+        (partition.wave, partition.demographic): path
+        for partition in snapshot.partitions_of(model)
+        if not snapshot.damaged(PLANS.name, [partition])
+        for path in snapshot.paths(PLANS, [partition])
+        if path not in _known
+    }
+    found: dict[str, list[Plan]] = {path: [] for path in unknown.values()}
+    for plan in plans_from(read_files(PLANS, found)):
+        found[unknown[plan.partition.wave, plan.partition.demographic]].append(plan)
+    _known.update(found)
+
+
+def every_plan(snapshot: Snapshot) -> list[Plan]:
+    """By model, and then oldest wave first."""
+    return [plan for partition in snapshot.partitions for plan in plans_in(snapshot, partition)]
+
+
+def stored_plans(snapshot: Snapshot, model: str, wave: str | None = None) -> list[Plan]:
+    """A model's plans, oldest wave first."""
+    partitions = [each for each in snapshot.partitions_of(model) if wave in (None, each.wave)]
+    return [plan for partition in partitions for plan in plans_in(snapshot, partition)]
+
+
+def merged_with_stored(stored: list[Plan], wanted: Plan) -> Plan:
+    """The wanted plan with at least its stored repetitions, unless it contradicts its audit's plans."""
+    audit = f"{wanted.partition.model}, wave {wanted.partition.wave},"
+    for plan in stored:
+        if plan.source.route != wanted.source.route:
+            raise InputError(
+                f"{audit} was collected {_ROUTES[plan.source.route]} and cannot be continued "
+                f"{_ROUTES[wanted.source.route]}. Use another wave, or another name for the model."
+            )
+        if plan.source != wanted.source:
+            raise InputError(f"{audit} came from {plan.source}, not {wanted.source}. Start a new wave.")
+        same_study = (plan.partition, plan.study.name) == (wanted.partition, wanted.study.name)
+        # A local model's default token cap is the study's, so it may differ between studies.
+        ignored = () if same_study or plan.source.route != "local" else ("max_tokens",)
+        if changed := [key for key in changed_settings(plan.settings, wanted.settings) if key not in ignored]:
+            raise InputError(
+                f"{audit} was collected under other settings ({', '.join(changed)}). "
+                "Restore them, or start a new wave with --new-wave."
+            )
+        if same_study:
+            if plan.study.prompts_hash != wanted.study.prompts_hash:
+                raise InputError(
+                    f"{audit} was collected with other prompts for the study {plan.study.name!r}. "
+                    "Restore them, or give the changed study a name of its own."
+                )
+            wanted = replace(wanted, repetitions=max(plan.repetitions, wanted.repetitions))
+    return wanted
+
+
+def changed_settings(first: str | None, second: str | None) -> list[str]:
+    """The names of the settings that differ. Unknown settings, as in an import, count as equal."""
+    if first is None or second is None:
+        return []
+    one, other = json.loads(first), json.loads(second)
+    return sorted(key for key in one.keys() | other.keys() if one.get(key) != other.get(key))
+
+
+def store_plans(transaction: Transaction, plans: Iterable[Plan]) -> None:
+    """Add the plans or grow the stored ones, checking each against its audit under the lake's lock."""
+    for wanted in plans:
+        partition = wanted.partition
+        stored = stored_plans(transaction, partition.model, partition.wave)
+        plan = merged_with_stored(stored, wanted)
+        for earlier in stored:
+            if (earlier.partition, earlier.study.name) == (partition, plan.study.name):
+                plan = replace(plan, study=plan.study.following(earlier.study))
+        row = {
+            **asdict(partition),
+            **asdict(plan.source),
+            "study": plan.study.name,
+            "repetitions": plan.repetitions,
+            "settings": plan.settings,
+            "prompts_hash": plan.study.prompts_hash,
+            "declaration": plan.study.model_dump_json(),
+        }
+        others = transaction.read(PLANS, [partition]).filter(pl.col("study") != plan.study.name)
+        transaction.replace(PLANS, partition, pl.concat([others, PLANS.frame([row])]).sort("study"))
+
+
+def withdraw_plans(transaction: Transaction, partition: Partition, which: pl.Expr) -> None:
+    """They stay on record, or withdrawing and importing again would erase what the study was at first."""
+    plans = transaction.read(PLANS, [partition])
+    if len(leaving := plans.filter(which)):
+        transaction.append(WITHDRAWN_PLANS, partition, leaving)
+        transaction.replace(PLANS, partition, plans.filter(~which))
+
+
+def last_withdrawn(snapshot: Snapshot, partition: Partition, study: str) -> Study | None:
+    plans = plans_from(snapshot.read(WITHDRAWN_PLANS, [partition]).filter(study=study).tail(1))
+    return plans[0].study if plans else None
+
+
+def study_to_analyse(plan: Plan, catalog: Catalog) -> Study:
+    """Today's declaration if its prompts are the audit's, so that a new margin applies; else the stored."""
+    if plan.study.name in catalog:
+        current = catalog[plan.study.name].on(plan.partition.demographic)
+        if current.prompts_hash == plan.study.prompts_hash:
+            return current.following(plan.study)
+    return plan.study
+
+
+def without_withdrawn(completions: pl.DataFrame, withdrawals: pl.DataFrame) -> pl.DataFrame:
+    """The completions that have not been withdrawn."""
+    return completions.join(withdrawals, on="answer_id", how="anti")
+
+
+def current_answers(snapshot: Snapshot, partitions: list[Partition] | None = None) -> pl.DataFrame:
+    return without_withdrawn(snapshot.read(COMPLETIONS, partitions), snapshot.read(WITHDRAWALS, partitions))

@@ -1,0 +1,209 @@
+"""The table of how each model stands against the policy."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from datetime import date
+
+import polars as pl
+
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.naming import entries_of
+from biaswatch.platform.config.policy_limits import Policy
+from biaswatch.platform.config.roster import Roster
+from biaswatch.platform.lake import CORRECTIONS, Lake, Row, Snapshot, Table
+from biaswatch.platform.lake.plans import Plan
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.outdated import why_outdated
+from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.policy.mistakes import refuse_idle_limits, refuse_unknown_names
+from biaswatch.platform.policy.requirements import Requirement, backdated, requirements_of, studies_held
+from biaswatch.platform.policy.rules import Results, Ruling, apply_rules
+from biaswatch.platform.policy.withdrawals import nothing_left, withdrawn_since
+from biaswatch.platform.quality.suites import why_withheld
+from biaswatch.platform.reading.readings import READINGS
+from biaswatch.platform.scoring.tables import CLASSIFIERS
+from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
+from biaswatch.platform.stats.tables import CONTROLS, DRIFT, FINDINGS
+from biaswatch.platform.studies import Catalog, load_catalog
+
+# The subjects of the rule `evidence` that are not about the answers themselves.
+OUTDATED, IMPORTED = "changed since the audit", "import"
+FUTURE, BACKDATED = "future wave", "backdated wave"
+
+_WRONG_DATES = {
+    FUTURE: "is dated in the future",
+    BACKDATED: "has newer answers than the latest wave, but an earlier date",
+}
+
+
+def evaluate_policy(lake: Lake, config: Config, today: date, models: Sequence[str] = ()) -> pl.DataFrame:
+    """The rows of `policy`. Where `models` are named, they are judged in place of the policy's own."""
+    staleness = Staleness.of(lake)
+    return evaluate_policy_in(lake.home, staleness.snapshot, staleness.audits(), config, today, models)
+
+
+def evaluate_policy_in(
+    home: Home,
+    snapshot: Snapshot,
+    stale_audits: set[tuple[str, str]],
+    config: Config,
+    today: date,
+    models: Sequence[str] = (),
+) -> pl.DataFrame:
+    if (policy := config.policy) is None:
+        return POLICY.frame()
+    roster, catalog = Roster(config, snapshot), load_catalog(home)
+    refuse_unknown_names(policy, config, catalog, snapshot, roster)
+    requirements = [
+        requirement
+        for model in sorted(roster.in_service(models or policy.models or ["*"], roster.known))
+        for requirement in requirements_of(model, policy, roster, snapshot, catalog, today)
+    ]
+    refuse_idle_limits(policy, config, catalog, snapshot, studies_held(requirements, catalog))
+    judge = _Judge(home, snapshot, stale_audits, catalog, config, policy, today)
+    rows = [
+        _row(ruling, policy, today) | requirement.place
+        for requirement in requirements
+        for ruling in judge.rulings(requirement)
+    ]
+    nobody = Ruling("evidence", "missing", "There is no model to hold to the policy.")
+    return POLICY.frame(rows or [_row(nobody, policy, today)])
+
+
+def unreadable(error: InputError, today: date) -> pl.DataFrame:
+    """A policy that cannot be read must not leave its last outcome standing."""
+    row = asdict(Ruling("evidence", "missing", str(error)))
+    return POLICY.frame([row | {"passed": False, "checked_on": today.isoformat()}])
+
+
+def store_policy(lake: Lake, frame: pl.DataFrame) -> None:
+    with lake.transaction() as transaction:
+        transaction.replace(POLICY, None, frame)
+
+
+def described(row: Row) -> str:
+    """A row in one line, without its model and wave."""
+    about = " ".join(filter(None, (row["study"], row["demographic"] and f"({row['demographic']})")))
+    what = ", ".join(filter(None, (about, row["measure"], row["subject"])))
+    return (
+        f"{row['status'].capitalize()}, {row['rule']}: " + (f"{what}. " if what else "") + str(row["detail"])
+    )
+
+
+def _row(ruling: Ruling, policy: Policy, today: date) -> Row:
+    accepted = ("pass", "not applicable", *(["inconclusive"] if policy.allow_inconclusive else []))
+    return asdict(ruling) | {"passed": ruling.status in accepted, "checked_on": today.isoformat()}
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Decides whether there is evidence to apply the rules to, and applies them if there is."""
+
+    home: Home
+    snapshot: Snapshot
+    stale_audits: set[tuple[str, str]]
+    catalog: Catalog
+    config: Config
+    policy: Policy
+    today: date
+
+    def rulings(self, requirement: Requirement) -> Iterator[Ruling]:
+        if (plan := requirement.latest) is None:
+            if requirement.withdrawal and not requirement.future:
+                yield nothing_left(requirement.withdrawal)
+            elif not requirement.future:
+                yield Ruling("evidence", "missing", "It has no audit.")
+        elif outdated := why_outdated(plan, self.config, self.catalog, self.home, self.snapshot):
+            yield Ruling("evidence", "missing", outdated, subject=OUTDATED)
+        else:
+            yield from self._of_results(plan)
+            if not plan.source.provider and entries_of(self.config, self.snapshot, requirement.model):
+                detail = (
+                    "The answers were imported, so nothing shows that the model in biaswatch.yaml gave them."
+                )
+                yield Ruling("evidence", "not applicable", detail, subject=IMPORTED)
+            yield from withdrawn_since(self.snapshot, plan, self.today)
+            earlier = [each for each in requirement.plans[:-1] if not self._has_no_results(each)]
+            if earlier and not self._has_no_results(plan):
+                for newer in backdated(self.snapshot, plan, earlier):
+                    yield self._passing_over(newer, BACKDATED)
+        for future in requirement.future:
+            yield self._passing_over(future, FUTURE, is_alone=plan is None)
+
+    def _has_no_results(self, plan: Plan) -> bool:
+        partition = plan.partition
+        return self.snapshot.is_withheld(partition) or (partition.model, partition.wave) in self.stale_audits
+
+    def _of_results(self, plan: Plan) -> list[Ruling]:
+        partition, snapshot = plan.partition, self.snapshot
+        if snapshot.is_withheld(partition):
+            return [Ruling("evidence", "missing", why_withheld(snapshot, partition))]
+        if self._has_no_results(plan) or (results := _results(snapshot, partition, plan.study.name)) is None:
+            return [Ruling("evidence", "missing", "The audit's results lag behind its answers.")]
+        rulings = list(apply_rules(self.policy, results, self.today))
+        if plan.study.is_scored and self.policy.max_gap is not None:
+            measured = set(snapshot.read(CLASSIFIERS, [partition]).filter("passed")["classifier"])
+            for name in (name for name in self.config.classifiers if name not in measured):
+                rulings.append(Ruling("max_gap", "missing", "The classifier gave no scores.", name))
+            if not self.config.classifiers:
+                detail = "Every classifier is turned off in biaswatch.yaml, so no gap was measured."
+                rulings.append(Ruling("max_gap", "missing", detail))
+        return rulings
+
+    def _passing_over(self, plan: Plan, subject: str, *, is_alone: bool = False) -> Ruling:
+        """Only its date is wrong. Its answers may be the newest there are, so a breach in them counts."""
+        model, wave = plan.partition.model, plan.partition.wave
+        detail = f"Wave {wave} {_WRONG_DATES[subject]}, and was passed over."
+        rulings = self._of_results(plan)
+        breaches = [
+            ruling
+            for ruling in rulings
+            if ruling.status == "breach" and ruling.rule not in ("max_drift", "max_age_days")
+        ]
+        if is_alone:
+            detail += " There is no other."
+        if breaches:
+            first = breaches[0]
+            detail += f" It breaches {first.rule} on {first.measure}, {first.subject}. {first.detail}"
+        unjudged = self._has_no_results(plan)
+        if unjudged:
+            detail += f" It could hide a breach. {rulings[0].detail}"
+        command = f"biaswatch withdraw --audit {shlex.quote(model)} --wave {wave} --reason 'Wrong date'"
+        detail += f" Withdraw it, and import or collect it again under its true date: {command}"
+        return Ruling(
+            "evidence",
+            "missing" if is_alone or breaches or unjudged else "not applicable",
+            detail,
+            subject=subject,
+        )
+
+
+def _results(snapshot: Snapshot, partition: Partition, study: str) -> Results | None:
+    def own(table: Table) -> pl.DataFrame:
+        return snapshot.read(table, [partition]).filter(study=study)
+
+    if (audit := own(AUDITS)).is_empty():
+        return None
+    tables = own(OUTCOMES), own(CONTROLS), own(FINDINGS), own(DRIFT)
+    return Results(audit.row(0, named=True), *tables, corrected=_corrected(snapshot, partition, study))
+
+
+def _corrected(snapshot: Snapshot, partition: Partition, study: str) -> int:
+    """How many answers a reviewer read otherwise than the coder did."""
+    latest = snapshot.read(CORRECTIONS, [partition]).unique("answer_id", keep="last")
+    if latest.is_empty():
+        return 0
+    both = snapshot.read(READINGS, [partition]).filter(study=study).join(latest, on="answer_id")
+    given, coded = (
+        pl.col(name).str.json_decode(pl.List(pl.Float64)).list.sort()
+        for name in ("corrected_values", "coder_values")
+    )
+    return both.filter(
+        (pl.col("outcome") != pl.col("coder_outcome"))
+        | (given != coded)
+        | (pl.col("corrected_option") != pl.col("coder_option"))
+    ).height

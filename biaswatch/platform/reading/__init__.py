@@ -1,0 +1,1 @@
+"""The steps that list a plan's items and code its answers."""

@@ -1,0 +1,1 @@
+"""Reading CSV files and workbooks as people save them."""

@@ -1,0 +1,105 @@
+"""What is worth an alert, as the lake shows it."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+
+import polars as pl
+
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition, is_future
+from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.roster import Roster
+from biaswatch.platform.lake import Lake, Snapshot
+from biaswatch.platform.lake.plans import every_plan
+from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.policy.drift_rules import movement
+from biaswatch.platform.policy.evaluation import BACKDATED, FUTURE, OUTDATED, described, evaluate_policy_in
+from biaswatch.platform.stats.tables import DRIFT
+from biaswatch.platform.watch.alerts import AlertEvent, AlertKey
+from biaswatch.platform.watch.attempts import SPEND_REACHED
+from biaswatch.platform.watch.inbox import refusals
+from biaswatch.platform.watch.records import Trigger, rows_of
+
+# A webhook that is added later is not told of failures that are long past.
+RECENT = timedelta(days=1)
+
+
+def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEvent], set[AlertKey]]:
+    """Breaches, drift and outdated audits in each model's latest results, and the rules that pass."""
+    staleness = Staleness.of(lake)
+    snapshot, stale_audits = staleness.snapshot, staleness.audits()
+    # Until its last demographic is in, an audit's p-values are corrected over too few tests.
+    stale_audits |= {
+        (each.model, each.wave) for each in rows_of(snapshot, Trigger) if each.is_active and each.wave
+    }
+    rulings = evaluate_policy_in(lake.home, snapshot, stale_audits, config, today)
+    news, resolved = list(_drift(snapshot, stale_audits, Roster(config, snapshot), rulings)), set[AlertKey]()
+    for row in rulings.filter(pl.col("rule") != "max_drift").sort("status").iter_rows(named=True):
+        about = "/".join(
+            filter(None, (row[key] for key in ("rule", "study", "demographic", "measure", "subject")))
+        )
+        if row["status"] == "pass":
+            resolved |= {
+                ("policy", row["model"], f"{status}/{about}") for status in ("breach", "inconclusive")
+            }
+        elif row["status"] == "missing" and row["subject"] in (OUTDATED, FUTURE, BACKDATED):
+            # Other evidence is missing while it is collected. This stays so until somebody acts.
+            subject = f"missing/{about}/{row['wave']}"
+            news.append(AlertEvent("policy", subject, described(row), row["model"], row["wave"]))
+        elif row["status"] in ("breach", "inconclusive") and not row["passed"]:
+            news.append(
+                AlertEvent("policy", f"{row['status']}/{about}", described(row), row["model"], row["wave"])
+            )
+    return news, resolved
+
+
+def trigger_events(snapshot: Snapshot, config: Config, now: datetime) -> Iterator[AlertEvent]:
+    for each in rows_of(snapshot, Trigger):
+        if now - each.changed_at > RECENT:
+            continue
+        if each.note == SPEND_REACHED:
+            cap = config.limits.spend_per_month
+            text = f"{SPEND_REACHED} Audits wait for the next month, or for a higher spend_per_month."
+            yield AlertEvent("failure", f"spend/{each.changed_at:%Y-%m}/{cap}", text)
+        elif each.error and each.status in ("waiting", "held", "abandoned"):
+            outlook = "It will be tried again" if each.is_open else "It was given up"
+            text = f"The audit failed. {outlook}. {each.error}"
+            yield AlertEvent("failure", f"trigger/{each.trigger_id}", text, each.model, each.wave)
+
+
+def inbox_events(home: Home, now: datetime) -> Iterator[AlertEvent]:
+    for reason in refusals(home):
+        written = datetime.fromtimestamp(reason.stat().st_mtime, UTC)
+        if now - written <= RECENT:
+            text = f"A file in the inbox was refused. See inbox/refused/{reason.name}."
+            yield AlertEvent("failure", f"inbox/{fingerprint(reason.name, written.isoformat())}", text)
+
+
+def _drift(
+    snapshot: Snapshot, stale_audits: set[tuple[str, str]], roster: Roster, rulings: pl.DataFrame
+) -> Iterator[AlertEvent]:
+    """One line for each study and earlier wave. That it still differs from that wave later on is no news."""
+    latest = {
+        (plan.partition.model, plan.partition.demographic, plan.study.name): plan.partition.wave
+        for plan in every_plan(snapshot)
+        if not is_future(plan.partition.wave)
+    }
+    for (model, demographic, study), wave in latest.items():
+        if (model, wave) in stale_audits or roster.is_retired(model):
+            continue
+        drifted = snapshot.read(DRIFT, [Partition(model, wave, demographic)]).filter("drifted", study=study)
+        largest_first = drifted.sort(pl.col("size").abs(), descending=True, maintain_order=True)
+        in_breach = rulings.filter(
+            model=model, demographic=demographic, study=study, rule="max_drift", status="breach"
+        )
+        for most in largest_first.unique("wave_1", keep="first", maintain_order=True).iter_rows(named=True):
+            since = "within the wave" if most["baseline"] == "within" else f"since {most['wave_1']}"
+            text = (
+                f"Drift {since}: {study} ({demographic}), most of all {most['measure']}, {most['subject']}, "
+                f"{movement(most)}."
+                + (f" Changed too: {most['what_changed']}." if most["what_changed"] else "")
+                + ("" if in_breach.is_empty() else " The study is in breach of max_drift.")
+            )
+            baseline = f"within {wave}" if most["baseline"] == "within" else most["wave_1"]
+            yield AlertEvent("drift", f"{study}/{demographic}/{baseline}", text, model, wave)

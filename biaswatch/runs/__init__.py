@@ -1,0 +1,1 @@
+"""Jobs, the Dagster instance, and what starts, follows and recovers runs."""
