@@ -1,13 +1,14 @@
 """The home folder, which holds all that biaswatch stores."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.errors import InputError
-
-FORMAT_VERSION = 1
+from biaswatch.platform.base.migrations import VERSION_FILE, Migration, migrate, stored_format, wrap_manifest
 
 _CONFIG_TEMPLATE = """\
 # Models that you audit by name. Any other can be audited as provider:id, with no entry here.
@@ -82,31 +83,45 @@ def locate_home(path: Path | str | None = None) -> Path:
     return Path(path or os.environ.get("BIASWATCH_HOME") or "biaswatch-home").expanduser().resolve()
 
 
+# In order, from format 1. Each raises the format by one.
+MIGRATIONS: tuple[Migration, ...] = (
+    # To format 2.
+    (wrap_manifest,),
+)
+FORMAT_VERSION = len(MIGRATIONS) + 1
+
+
 def open_home(path: Path | str | None = None) -> Home:
-    """The home at `path`, else at BIASWATCH_HOME, else ./biaswatch-home. It is made on first use."""
-    home = Home(locate_home(path))
-    version_file = home.root / "format-version"
-    try:
-        if version_file.exists():
-            _refuse_newer(version_file)
+    """The home at `path`, else at BIASWATCH_HOME, else ./biaswatch-home.
+
+    It is made on first use, and migrated if an older release wrote it.
+    """
+    home = open_home_unchanged(path)
+    with _explaining_failures(home):
         for folder in (home.studies, home.inbox, home.lake, home.reports, home.locks):
             folder.mkdir(parents=True, exist_ok=True)
+        migrate(home.root, MIGRATIONS)
         for file, content in (
-            (version_file, f"{FORMAT_VERSION}\n"),
+            (home.root / VERSION_FILE, f"{FORMAT_VERSION}\n"),
             (home.config_file, _CONFIG_TEMPLATE),
             (home.dagster / "dagster.yaml", _DAGSTER_TEMPLATE),
         ):
             if not file.exists():
                 write_atomically(file, content.encode())
-    except OSError as error:
-        raise InputError(f"{home.root} cannot be used as the home folder: {error.strerror}.") from None
     return home
 
 
-def _refuse_newer(version_file: Path) -> None:
-    version = version_file.read_text().strip()
-    if not version.isdecimal() or int(version) > FORMAT_VERSION:
-        raise InputError(
-            f"{version_file.parent} has format version {version!r}, and this biaswatch reads up to "
-            f"{FORMAT_VERSION}. Upgrade biaswatch to open it."
-        )
+def open_home_unchanged(path: Path | str | None = None) -> Home:
+    """For reading only: nothing is made or migrated. A home of a newer format is refused."""
+    home = Home(locate_home(path))
+    with _explaining_failures(home):
+        stored_format(home.root, FORMAT_VERSION)
+    return home
+
+
+@contextmanager
+def _explaining_failures(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{home.root} cannot be used as the home folder: {error.strerror}.") from None

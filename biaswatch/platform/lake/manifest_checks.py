@@ -47,9 +47,13 @@ class _Manifest(_Strict):
     cleared_at: FiniteFloat
 
 
-def read_unchecksummed(content: bytes, folder: Path) -> dict[str, Any]:
+def parse_strictly(content: bytes) -> Any:
+    """JSON in which no object has a key twice."""
+    return json.loads(content, object_pairs_hook=_without_repeats)
+
+
+def checked_by_content(stored: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The manifest's JSON, or a `ValueError` that says where it is damaged."""
-    stored: dict[str, Any] = json.loads(content, object_pairs_hook=_without_repeats)
     try:
         manifest = _Manifest.model_validate(stored)
     except ValidationError as error:

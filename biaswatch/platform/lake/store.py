@@ -192,7 +192,7 @@ class Transaction(Snapshot):
         slots, key, named = self._manifest.slots, _key(partition), asdict(partition) if partition else None
         if key not in slots:
             slots[key] = {"partition": named, "files": {}, "made_from": {}}
-            self._manifest.note_other_partitions()
+            self._manifest.partitions_changed()
         elif slots[key] is self._shared.slots.get(key):
             slots[key] = copy.deepcopy(slots[key])
         if slots[key]["partition"] != named:

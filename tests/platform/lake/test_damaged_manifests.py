@@ -2,10 +2,10 @@
 
 import json
 import random
-import re
 import time
 
 import pytest
+from pydantic_core import to_json
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.partitions import Partition
@@ -29,7 +29,8 @@ def manifest(lake):
 
 
 def as_first_release(content):
-    return re.sub(rb',"checksum":\d+', b"", content)
+    stored = json.loads(content)["manifest"]
+    return to_json({key: stored[key] for key in ("slots", "renamed", "cleared_at")})
 
 
 def with_one_wrong_byte(content):

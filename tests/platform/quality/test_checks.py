@@ -67,7 +67,7 @@ def test_a_column_of_another_type_fails_the_schema(lake):
     pl.read_parquet(path).cast({"repetition": pl.String}).write_parquet(path)
     renamed = path.rename(path.with_stem(f"gender-{hashlib.sha256(path.read_bytes()).hexdigest()[:32]}"))
     edited = json.loads(manifest.read_text().replace(path.name, renamed.name))
-    del edited["checksum"]
+    del edited["manifest"]["checksum"]
     manifest.write_text(json.dumps(edited))
     assert faults(lake, partition, "completions.schema").endswith("declared type: completions.repetition.")
     verdicts = dict(analyse(lake).read(Pipeline().evidence_suite.table)["name", "passed"].rows())
