@@ -10,14 +10,14 @@ def verify(home: HomeOption = None) -> None:
 
     It asks no model and changes nothing. The exit status is 1 if it finds a fault.
     """
-    from biaswatch.platform.base.home import Home, locate_home, open_home
+    from biaswatch.platform.base.home import Home, locate_home, open_home_unchanged
     from biaswatch.platform.inspection import verify as verifying
     from biaswatch.platform.lake import Lake
 
     root = locate_home(home)
     if not Home(root).lake.is_dir():
         raise InputError(f"There is no lake in {root}, so nothing was verified. Give its folder with --home.")
-    lake = Lake(open_home(root))
+    lake = Lake(open_home_unchanged(root))
     with err.status("Rebuilding the results"):
         found = verifying.verify(lake)
     say(f"Files checked against their hashes, in {lake.home.lake}: {found.files:,}.")
