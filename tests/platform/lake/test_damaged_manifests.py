@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import time
 
 import pytest
@@ -37,7 +38,8 @@ def with_one_wrong_byte(content):
     draw = random.Random(18)
     for at, right in enumerate(content):
         byte = draw.choice([draw.choice(b'\n\xff "\\{}[],:09ex'), right ^ 1, right ^ 3])
-        yield content[:at] + bytes([byte]) + content[at + 1 :]
+        if byte != right:
+            yield content[:at] + bytes([byte]) + content[at + 1 :]
 
 
 def opened(lake):
@@ -46,7 +48,7 @@ def opened(lake):
         return lake.snapshot()
     except BiaswatchError as error:
         message = str(error)
-    assert "manifest.json is damaged: " in message
+    assert re.search(r"manifest\.json is damaged: |manifest-\w+\.json is missing or damaged", message)
     return None
 
 
@@ -55,6 +57,22 @@ def test_the_checksum_lets_no_change_through(lake, manifest):
     for damaged in with_one_wrong_byte(manifest.read_bytes()):
         manifest.write_bytes(damaged)
         assert (snapshot := opened(lake)) is None or snapshot.version == version
+
+
+@pytest.mark.parametrize("file", ["manifest.json", "manifest-*.json"])
+def test_nor_does_a_change_get_through_where_there_is_a_checkpoint(lake, manifest, monkeypatch, file):
+    with monkeypatch.context() as patch:
+        patch.setattr("biaswatch.platform.lake.manifest.MOST_CHANGED_SLOTS", 0)
+        with lake.transaction():
+            pass
+    with lake.transaction() as transaction:
+        transaction.record_made_from("step", None, {"version": "1"})
+    (path,) = lake.home.lake.glob(file)
+    sound = lake.snapshot()
+    for damaged in with_one_wrong_byte(path.read_bytes()):
+        path.write_bytes(damaged)
+        snapshot = opened(lake)
+        assert snapshot is None or (file == manifest.name and snapshot.version == sound.version)
 
 
 def test_without_a_checksum_no_file_or_partition_is_lost_or_moved(lake, manifest):
