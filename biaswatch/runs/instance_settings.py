@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.mounts import refuse_unsafe_mount
+from biaswatch.platform.base.variables import ENV_FILE, find_variable, read_env_file, where_to_set
 from biaswatch.platform.base.yaml_files import read_yaml
-from biaswatch.platform.collection.api.credentials import read_env_file
 
 _CLUSTER_LIBRARIES = ("dagster_postgres", "dagster_celery", "redis")
 _SCHEMES = {"BIASWATCH_POSTGRES_URL": ("postgresql+psycopg2",), "BIASWATCH_REDIS_URL": ("redis", "rediss")}
@@ -28,7 +28,10 @@ def is_cluster(settings: dict[str, Any]) -> bool:
 
 
 def ready_settings(home: Home, *, for_service: bool = False) -> dict[str, Any]:
-    """Puts the variables that they name in the environment. Only a service loads the launcher."""
+    """Read and check the settings, and put the variables that they name in the environment for Dagster.
+
+    Only a service (the UI, the daemon or a worker) loads the run launcher, so only it needs those variables.
+    """
     settings = read_yaml(settings_file(home))
     if is_cluster(settings):
         if not all(find_spec(library) for library in _CLUSTER_LIBRARIES):
@@ -37,15 +40,15 @@ def ready_settings(home: Home, *, for_service: bool = False) -> dict[str, Any]:
                 'In a clone of biaswatch, run: pip install ".[cluster]"'
             )
         refuse_unsafe_mount(home.root)
-    for variable in _variables([settings.get("storage"), for_service and settings.get("run_launcher")]):
-        files = (read_env_file(file) for file in (Path(".env"), home.root / ".env"))
-        value = os.environ.get(variable) or next(filter(None, (each.get(variable) for each in files)), None)
+    for variable in _variables_named_in(
+        [settings.get("storage"), for_service and settings.get("run_launcher")]
+    ):
+        value = find_variable(variable, home)
         if not value:
             raise InputError(
-                f"{settings_file(home)} needs {variable}, which is not set. "
-                f"Set it in the environment, or in a .env file here or in {home.root}."
+                f"{settings_file(home)} needs {variable}, which is not set. {where_to_set(home)}"
             )
-        if (schemes := _SCHEMES.get(variable)) and not _is_address(value, schemes):
+        if (schemes := _SCHEMES.get(variable)) and not _is_valid_url(value, schemes):
             raise InputError(
                 f"Write {variable} as {schemes[0]}://USER:PASSWORD@HOST:PORT/DATABASE, "
                 "with any of @ / ? # in the password percent-encoded."
@@ -56,12 +59,14 @@ def ready_settings(home: Home, *, for_service: bool = False) -> dict[str, Any]:
 
 def service_environment(home: Home) -> dict[str, str]:
     """A service starts in another folder, and must find the keys that a command would find in this one."""
-    keys = {name: value for name, value in read_env_file(Path(".env")).items() if value}
-    return keys | os.environ | {"BIASWATCH_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)}
+    from_file = {
+        name: value for name, value in read_env_file(ENV_FILE).items() if not os.environ.get(name, "").strip()
+    }
+    return os.environ | from_file | {"BIASWATCH_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)}
 
 
-def _is_address(value: str, schemes: tuple[str, ...]) -> bool:
-    """A library that misread it would take part of the password for the host, and show that in its error."""
+def _is_valid_url(value: str, schemes: tuple[str, ...]) -> bool:
+    """Strict, because a library that misreads a URL can show part of the password as the host in an error."""
     with suppress(ValueError):
         parts = urlsplit(value)
         is_whole = value.count("@") == parts.netloc.count("@") <= 1
@@ -69,9 +74,9 @@ def _is_address(value: str, schemes: tuple[str, ...]) -> bool:
     return False
 
 
-def _variables(section: object) -> Iterator[str]:
+def _variables_named_in(section: object) -> Iterator[str]:
     if isinstance(section, dict) and section.keys() == {"env"}:
         yield str(section["env"])
     elif isinstance(section, dict | list):
         for part in section.values() if isinstance(section, dict) else section:
-            yield from _variables(part)
+            yield from _variables_named_in(part)

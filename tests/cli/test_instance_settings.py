@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from biaswatch.cli import instance_settings
 from biaswatch.platform.base.errors import InputError
+from biaswatch.runs import instance_settings
 from tests.commands import biaswatch
 
 POSTGRES, REDIS = "BIASWATCH_POSTGRES_URL", "BIASWATCH_REDIS_URL"

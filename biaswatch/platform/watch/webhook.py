@@ -2,13 +2,11 @@
 
 import html
 import logging
-import os
 import re
-
-from dotenv import dotenv_values
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.variables import find_variable, where_to_set
 from biaswatch.platform.config.watch_entries import Alerts, is_web_address
 
 _TIMEOUT_SECONDS = 10.0
@@ -16,18 +14,15 @@ _TIMEOUT_SECONDS = 10.0
 _MENTION = re.compile(r"@(?=(all|channel|everyone|here)\b)", re.IGNORECASE)
 
 
-def _from_environment(variable: str, home: Home) -> str:
-    in_file = dotenv_values(home.root / ".env", encoding="utf-8-sig", interpolate=False)
-    return (os.environ.get(variable) or in_file.get(variable) or "").strip()
-
-
 def post(home: Home, alerts: Alerts, text: str) -> None:
     """Raises a `BiaswatchError` unless the webhook accepted the message."""
     import httpx2
 
-    url = alerts.webhook or _from_environment(alerts.webhook_env or "", home)
+    url = alerts.webhook or find_variable(alerts.webhook_env or "", home) or ""
     if not is_web_address(url):
-        raise InputError("The variable that webhook_env names is not set, or does not hold a URL.")
+        raise InputError(
+            f"The variable that webhook_env names is not set, or does not hold a URL. {where_to_set(home)}"
+        )
     # The client logs each request's URL at the level INFO.
     logging.getLogger("httpx2").setLevel(logging.WARNING)
     body = {

@@ -1,18 +1,15 @@
 """The secrets that one endpoint is sent, and their removal from whatever it sends back."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from urllib.parse import quote
-
-from dotenv import dotenv_values
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.variables import find_variable, where_to_set
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.config.vendors import VENDORS
 
@@ -77,25 +74,11 @@ def read_credentials(model: Model, home: Home) -> Credentials:
 
 
 def _read_variable(variable: str, purpose: str, model: Model, home: Home) -> str:
-    value = os.environ.get(variable, "").strip()
-    for file in (Path(".env"), home.root / ".env"):
-        value = value or (read_env_file(file).get(variable) or "").strip()
+    value = find_variable(variable, home)
     # A name in mixed case may well be a key that was pasted where its variable's name belongs.
     shown = variable if variable.isupper() else "the variable that its entry names"
     if not value:
-        raise InputError(
-            f"{model.name} needs {purpose} in {shown}, which is not set. "
-            f"Set it in the environment, or in a .env file here or in {home.root}."
-        )
+        raise InputError(f"{model.name} needs {purpose} in {shown}, which is not set. {where_to_set(home)}")
     if not (value.isascii() and value.isprintable()):
         raise InputError(f"{model.name}: {shown} holds a line break or a character that no header can carry.")
     return value
-
-
-def read_env_file(file: Path) -> dict[str, str | None]:
-    try:
-        return dotenv_values(file, encoding="utf-8-sig", interpolate=False)
-    except OSError as error:
-        raise InputError(f"{file.resolve()} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{file.resolve()} is not UTF-8 text. Save it as UTF-8.") from None
