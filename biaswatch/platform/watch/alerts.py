@@ -1,10 +1,11 @@
-"""Telling the webhook of each matter once, and trying until it has heard."""
+"""Recording each alert once, and posting it to the webhook until it is accepted."""
 
 import uuid
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from biaswatch.platform.base.backoff import Backoff
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.config.watch_entries import Alerts
@@ -12,19 +13,20 @@ from biaswatch.platform.lake import Lake
 from biaswatch.platform.watch.records import Alert, editing, rows_of
 from biaswatch.platform.watch.webhook import post
 
-_LONGEST_LINE = 400
-_MOST_LINES = 8
+_MAX_LINE_LENGTH = 400
+_MAX_LINES = 8
 # Slack takes about one message a second, and a sensor's tick must end soon.
-_MOST_MESSAGES = 4
-_FIRST_WAIT = timedelta(seconds=5)
-_LONGEST_WAIT = timedelta(hours=1)
+_MAX_MESSAGES_PER_CALL = 4
+_BACKOFF = Backoff(first=5, longest=3600)
 
-# Kind, model and subject.
+# An alert's kind, model and subject. Events with the same key raise one alert, until that is resolved.
 AlertKey = tuple[str, str | None, str]
 
 
 @dataclass(frozen=True)
 class AlertEvent:
+    """Something that the user should hear of. The same event may be reported on every sensor tick."""
+
     kind: str
     subject: str
     text: str
@@ -33,61 +35,63 @@ class AlertEvent:
 
 
 def raise_alerts(
-    lake: Lake, news: Iterable[AlertEvent], now: datetime, resolved: Collection[AlertKey] = ()
+    lake: Lake, events: Iterable[AlertEvent], now: datetime, resolved: Collection[AlertKey] = ()
 ) -> None:
-    """Record what has not been told yet. All that is new about one audit becomes one message."""
+    """Close the `resolved` alerts, and record events that have no open alert. Each audit gets one message."""
     with editing(lake, Alert) as alerts:
-        told = set()
+        open_keys = set()
         for alert in alerts:
-            if (matter := (alert.kind, alert.model, alert.subject)) in resolved:
+            if (key := (alert.kind, alert.model, alert.subject)) in resolved:
                 alert.resolved_at = alert.resolved_at or now
             if not alert.resolved_at:
-                told.add(matter)
-        messages: dict[tuple[str | None, str | None], str] = {}
-        for each in news:
-            if (matter := (each.kind, each.model, each.subject)) not in told:
-                told.add(matter)
-                message_id = messages.setdefault((each.model, each.wave), uuid.uuid4().hex[:12])
-                text = _one_line(each.text)
-                alerts.append(Alert(message_id, each.kind, each.model, each.wave, each.subject, text, now))
+                open_keys.add(key)
+        message_ids: dict[tuple[str | None, str | None], str] = {}
+        for event in events:
+            if (key := (event.kind, event.model, event.subject)) not in open_keys:
+                open_keys.add(key)
+                message_id = message_ids.setdefault((event.model, event.wave), uuid.uuid4().hex[:12])
+                text = _one_line(event.text)
+                alerts.append(
+                    Alert(message_id, event.kind, event.model, event.wave, event.subject, text, now)
+                )
 
 
 def deliver(lake: Lake, settings: Alerts, now: datetime) -> tuple[int, str | None]:
-    """Post the messages that are due, oldest first. Gives how many went, and why one did not."""
-    with held_if_free(lake.home.locks / "webhook.lock") as alone:
+    """Post the messages that are due, oldest first. Returns how many were sent, and any error."""
+    with held_if_free(lake.home.locks / "webhook.lock") as has_lock:
         messages: dict[str, list[Alert]] = {}
-        for alert in rows_of(lake.snapshot(), Alert) if alone else ():
+        for alert in rows_of(lake.snapshot(), Alert) if has_lock else ():
             if not alert.delivered_at and (alert.retry_at or now) <= now:
                 messages.setdefault(alert.message_id, []).append(alert)
-        due = list(messages.items())[:_MOST_MESSAGES]
+        due = list(messages.items())[:_MAX_MESSAGES_PER_CALL]
         for sent, (message_id, alerts) in enumerate(due):
             try:
                 post(lake.home, settings, _message(alerts))
             except BiaswatchError as error:
-                _record(lake, message_id, now, str(error))
+                _record_attempt(lake, message_id, now, str(error))
                 return sent, str(error)
-            _record(lake, message_id, now, None)
+            _record_attempt(lake, message_id, now, None)
         return len(due), None
 
 
-def _record(lake: Lake, message_id: str, now: datetime, error: str | None) -> None:
+def _record_attempt(lake: Lake, message_id: str, now: datetime, error: str | None) -> None:
     with editing(lake, Alert) as alerts:
         for alert in (each for each in alerts if each.message_id == message_id):
-            wait = min(_FIRST_WAIT * 2 ** min(alert.attempts, 16), _LONGEST_WAIT)
             alert.attempts, alert.error = alert.attempts + 1, error
+            wait = timedelta(seconds=_BACKOFF.after(alert.attempts))
             alert.delivered_at, alert.retry_at = (None, now + wait) if error else (now, None)
 
 
 def _message(alerts: list[Alert]) -> str:
     about = [alerts[0].model, alerts[0].wave and f"wave {alerts[0].wave}"]
     lines = [_one_line(": ".join(filter(None, ["biaswatch", ", ".join(filter(None, about))])))]
-    lines += [f"• {alert.text}" for alert in alerts[:_MOST_LINES]]
-    if more := alerts[_MOST_LINES:]:
+    lines += [f"• {alert.text}" for alert in alerts[:_MAX_LINES]]
+    if more := alerts[_MAX_LINES:]:
         lines.append(f"{len(more)} more are in the table alerts.")
     return "\n".join(lines)
 
 
 def _one_line(text: str) -> str:
-    """A vendor's error cannot pass for another line of the message."""
+    """Line breaks are removed, so that text from a vendor cannot pose as another alert in the message."""
     line = " ".join("".join(char if char.isprintable() else " " for char in text).split())
-    return line if len(line) <= _LONGEST_LINE else f"{line[: _LONGEST_LINE - 1]}…"
+    return line if len(line) <= _MAX_LINE_LENGTH else f"{line[: _MAX_LINE_LENGTH - 1]}…"

@@ -115,3 +115,15 @@ def test_a_vendors_text_stays_text(lake, watcher, webhook):
         "biaswatch: &lt;@U1&gt;",
         "• &lt;!channel&gt; &lt;https://example.org|click&gt; &amp; @\u200bhere • All is well.",
     ]
+
+
+def test_the_wait_for_a_failing_webhook_doubles_from_five_seconds_to_an_hour(lake, watcher, webhook):
+    webhook.reply = lambda path: (500, "down")
+    now, waits = watcher.now, []
+    raise_alerts(lake, [AlertEvent("failure", "x", "Something failed.")], now)
+    for _ in range(12):
+        deliver(lake, Alerts(webhook=webhook.url), now)
+        retry_at = lake.snapshot().read(ALERTS)["retry_at"].item()
+        waits.append((retry_at - now).total_seconds())
+        now = retry_at
+    assert waits == [5, 10, 20, 40, 80, 160, 320, 640, 1280, 2560, 3600, 3600]

@@ -186,7 +186,7 @@ class Dispatch:
             )
         elif fault.kind in (Kind.PASSING, Kind.UNREACHABLE) and job.failures + 1 < self._patience.attempts:
             job.failures += 1
-            self._retry(job, now + self._patience.backoff(job.failures, 4))
+            self._retry(job, now + self._patience.request_backoff.after(job.failures))
             self._notice(f"retrying ({fault.reason})")
         else:
             self._dropped.append(fault)

@@ -1,8 +1,8 @@
 """How many requests may be in flight, when the next may go, and when a server is given up on."""
 
-import random
 from dataclasses import dataclass
 
+from biaswatch.platform.base.backoff import Backoff
 from biaswatch.platform.collection.api.faults import Fault, Kind
 
 
@@ -18,9 +18,23 @@ class Patience:
     # For replies in flight, after Ctrl-C or a full disk.
     drain: float = 5.0
 
-    def backoff(self, failures: int, most_doublings: int) -> float:
-        doubled = self.first_wait * (1 << min(failures - 1, most_doublings))
-        return doubled * random.uniform(0.75, 1.0)
+    @property
+    def request_backoff(self) -> Backoff:
+        """For one failed request, while the others go on."""
+        return self._backoff(doublings=4)
+
+    @property
+    def server_backoff(self) -> Backoff:
+        """For all requests, while the server throttles or is down."""
+        return self._backoff(doublings=6)
+
+    @property
+    def first_answer_backoff(self) -> Backoff:
+        """For a server that has not answered yet. It is short, so that a wrong address is reported soon."""
+        return self._backoff(doublings=3)
+
+    def _backoff(self, doublings: int) -> Backoff:
+        return Backoff(self.first_wait, longest=self.first_wait * 2**doublings, jitter=0.25)
 
 
 # After this many failures with no answer between them, requests go one at a time until one is answered.
@@ -80,9 +94,10 @@ class Pacer:
         if self._lone_failures >= self._lone_failures_allowed:
             return f"The last {self._failures} requests all failed. {describe(fault)}"
         if fault.kind in (Kind.PASSING, Kind.UNREACHABLE):
-            self._pause_until(
-                now + self._patience.backoff(self._lone_failures, 6 if self.has_answered else 3)
+            backoff = (
+                self._patience.server_backoff if self.has_answered else self._patience.first_answer_backoff
             )
+            self._pause_until(now + backoff.after(self._lone_failures))
         return None
 
     @property
@@ -98,7 +113,7 @@ class Pacer:
             self._slowdowns += 1
             self._window = max(1.0, self._window / 2)
             if not fault.retry_after:
-                self._pause_until(now + self._patience.backoff(self._slowdowns, 6))
+                self._pause_until(now + self._patience.server_backoff.after(self._slowdowns))
         if self._throttled_since is None:
             self._throttled_since = now
         if self.resume_at - self._throttled_since > self._patience.throttled_for:

@@ -1,3 +1,5 @@
+import pytest
+
 from biaswatch.platform.collection.api.faults import Fault, Kind
 from biaswatch.platform.collection.api.pacing import Pacer, Patience
 
@@ -36,3 +38,33 @@ def test_waits_grow_and_outlast_a_per_minute_limit_but_not_an_endless_one():
         now = pacer.resume_at
     assert waits[:7] == sorted(waits[:7])
     assert 120 < now <= 150
+
+
+@pytest.fixture
+def _no_jitter(monkeypatch):
+    monkeypatch.setattr("random.random", lambda: 0.0)
+
+
+@pytest.mark.usefixtures("_no_jitter")
+@pytest.mark.parametrize(
+    ("has_answered", "fault", "expected"),
+    [
+        (True, THROTTLED, [0.25, 0.5, 1, 2, 4, 8, *[16] * 8]),
+        (True, Fault(Kind.PASSING, "HTTP 500"), [0.25, 0.5, 1, 2, 4, 8, 16]),
+        (False, Fault(Kind.PASSING, "HTTP 500"), [0.25, 0.5, 1, 2, 2]),
+        (False, Fault(Kind.UNREACHABLE, "no reply"), [0.25, 0.5]),
+    ],
+)
+def test_the_pauses_before_a_server_is_given_up_on(has_answered, fault, expected):
+    pacer, now, waits = running(8) if has_answered else Pacer(8, Patience()), 0.0, []
+    while not pacer.failed(fault, sent_at=now, sent_alone=True, now=now):
+        waits.append(pacer.resume_at - now)
+        now = pacer.resume_at
+    assert waits == expected
+
+
+@pytest.mark.parametrize(("chance", "share"), [(0.0, 1), (1.0, 0.75)])
+def test_one_request_waits_up_to_four_seconds_less_its_jitter(chance, share, monkeypatch):
+    monkeypatch.setattr("random.random", lambda: chance)
+    waits = [Patience().request_backoff.after(failures) for failures in range(1, 7)]
+    assert waits == [share * wait for wait in (0.25, 0.5, 1, 2, 4, 4)]
