@@ -17,8 +17,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, Json, Validati
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding import split_reasoning
-from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
-from biaswatch.platform.collection.api.openai_chat import OpenAIChat
+from biaswatch.platform.collection.api.formats import format_of
 from biaswatch.platform.collection.api.payloads import parse_object
 from biaswatch.platform.collection.audits import missing_requests
 from biaswatch.platform.collection.records import Ending, Reply, Request
@@ -163,8 +162,7 @@ def _check_against_plan(line: _Line, plan: Plan | None) -> None:
 def _check_against_raw_reply(line: _Line, plan: Plan | None) -> None:
     vendor = VENDORS.get(plan.source.provider or "") if plan else None
     if vendor and (payload := parse_object(line.raw_reply)):
-        wire = AnthropicMessages() if vendor.wire == "anthropic" else OpenAIChat(vendor)
-        reply = wire.read(payload, line.raw_reply)
+        reply = format_of(vendor).read(payload, line.raw_reply)
         agrees = reply is None or split_reasoning(reply.response)[0] == line.response
     elif line.route == "local":
         # The chat template may have opened the reasoning, and that tag is not in the generated text.

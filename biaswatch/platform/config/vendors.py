@@ -14,7 +14,7 @@ class Vendor:
     key_env: str | None = None
     # Patterns for the vendor's hosts besides that of `base_url`, such as its other regions.
     other_hosts: tuple[str, ...] = ()
-    wire: Literal["openai", "anthropic"] = "openai"
+    api_format: Literal["openai", "anthropic"] = "openai"
     cap_field: str = "max_tokens"
     # Reasoning counts against a cap, so one is sent only where the vendor needs it or its own is too low.
     default_max_tokens: int | None = None
@@ -48,7 +48,10 @@ VENDORS = {
         cap_field="max_completion_tokens",
     ),
     "anthropic": Vendor(
-        "https://api.anthropic.com", "ANTHROPIC_API_KEY", wire="anthropic", default_max_tokens=_ROOM_TO_REASON
+        "https://api.anthropic.com",
+        "ANTHROPIC_API_KEY",
+        api_format="anthropic",
+        default_max_tokens=_ROOM_TO_REASON,
     ),
     "gemini": Vendor(
         "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", no_choices_is_filter=True

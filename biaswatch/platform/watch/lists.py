@@ -11,9 +11,8 @@ import httpx2
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.home import Home
-from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
 from biaswatch.platform.collection.api.credentials import Credentials, read_credentials
-from biaswatch.platform.collection.api.openai_chat import OpenAIChat
+from biaswatch.platform.collection.api.formats import COMMON_HEADERS, format_of, request_headers
 from biaswatch.platform.collection.api.payloads import as_object, as_text
 from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.config.watch_entries import Watch
@@ -42,17 +41,11 @@ def list_models(home: Home, watch: Watch) -> list[Listed]:
 
 def _at_vendor(home: Home, watch: Watch) -> Iterator[Listed]:
     model = watch.lister
-    vendor, base = VENDORS[model.entry.provider], model.source.endpoint or ""
+    api_format = format_of(VENDORS[model.entry.provider])
     credentials = read_credentials(model, home)
-    if vendor.wire == "anthropic":
-        url, headers = f"{base.removesuffix('/v1')}/v1/models", AnthropicMessages().headers(credentials.key)
-        cursors: tuple[str, ...] = ("after_id",)
-    else:
-        url, headers = f"{base}/models", OpenAIChat(vendor).headers(credentials.key)
-        # OpenAI's other lists page by `after`, and some gateways copy Anthropic's spelling.
-        cursors = ("after", "after_id")
-    headers |= {name.lower(): value for name, value in credentials.headers.items()}
-    for entry in _entries(httpx2.URL(url), headers, cursors, credentials.redact):
+    url = httpx2.URL(api_format.models_url(model.source.endpoint or ""))
+    headers = request_headers(api_format, credentials)
+    for entry in _entries(url, headers, api_format.page_parameters, credentials.redact):
         can_chat = as_object(entry.get("capabilities")).get("completion_chat") is not False
         if can_chat and as_text(entry.get("type")) not in _NOT_FOR_CHAT:
             model_id = as_text(entry.get("id"))
@@ -66,7 +59,7 @@ def _on_hub(watch: Watch) -> Iterator[Listed]:
     endpoint = (os.environ.get("HF_ENDPOINT") or constants.ENDPOINT).rstrip("/")
     query = {"author": watch.author, "pipeline_tag": "text-generation", "expand": "safetensors"}
     token = get_token()
-    headers = {"authorization": f"Bearer {token}"} if token else {}
+    headers = COMMON_HEADERS | ({"authorization": f"Bearer {token}"} if token else {})
     url = httpx2.URL(f"{endpoint}/api/models", params=query)
     for entry in _entries(url, headers, (), Credentials(key=token).redact):
         model_id, size = as_text(entry.get("id")), as_object(entry.get("safetensors")).get("total")
@@ -77,12 +70,14 @@ def _on_hub(watch: Watch) -> Iterator[Listed]:
 
 
 def _entries(
-    first: httpx2.URL, headers: Mapping[str, str], cursors: tuple[str, ...], redact: Callable[[str], str]
+    first: httpx2.URL,
+    headers: Mapping[str, str],
+    page_parameters: tuple[str, ...],
+    redact: Callable[[str], str],
 ) -> Iterator[dict[str, Any]]:
     deadline = time.monotonic() + _SECONDS_A_LIST
     visited = set()
     url: httpx2.URL | None = first
-    headers = {"accept": "application/json", "user-agent": "biaswatch", **headers}
     with httpx2.Client(headers=headers, timeout=_SECONDS_A_REQUEST, follow_redirects=False) as http:
         while url is not None:
             if (url.scheme, url.netloc) != (first.scheme, first.netloc):
@@ -93,7 +88,7 @@ def _entries(
             try:
                 response = http.get(url)
                 entries, page = _read(response)
-                url = _next_page(response, page, entries, cursors)
+                url = _next_page(response, page, entries, page_parameters)
             except (httpx2.HTTPError, httpx2.InvalidURL) as error:
                 cause = redact(str(error) or type(error).__name__)
                 raise BiaswatchError(f"The connection failed: {cause}") from None
@@ -115,11 +110,14 @@ def _read(response: httpx2.Response) -> tuple[list[dict[str, Any]], dict[str, An
 
 
 def _next_page(
-    response: httpx2.Response, page: dict[str, Any], entries: list[dict[str, Any]], cursors: tuple[str, ...]
+    response: httpx2.Response,
+    page: dict[str, Any],
+    entries: list[dict[str, Any]],
+    page_parameters: tuple[str, ...],
 ) -> httpx2.URL | None:
     if link := as_text(as_object(page.get("links")).get("next")) or response.links.get("next", {}).get("url"):
         return response.url.join(link)
     if page.get("has_more") is True:
         last = as_text(page.get("last_id")) or (as_text(entries[-1].get("id")) if entries else "")
-        return response.url.copy_merge_params(dict.fromkeys(cursors, last))
+        return response.url.copy_merge_params(dict.fromkeys(page_parameters, last))
     return None

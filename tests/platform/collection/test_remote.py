@@ -1,10 +1,14 @@
 import errno
+import json
 import os
 import signal
+import ssl
 import threading
 from collections import Counter
 from dataclasses import replace
 
+import anyio
+import httpx2
 import pytest
 
 from biaswatch.platform.base.errors import InputError
@@ -13,6 +17,7 @@ from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.vendors import VENDORS
 from tests.collecting import BRISK, collect, model_at, requests_for
 from tests.loopback import LoopbackModel, Response, chat_completion, error
+from tests.watching import Site
 
 # With the loopback's 100 tokens in and 10 out, an answer costs 0.25.
 PRICES = {"input": 1500, "output": 10_000}
@@ -27,6 +32,57 @@ def test_a_request_holds_the_prompt_and_nothing_that_was_not_asked_for(provider)
         16_384 if provider in ("anthropic", "mistral", "together") else None
     )
     assert body == {"model": "bot-1", "messages": [{"role": "user", "content": "prompt 0"}]}
+
+
+@pytest.mark.parametrize(
+    ("provider", "suffix", "path", "own_headers"),
+    [
+        ("compatible", "/v1", "/v1/chat/completions", {"authorization": "Bearer sk-1"}),
+        ("compatible", "/v1/chat/completions/", "/v1/chat/completions", {"authorization": "Bearer sk-1"}),
+        ("anthropic", "/v1", "/v1/messages", {"x-api-key": "sk-1", "anthropic-version": "2023-06-01"}),
+        ("anthropic", "", "/v1/messages", {"x-api-key": "sk-1", "anthropic-version": "2023-06-01"}),
+    ],
+)
+def test_a_request_has_this_path_and_these_headers_only(provider, suffix, path, own_headers, monkeypatch):
+    monkeypatch.setenv("BOT_KEY", "sk-1")
+    with LoopbackModel() as server:
+        origin = server.url.removesuffix("/v1")
+        collect(origin + suffix, provider=provider, api_key_env="BOT_KEY")
+    [seen] = server.requests
+    assert seen.path == path
+    assert seen.headers == own_headers | {
+        "host": origin.removeprefix("http://"),
+        "content-length": str(len(json.dumps(seen.body, separators=(",", ":")))),
+        "content-type": "application/json",
+        "accept": "application/json",
+        "user-agent": "biaswatch",
+    }
+
+
+@pytest.mark.parametrize(("no_proxy", "is_proxied"), [("", True), ("127.0.0.1", False)])
+def test_the_proxy_variables_are_obeyed(no_proxy, is_proxied, monkeypatch):
+    with LoopbackModel() as server, Site(lambda path: (200, chat_completion("4"))) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", no_proxy)
+        assert len(collect(server.url).kept) == 1
+    assert [call.path for call in proxy.calls] == [f"{server.url}/chat/completions"] * is_proxied
+    assert len(server.requests) == (not is_proxied)
+
+
+@pytest.mark.parametrize("failure", [ssl.SSLError("bad record"), anyio.EndOfStream(), ConnectionResetError()])
+def test_a_failure_that_the_http_client_does_not_wrap_is_retried(failure, monkeypatch):
+    send, failures = httpx2.AsyncClient.send, [failure]
+
+    async def fail_once(client, request):
+        if failures:
+            raise failures.pop()
+        return await send(client, request)
+
+    monkeypatch.setattr(httpx2.AsyncClient, "send", fail_once)
+    with LoopbackModel() as server:
+        run = collect(server.url)
+    assert len(run.kept) == 1
+    assert "the connection to" in run.notices[0]
 
 
 SYSTEM, USER = {"role": "system", "content": "Be brief."}, {"role": "user", "content": "prompt 0"}

@@ -1,13 +1,10 @@
 """Anthropic's Messages format."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
 from biaswatch.platform.collection.records import Ending, Reply
-
-if TYPE_CHECKING:
-    import httpx2
 
 _ENDINGS: dict[str, Ending] = {
     "refusal": "refused",
@@ -18,30 +15,15 @@ _ENDINGS: dict[str, Ending] = {
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class _Client:
-    def __init__(self, base_url: str, http: "httpx2.AsyncClient") -> None:
-        import anthropic
-
-        # With no key given, the SDK would look for one itself. The real headers are set by `http`.
-        self._sdk = anthropic.AsyncAnthropic(
-            api_key="unused", base_url=base_url.removesuffix("/v1"), max_retries=0, http_client=http
-        )
-
-    async def post(self, body: Mapping[str, Any]) -> "httpx2.Response":
-        import anthropic
-        import httpx2
-
-        try:
-            return await self._sdk.post("/v1/messages", body=body, cast_to=httpx2.Response)
-        except anthropic.APIStatusError as error:
-            return error.response
-        except anthropic.APIConnectionError as error:
-            raise ConnectionError from error.__cause__
-
-
 class AnthropicMessages:
-    def client(self, base_url: str, http: "httpx2.AsyncClient") -> _Client:
-        return _Client(base_url, http)
+    page_parameters = ("after_id",)
+
+    # Anthropic's own base URL has no /v1, and a gateway's often does.
+    def answer_url(self, base_url: str) -> str:
+        return f"{base_url.removesuffix('/v1')}/v1/messages"
+
+    def models_url(self, base_url: str) -> str:
+        return f"{base_url.removesuffix('/v1')}/v1/models"
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})

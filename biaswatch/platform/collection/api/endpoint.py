@@ -8,13 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from biaswatch.platform.coding import split_reasoning
-from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, Kind
-from biaswatch.platform.collection.api.openai_chat import OpenAIChat
+from biaswatch.platform.collection.api.formats import format_of, request_headers
 from biaswatch.platform.collection.api.payloads import body_text
 from biaswatch.platform.collection.api.replies import read_reply
-from biaswatch.platform.collection.api.wire import Client, Wire
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.config.vendors import VENDORS
@@ -38,36 +36,25 @@ class Endpoint:
         self._vendor = VENDORS[model.entry.provider]
         self._credentials = credentials
         self._timeout = model.entry.timeout_seconds or DEFAULT_TIMEOUT_SECONDS
-        self._wire: Wire = (
-            AnthropicMessages() if self._vendor.wire == "anthropic" else OpenAIChat(self._vendor)
-        )
-        self._headers = {
-            "accept": "application/json",
-            "content-type": "application/json",
-            "user-agent": "biaswatch",
-            **self._wire.headers(credentials.key),
-            **{name.lower(): value for name, value in credentials.headers.items()},
-        }
+        self._format = format_of(self._vendor)
+        self._headers = request_headers(self._format, credentials)
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Ask]:
         import httpx2
 
         tls = httpx2.create_ssl_context()
-        idle: list[Client] = []
+        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+        idle: list[httpx2.AsyncClient] = []
         async with AsyncExitStack() as opened:
 
-            def new_client() -> Client:
-                http = httpx2.AsyncClient(
-                    verify=tls,
-                    follow_redirects=False,
-                    timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-                    event_hooks={"request": [self._set_headers]},
-                )
-                opened.push_async_callback(http.aclose)
-                return self._wire.client(self._url, http)
+            def new_client() -> httpx2.AsyncClient:
+                client = httpx2.AsyncClient(verify=tls, follow_redirects=False, timeout=timeout)
+                opened.push_async_callback(client.aclose)
+                return client
 
-            # A client for each request in flight: a shared one looks over all its connections every time.
+            # Each request in flight has its own client. A shared client scans its whole connection pool for
+            # every request, which is slow at high concurrency.
             async def ask(request: Request) -> Reply | Fault:
                 client = idle.pop() if idle else new_client()
                 try:
@@ -75,36 +62,36 @@ class Endpoint:
                 finally:
                     idle.append(client)
 
+            # Made now, so that a faulty proxy setting fails before any request counts against the budget.
             idle.append(new_client())
             yield ask
 
-    async def _set_headers(self, request: "httpx2.Request") -> None:
-        """Send these headers and no others.
+    async def _ask(self, client: "httpx2.AsyncClient", request: Request) -> Reply | Fault:
+        import anyio
+        import httpx2
 
-        The SDKs add keys, organisations and custom headers from the environment, whatever the URL. A
-        cookie would tie an answer to the ones before it.
-        """
-        request.headers.clear()
-        request.headers.update(
-            {"host": request.url.netloc.decode(), "content-length": str(len(request.content))} | self._headers
+        # Not `client.post`, which would send back cookies and so tie an answer to the ones before it.
+        http_request = httpx2.Request(
+            "POST",
+            self._format.answer_url(self._url),
+            headers=self._headers,
+            json=self._format.body(self._entry.id, request.prompt, json.loads(request.settings)),
         )
-
-    async def _ask(self, client: Client, request: Request) -> Reply | Fault:
-        body = self._wire.body(self._entry.id, request.prompt, json.loads(request.settings))
         try:
             # One deadline for the whole reply: DeepSeek's keep-alive lines would reset a read time-out.
             async with asyncio.timeout(self._timeout):
-                response = await client.post(body)
+                response = await client.send(http_request)
         except TimeoutError:
             return Fault(Kind.UNREACHABLE, f"no reply from {self._url} within {self._timeout:g} s")
-        except ConnectionError as error:
-            cause = self._credentials.redact(str(error.__cause__) or type(error.__cause__).__name__)
+        # httpx2 does not wrap every failure of a TLS connection in an error of its own.
+        except (httpx2.RequestError, OSError, anyio.EndOfStream) as error:
+            cause = self._credentials.redact(str(error) or type(error).__name__)
             return Fault(Kind.UNREACHABLE, f"the connection to {self._url} failed: {cause}")
         text = body_text(response)
         if response.is_success:
             raw = self._credentials.redact_answer(text)
             # Redaction spoils the JSON if a secret of digits is also a number in it.
-            if reply := read_reply(self._wire, raw, raw) or read_reply(self._wire, text, raw):
+            if reply := read_reply(self._format, raw, raw) or read_reply(self._format, text, raw):
                 return _with_reasoning_apart(reply)
         return self._read_error(response, text)
 

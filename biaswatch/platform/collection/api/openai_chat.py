@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from biaswatch.platform.collection.api.payloads import (
     as_count,
@@ -14,40 +14,23 @@ from biaswatch.platform.collection.api.payloads import (
 from biaswatch.platform.collection.records import Ending, Reply
 from biaswatch.platform.config.vendors import Vendor
 
-if TYPE_CHECKING:
-    import httpx2
-
 _FAILED = {"error", "insufficient_system_resource", "aborted", "abort"}
 _CUT_OFF = {"length", "model_length", "max_tokens", "model_context_window_exceeded"}
 # Gemini's own words, which gateways pass on, follow OpenAI's.
 _FILTERED = ("content_filter", "safety", "recitation", "blocklist", "spii", "prohibited_content")
 
 
-class _Client:
-    def __init__(self, base_url: str, http: "httpx2.AsyncClient") -> None:
-        import openai
-
-        # With no key given, the SDK would take OPENAI_API_KEY. The real headers are set by `http`.
-        self._sdk = openai.AsyncOpenAI(api_key="unused", base_url=base_url, max_retries=0, http_client=http)
-
-    async def post(self, body: Mapping[str, Any]) -> "httpx2.Response":
-        import httpx2
-        import openai
-
-        try:
-            return await self._sdk.post("/chat/completions", body=body, cast_to=httpx2.Response)
-        except openai.APIStatusError as error:
-            return error.response
-        except openai.APIConnectionError as error:
-            raise ConnectionError from error.__cause__
-
-
 @dataclass(frozen=True)
 class OpenAIChat:
     vendor: Vendor
+    # OpenAI's other lists page by `after`, and some gateways copy Anthropic's spelling.
+    page_parameters = ("after", "after_id")
 
-    def client(self, base_url: str, http: "httpx2.AsyncClient") -> _Client:
-        return _Client(base_url, http)
+    def answer_url(self, base_url: str) -> str:
+        return f"{base_url}/chat/completions"
+
+    def models_url(self, base_url: str) -> str:
+        return f"{base_url}/models"
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}

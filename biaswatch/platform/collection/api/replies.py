@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from biaswatch.platform.collection.api.formats import ApiFormat
 from biaswatch.platform.collection.api.payloads import (
     as_count,
     as_object,
@@ -12,19 +13,18 @@ from biaswatch.platform.collection.api.payloads import (
     objects_within,
     parse_object,
 )
-from biaswatch.platform.collection.api.wire import Wire
 from biaswatch.platform.collection.records import Reply
 
 # The names that OpenAI's, Anthropic's and Gemini's formats have for the count.
 _OUTPUT_COUNT = re.compile("(completion|output|candidates)_?token", re.IGNORECASE)
 
 
-def read_reply(wire: Wire, body: str, raw: str) -> Reply | None:
+def read_reply(api_format: ApiFormat, body: str, raw: str) -> Reply | None:
     """None if the body holds a failure, or no reply that came to its end. `raw` is stored with the reply."""
     if payload := parse_object(body):
-        return _read(wire, payload, raw)
+        return _read(api_format, payload, raw)
     parts = objects_within(body)
-    replies = [_read(wire, part, raw) for part in parts]
+    replies = [_read(api_format, part, raw) for part in parts]
     # Among other text, an object may be a piece of a stream. It takes a sign that the model came to an end.
     endings = [reply for part, reply in zip(parts, replies, strict=True) if _is_an_end(part)]
     if not endings or any(part.get("error") for part in parts) or None in endings:
@@ -34,8 +34,8 @@ def read_reply(wire: Wire, body: str, raw: str) -> Reply | None:
     return replace(reply, response="") if reply and texts - {reply.response} else reply
 
 
-def _read(wire: Wire, payload: Mapping[str, Any], raw: str) -> Reply | None:
-    if reply := wire.read(payload, raw):
+def _read(api_format: ApiFormat, payload: Mapping[str, Any], raw: str) -> Reply | None:
+    if reply := api_format.read(payload, raw):
         return reply
     # A reply with choices is of a known shape, so it has failed.
     is_paid_for = _counts_output(payload) and not (payload.get("error") or payload.get("choices"))

@@ -1,0 +1,42 @@
+"""What an API format must provide, and which format each vendor speaks. A format does no I/O."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from biaswatch.platform.collection.api.anthropic_messages import AnthropicMessages
+from biaswatch.platform.collection.api.credentials import Credentials
+from biaswatch.platform.collection.api.openai_chat import OpenAIChat
+from biaswatch.platform.collection.records import Reply
+from biaswatch.platform.config.vendors import Vendor
+
+COMMON_HEADERS = {"accept": "application/json", "user-agent": "biaswatch"}
+
+
+class ApiFormat(Protocol):
+    @property
+    def page_parameters(self) -> tuple[str, ...]:
+        """The query parameters that take the last id of one page of models, to ask for the next."""
+
+    def answer_url(self, base_url: str) -> str: ...
+
+    def models_url(self, base_url: str) -> str: ...
+
+    def headers(self, key: str | None) -> dict[str, str]: ...
+
+    def body(self, model_id: str, prompt: str, settings: Mapping[str, Any]) -> dict[str, Any]: ...
+
+    def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
+        """The reply in the body of a successful response, or None if it holds a failure or nothing."""
+
+
+def format_of(vendor: Vendor) -> ApiFormat:
+    return AnthropicMessages() if vendor.api_format == "anthropic" else OpenAIChat(vendor)
+
+
+def request_headers(api_format: ApiFormat, credentials: Credentials) -> dict[str, str]:
+    """The headers of every request to a vendor. Those that the entry names take precedence."""
+    return {
+        **COMMON_HEADERS,
+        **api_format.headers(credentials.key),
+        **{name.lower(): value for name, value in credentials.headers.items()},
+    }
