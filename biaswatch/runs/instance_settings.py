@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.mounts import refuse_unsafe_mount
+from biaswatch.platform.base.thread_waiting import environment_without_defaults
 from biaswatch.platform.base.variables import ENV_FILE, find_variable, read_env_file, where_to_set
 from biaswatch.platform.base.yaml_files import read_yaml
 
@@ -59,10 +60,13 @@ def ready_settings(home: Home, *, for_service: bool = False) -> dict[str, Any]:
 
 def service_environment(home: Home) -> dict[str, str]:
     """A service starts in another folder, and must find the keys that a command would find in this one."""
+    environment = environment_without_defaults()
     from_file = {
-        name: value for name, value in read_env_file(ENV_FILE).items() if not os.environ.get(name, "").strip()
+        name: value
+        for name, value in read_env_file(ENV_FILE).items()
+        if not environment.get(name, "").strip()
     }
-    return os.environ | from_file | {"BIASWATCH_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)}
+    return environment | from_file | {"BIASWATCH_HOME": str(home.root), "DAGSTER_HOME": str(home.dagster)}
 
 
 def _is_valid_url(value: str, schemes: tuple[str, ...]) -> bool:
