@@ -77,7 +77,7 @@ def copy_year(lake: Lake, model: str, twin: str) -> None:
 
 def _copy(transaction: Transaction, catalog: Catalog, partition: Partition, twin: Partition) -> None:
     for table in dict.fromkeys(
-        [PLANS, COMPLETIONS, *(each for step in _BY_PARTITION for each in step.makes)]
+        [PLANS, COMPLETIONS, *(each for step in _BY_PARTITION for each in step.makes if not each.view)]
     ):
         ids = pl.selectors.by_name("answer_id", require_all=False) + twin.model[-2:]
         rows = transaction.read(table, [partition]).with_columns(ids, model=pl.lit(twin.model))

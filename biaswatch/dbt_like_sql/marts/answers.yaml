@@ -9,6 +9,7 @@ columns:
   - {name: repetition, tests: [not_null]}
   - {name: answer_id, tests: [not_null]}
   - {name: group_name, tests: [not_null]}
+  # A second copy of the text in completions. Joining it on at every read would take twice as long.
   - {name: response}
   - {name: outcome, tests: [not_null, {accepted_values: [answered, refused, filtered, truncated, unparsed]}]}
   - {name: decided_by}

@@ -63,8 +63,13 @@ class Inputs:
         return self._partition
 
     def read(self, table: Table, scope: Scope = "own") -> pl.DataFrame:
-        self._see(f"{table.name}:{scope}")
+        # A view has no files, so its sources tell when it has changed.
+        for stored in table.view.sources if table.view else (table,):
+            self._see(f"{stored.name}:{scope}")
         return self._snapshot.read(table, self._partitions(scope))
+
+    def rows_key(self, tables: Iterable[Table]) -> str:
+        return self._snapshot.rows_key(tables, self.partition)
 
     def files(self, table: Table) -> dict[Path, bool]:
         """The partition's files of a table, and whether each is intact."""

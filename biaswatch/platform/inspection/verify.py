@@ -175,7 +175,7 @@ def _first_difference(
             yield f"{place}: {step.name} lags behind the answers, the studies or this version. {_REMAKE}"
             return
         for table in step.makes if step.reproducible else ():
-            if not _same(stored.read(table, own), rebuilt.read(table, own)):
+            if not table.view and not _same(stored.read(table, own), rebuilt.read(table, own)):
                 files = ", ".join(stored.files(table.name, own))
                 mend = f" Delete {files}, and {_REMAKE}" if files else ""
                 yield f"{place}: {table.name} differs from what the answers give.{mend}"

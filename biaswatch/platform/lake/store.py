@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import Partition, model_slug
 from biaswatch.platform.lake.files import (
@@ -31,7 +32,7 @@ from biaswatch.platform.lake.files import (
 from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest, write_manifest
 from biaswatch.platform.lake.manifest_checks import ACROSS_AUDITS
 from biaswatch.platform.lake.packs import FEWEST_FILES, read_packed
-from biaswatch.platform.lake.table import Table
+from biaswatch.platform.lake.table import Table, View
 
 
 def _key(partition: Partition | None) -> str:
@@ -112,6 +113,10 @@ class Snapshot:
         columns: Iterable[str] | None = None,
     ) -> pl.DataFrame:
         """In the order of the partitions."""
+        if table.view:
+            own = self.partitions if partitions is None else partitions
+            frame = pl.concat([table.frame(), *(self._view_rows(table.view, each) for each in own)])
+            return frame if columns is None else frame.select(columns)
         if table.per_answer or (partitions is None and table.name in self._across_audits()):
             frame = read_files(table, self.paths(table, partitions), columns)
         else:
@@ -122,6 +127,15 @@ class Snapshot:
         if self._manifest.renamed and "model" in frame.columns:
             return frame.with_columns(pl.col("model").replace(self.renamed))
         return frame
+
+    def rows_key(self, tables: Iterable[Table], partition: Partition) -> str:
+        """Equal only where the partition has the same rows in the tables, as files are named by content."""
+        return fingerprint(partition.model, [self.files(table.name, [partition]) for table in tables])
+
+    def _view_rows(self, view: View, partition: Partition) -> pl.DataFrame:
+        return view.rows(
+            lambda source: self.read(source, [partition]), self.rows_key(view.sources, partition)
+        )
 
     def _across_audits(self) -> dict[str, list[str]]:
         slot = self._manifest.slots.get(ACROSS_AUDITS)
@@ -153,6 +167,7 @@ class Transaction(Snapshot):
         self._slot(partition)["files"].setdefault(table.name, []).extend(self._write(table, partition, frame))
 
     def replace(self, table: Table, partition: Partition | None, frame: pl.DataFrame) -> None:
+        """Nothing is written for a view, and any files that an older release stored for it are let go."""
         if table.evidence:
             raise ValueError(f"{table.name} is append-only")
         files = self._slot(partition)["files"]
@@ -202,7 +217,7 @@ class Transaction(Snapshot):
         return slots[key]
 
     def _write(self, table: Table, partition: Partition | None, frame: pl.DataFrame) -> list[str]:
-        if frame.is_empty():
+        if frame.is_empty() or table.view:
             return []
         buffer = io.BytesIO()
         table.conform(frame).write_parquet(buffer)

@@ -1,6 +1,7 @@
 """A table is declared once. Its Parquet schema, its metadata in the UI and its docs come from that."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -29,6 +30,15 @@ class Column:
 
 
 @dataclass(frozen=True)
+class View:
+    """How a table that has no files is computed, one partition at a time, whenever it is read."""
+
+    sources: tuple["Table", ...]
+    # Given a function that reads a source, and a key that is the same for as long as their rows are.
+    rows: Callable[[Callable[["Table"], pl.DataFrame], str], pl.DataFrame]
+
+
+@dataclass(frozen=True)
 class Table:
     name: str
     # Starts with the grain: "One row per ...".
@@ -36,6 +46,7 @@ class Table:
     columns: tuple[Column, ...]
     # Evidence is only ever appended to. Anything else is replaced whole.
     evidence: bool = False
+    view: View | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def schema(self) -> pl.Schema:

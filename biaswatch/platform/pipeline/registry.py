@@ -22,7 +22,7 @@ from biaswatch.platform.quality.suites import Suite, Withholding, suite_of
 from biaswatch.platform.reading.prompts import LISTING, PROMPTS
 from biaswatch.platform.reading.readings import CODING
 from biaswatch.platform.scoring.steps import MASKING, gathering, scoring
-from biaswatch.platform.sql.marts import AUDITS, CELLS, MODELLING, OBSERVATIONS, OUTCOMES, STAGING
+from biaswatch.platform.sql.marts import AUDITS, CELLS, MODELLING, OBSERVATIONS, OUTCOMES
 from biaswatch.platform.stats import MARGIN_CHANGES
 from biaswatch.platform.stats.steps import (
     COMPARING_MODELS,
@@ -102,7 +102,7 @@ class Pipeline:
     def tables(self) -> tuple[Table, ...]:
         """Those that a query can name. A name with a slash is one classifier's part of another table."""
         made = (table for step in self.steps for table in step.makes)
-        offered = (table for table in made if table not in STAGING and "/" not in table.name)
+        offered = (table for table in made if not table.view and "/" not in table.name)
         return (PROMPTS, *EVIDENCE, WITHDRAWN_PLANS, MARGIN_CHANGES, *offered, CHECKS, POLICY, *WATCH_TABLES)
 
     @cached_property

@@ -15,7 +15,7 @@ from biaswatch.platform.quality import expectations as expect
 from biaswatch.platform.quality.expectations import LABEL, Expectation
 from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.scoring.tables import SCORES
-from biaswatch.platform.sql.marts import ANSWERS, AUDITS, MODELS, OUTCOMES
+from biaswatch.platform.sql.marts import ANSWERS, AUDITS, MODELLING, MODELS, OUTCOMES
 from biaswatch.platform.sql.models import AcceptedValues, SqlModel
 from biaswatch.platform.stats.controls import PASS_MARK
 from biaswatch.platform.stats.tables import CONTROLS
@@ -172,7 +172,8 @@ ALL_CHECKS = (
             "yaml_tests",
             "The tests in the SQL model's YAML file hold.",
             partial(_declared_tests, model),
-            version=fingerprint(model.declaration.model_dump()),
+            # A change in the SQL changes a mart's files, but a view has none.
+            version=fingerprint(model.declaration.model_dump(), model.table.view and MODELLING.version),
         )
         for model in MODELS
     ),

@@ -1,51 +1,77 @@
-"""Running the SQL models on one partition."""
+"""Running the SQL models on one partition. Marts are stored, and staging models are views."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.engine.steps import Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS
+from biaswatch.platform.lake.table import Table, View
 from biaswatch.platform.reading.prompts import ITEMS, OPTIONS
 from biaswatch.platform.reading.readings import CODES, READINGS
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES
-from biaswatch.platform.sql.models import load_models
+from biaswatch.platform.sql.models import SqlModel, load_models
 
 SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, OPTIONS, READINGS, CODES, SCORES, CLASSIFIERS)
-MODELS = load_models(Path(__file__).parents[2] / "dbt_like_sql", SOURCES)
 
-# Stored so that they can be checked and previewed. Only marts are offered to queries.
-STAGING = tuple(model.table for model in MODELS if model.layer == "staging")
+# The views from the last time the models ran, with the key of the sources' rows. The checks read every view
+# straight after the step, and would otherwise run the models again for each.
+_latest_views: tuple[str, Frames] = "", {}
 
-_MARTS = {model.table.name: model.table for model in MODELS if model.table not in STAGING}
+
+def _run_models(read: Callable[[Table], pl.DataFrame], key: str) -> Frames:
+    global _latest_views
+    frames = {}
+    # One thread: a partition is small, and sums must come out the same to the last bit on every run.
+    with duckdb.connect(config={"threads": 1}) as database:
+        database.execute("set timezone = 'UTC'; create schema lake")
+        for source in SOURCES:
+            database.register("incoming", read(source).to_arrow())
+            database.execute(f'create table lake."{source.name}" as select * from incoming')
+        for model in MODELS:
+            name = f'lake."{model.table.name}"'
+            database.execute(f"create table {name} as {model.sql}")
+            frames[model.table] = database.sql(f"select * from {name}").pl()
+    _latest_views = key, {table: frame for table, frame in frames.items() if table.view}
+    return frames
+
+
+def _view_rows(table: Table, read: Callable[[Table], pl.DataFrame], key: str) -> pl.DataFrame:
+    known, views = _latest_views
+    return table.conform((views if key == known else _run_models(read, key))[table])
+
+
+def _as_view(model: SqlModel) -> SqlModel:
+    view = View(SOURCES, partial(_view_rows, model.table))
+    return replace(model, table=replace(model.table, view=view))
+
+
+def _compute(inputs: Inputs) -> Frames:
+    return _run_models(inputs.read, inputs.rows_key(SOURCES))
+
+
+MODELS = tuple(
+    _as_view(model) if model.layer == "staging" else model
+    for model in load_models(Path(__file__).parents[2] / "dbt_like_sql", SOURCES)
+)
+
+_MARTS = {model.table.name: model.table for model in MODELS if not model.table.view}
 ANSWERS = _MARTS["answers"]
 AUDITS = _MARTS["audits"]
 CELLS = _MARTS["cells"]
 OBSERVATIONS = _MARTS["observations"]
 OUTCOMES = _MARTS["outcomes"]
 
-
-def _run_models(inputs: Inputs) -> Frames:
-    frames = {}
-    # One thread: a partition is small, and sums must come out the same to the last bit on every run.
-    with duckdb.connect(config={"threads": 1}) as database:
-        database.execute("set timezone = 'UTC'; create schema lake")
-        for source in SOURCES:
-            database.register("incoming", inputs.read(source).to_arrow())
-            database.execute(f'create table lake."{source.name}" as select * from incoming')
-        for model in MODELS:
-            name = f'lake."{model.table.name}"'
-            database.execute(f"create table {name} as {model.sql}")
-            frames[model.table] = database.sql(f"select * from {name}").pl()
-    return frames
-
-
 MODELLING = Step(
     "sql",
     tuple(model.table for model in MODELS),
-    fingerprint([(model.layer, model.sql) for model in MODELS]),
-    _run_models,
+    fingerprint([("view" if model.table.view else "table", model.sql) for model in MODELS]),
+    _compute,
     reads=SOURCES,
     library="duckdb",
 )

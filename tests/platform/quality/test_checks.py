@@ -99,16 +99,21 @@ def test_a_score_outside_0_to_1_fails(audit, score, fails):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.table.name)
-def test_a_sql_model_fails_its_yaml_tests(audit, model):
+def test_a_sql_model_fails_its_yaml_tests(audit, model, monkeypatch):
+    def spoil(rows):
+        return pl.concat([rows, rows]).with_columns(pl.lit(None).alias(required))
+
     if (snapshot := audit[0].snapshot()).read(model.table).is_empty():
         withdraw_answers(audit[0], snapshot.read(COMPLETIONS)["answer_id"][:1].to_list(), reason="A", by="B")
         analyse(audit[0], checked=False)
     required = next(
         column.name for column in reversed(model.declaration.columns) if "not_null" in column.tests
     )
-    alter(
-        *audit, model.table, lambda rows: pl.concat([rows, rows]).with_columns(pl.lit(None).alias(required))
-    )
+    if model.table.view:
+        read = Inputs.read
+        monkeypatch.setattr(Inputs, "read", lambda *arguments: spoil(read(*arguments)))
+    else:
+        alter(*audit, model.table, spoil)
     found = faults(*audit, f"{model.table.name}.yaml_tests")
     assert f"required values are null, such as {required}." in found
     assert ("with another" in found) == bool(model.declaration.unique)
