@@ -12,6 +12,7 @@ from biaswatch.definitions import build_definitions
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.lake import Lake
+from biaswatch.runs.event_log import storage_settings
 from biaswatch.runs.instance_settings import ready_settings
 from biaswatch.runs.runner import Runner
 
@@ -24,12 +25,8 @@ def open_instance(home: Home) -> dg.DagsterInstance:
     # Two processes that create the instance's databases at once can leave them half made.
     with FileLock(home.locks / "instance.lock"):
         overrides: dict[str, object] = {"compute_logs": _UNCAPTURED}
-        if not {"storage", "event_log_storage"} & ready_settings(home).keys():
-            overrides["event_log_storage"] = {
-                "module": "biaswatch.runs.event_log",
-                "class": "PooledEventLog",
-                "config": {"base_dir": str(home.dagster / "history" / "runs")},
-            }
+        if not {"storage", "run_storage", "event_log_storage"} & ready_settings(home).keys():
+            overrides |= storage_settings(home.dagster)
         instance = dg.DagsterInstance.local_temp(str(home.dagster), overrides=overrides)
         instance.get_runs(limit=1)
         instance.all_asset_keys()
