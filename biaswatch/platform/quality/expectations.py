@@ -1,9 +1,7 @@
 """Putting one expectation to Great Expectations, and telling its result in counts."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import polars as pl
@@ -37,10 +35,10 @@ class Expectation:
         return False, f"{summary}{', such as' if count > len(named) else ':'} {', '.join(named)}."
 
     def _result(self, result_format: str) -> Any:
-        gx, batches = _great_expectations()
-        expectation = getattr(gx.expectations, self.kind)(**self.arguments, catch_exceptions=False)
-        batch = batches.get_batch({"dataframe": self.rows.drop(LABEL).to_pandas()})
-        return batch.validate(expectation, result_format=result_format)
+        # The import takes seconds.
+        from biaswatch.platform.quality.validator import validate
+
+        return validate(self.rows.drop(LABEL), self.kind, self.arguments, result_format)
 
 
 def between(
@@ -77,24 +75,3 @@ def not_null(rows: pl.DataFrame, columns: list[str]) -> Expectation:
     return Expectation(
         values, "ExpectColumnValuesToNotBeNull", {"column": "given"}, "required values", "are null"
     )
-
-
-@cache
-def _great_expectations() -> tuple[Any, Any]:
-    """The library, whose import takes seconds, and batches of one context that lives in memory alone."""
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
-    from great_expectations.data_context.types.base import (
-        DataContextConfig,
-        InMemoryStoreBackendDefaults,
-        ProgressBarsConfig,
-    )
-
-    config = DataContextConfig(
-        store_backend_defaults=InMemoryStoreBackendDefaults(),
-        progress_bars=ProgressBarsConfig(globally=False),
-        analytics_enabled=False,
-    )
-    context = gx.get_context(config, mode="ephemeral")
-    frames = context.data_sources.add_pandas("lake").add_dataframe_asset("rows")
-    return gx, frames.add_batch_definition_whole_dataframe("whole")
