@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from biaswatch.platform.base.home import open_home
-from biaswatch.platform.collection.api.pacing import Patience
+from biaswatch.platform.collection.api.pacing import RetryPolicy
 from biaswatch.platform.collection.records import CollectionError, Request
 from biaswatch.platform.collection.remote import RemoteCollector
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import ModelEntry, resolve_model
 from biaswatch.platform.studies import load_catalog
 
-BRISK = Patience(first_wait=0.001, throttled_for=2, drain=2)
+QUICK_RETRIES = RetryPolicy(first_wait=0.001, max_throttled=2, drain_timeout=2)
 
 
 @dataclass
@@ -40,7 +40,9 @@ def requests_for(model, items=1, repetitions=1):
     ]
 
 
-def collect(url, *, items=1, repetitions=1, concurrency=4, budget=None, patience=BRISK, keep=None, **entry):
+def collect(
+    url, *, items=1, repetitions=1, concurrency=4, budget=None, retry_policy=QUICK_RETRIES, keep=None, **entry
+):
     model = model_at(url, **entry)
     run = Run()
     collector = RemoteCollector(
@@ -49,7 +51,7 @@ def collect(url, *, items=1, repetitions=1, concurrency=4, budget=None, patience
         concurrency=concurrency,
         budget=budget or Budget(),
         notify=run.notices.append,
-        patience=patience,
+        retry_policy=retry_policy,
     )
     try:
         collector.collect(

@@ -1,4 +1,4 @@
-"""Faults that a user can mend. Each is shown as one message, with no traceback."""
+"""Faults that a user can fix. Each is shown as one message, with no traceback."""
 
 
 class BiaswatchError(Exception):

@@ -8,20 +8,20 @@ from biaswatch.platform.base.errors import InputError
 
 # With any of these, a lock holds only on the machine that took it.
 _LOCAL_LOCKS = {"nolock", "local_lock=all", "local_lock=flock"}
-# Without it, a writer can read the lake's former pointer, and so undo another machine's commit.
-_FRESH_NAMES = "lookupcache=none"
+# Without this option, a writer can read an outdated manifest, and so undo another machine's commit.
+_NO_LOOKUP_CACHE = "lookupcache=none"
 
 
 def refuse_unsafe_mount(folder: Path) -> None:
-    """Only NFS is judged, since its defaults lose writes with no error."""
+    """Only NFS is checked, since its defaults lose writes with no error."""
     above = [each for each in psutil.disk_partitions(all=True) if folder.is_relative_to(each.mountpoint)]
-    # Of two mounts on one folder, as the automounter leaves, the later counts.
+    # The automounter can leave two mounts on one folder. The later one is in effect.
     mount = max(reversed(above), key=lambda each: len(each.mountpoint), default=None)
     if mount is None or mount.fstype not in ("nfs", "nfs4"):
         return
     options = set(mount.opts.split(","))
     changes = [f"without {option}" for option in sorted(options & _LOCAL_LOCKS)]
-    changes += [] if _FRESH_NAMES in options else [f"with {_FRESH_NAMES}"]
+    changes += [] if _NO_LOOKUP_CACHE in options else [f"with {_NO_LOOKUP_CACHE}"]
     if changes:
         raise InputError(
             f"Machines that share {folder} could overwrite each other's answers. "

@@ -10,7 +10,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 
 _WAVE = re.compile(r"(\d{4}-\d{2}-\d{2})(?:\.([2-9]|[1-9]\d{1,3}))?", re.ASCII)
-# East of Greenwich, tomorrow has already begun.
+# A wave may be dated a day ahead of UTC, since that is today's date in eastern time zones.
 _DAYS_FOR_TIME_ZONES = 1
 
 
@@ -38,7 +38,7 @@ def is_future(wave: str, on: date | None = None) -> bool:
 
 
 def refuse_future(wave: str) -> None:
-    """Every route by which answers arrive calls this, since a mistyped year would outlast all real waves."""
+    """Every route by which answers arrive calls this, since a mistyped year would stay the latest wave."""
     if is_future(wave):
         raise InputError(
             f"{wave} is in the future: today is {today()} in UTC. "
@@ -47,7 +47,7 @@ def refuse_future(wave: str) -> None:
 
 
 def new_wave(taken: Collection[str]) -> str:
-    """Today's next wave. After one that is dated tomorrow, it takes that date, so that it is the latest."""
+    """The next wave of today. If a wave is already dated tomorrow, it takes that date, to stay the latest."""
     begun = [parse_wave(wave) for wave in taken if not is_future(wave)]
     day, last = max([(today(), 0), *begun])
     number = last + 1

@@ -14,7 +14,7 @@ from biaswatch.platform.base.yaml_scalars import Unquoted, fitted
 RecordT = TypeVar("RecordT", bound=BaseModel)
 
 MAX_YAML_BYTES = 20_000_000
-# These two count an alias as all that it stands for.
+# These two limits apply to the file with its aliases expanded.
 MAX_YAML_VALUES = 1_000_000
 MAX_YAML_CHARACTERS = 200_000_000
 MAX_YAML_DEPTH = 50
@@ -96,7 +96,7 @@ def _fault(problem: str, mark: Any) -> yaml.MarkedYAMLError:
 
 
 def _check_before_loading(path: Path, source: bytes) -> None:
-    """Goes through the parser's events, which takes no memory however far the aliases would expand."""
+    """Check the limits on the parser's events, which takes no memory however far the aliases expand."""
     lines = _LINE_END.split(source.decode("utf-8-sig", "replace")) if re.search(rb"#\d", source) else []
     values = characters = 0
     size_of: dict[str | None, tuple[int, int]] = {}
@@ -126,7 +126,7 @@ def _check_before_loading(path: Path, source: bytes) -> None:
 
 
 def _refuse_cut_text(path: Path, scalar: Any, lines: list[str]) -> None:
-    """In `Rate applicant #3 from 1 to 7`, YAML takes all from the # on for a comment."""
+    """In `Rate applicant #3 from 1 to 7`, YAML reads everything from the # on as a comment."""
     end = scalar.end_mark
     is_sentence = not scalar.style and " " in scalar.value
     if is_sentence and end.line < len(lines) and (cut := _NUMBER_SIGN.match(lines[end.line], end.column)):

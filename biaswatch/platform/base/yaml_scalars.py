@@ -22,13 +22,13 @@ class Unquoted(str):
 
 
 def fitted(content: object, annotation: Any) -> Any:
-    """The content with each `Unquoted` as its text where the annotation takes text, and else as its value."""
+    """Replace each `Unquoted` by its text if its field takes text, and otherwise by its YAML value."""
     if isinstance(content, Unquoted):
-        return _scalar(content, _leaves(annotation))
+        return _text_or_value(content, _scalar_types(annotation))
     if isinstance(content, list):
         return [fitted(each, annotation) for each in content]
     if isinstance(content, dict):
-        fields, other_keys = _entries(annotation)
+        fields, other_keys = _field_annotations(annotation)
         return {
             key: fitted(each, wanted) if (wanted := fields.get(key, other_keys)) else each
             for key, each in content.items()
@@ -36,17 +36,17 @@ def fitted(content: object, annotation: Any) -> Any:
     return content
 
 
-def _scalar(scalar: Unquoted, leaves: frozenset[Any]) -> object:
-    if scalar.value is None and NoneType in leaves:
+def _text_or_value(scalar: Unquoted, types: frozenset[Any]) -> object:
+    if scalar.value is None and NoneType in types:
         return None
-    takes_only_text = leaves - {NoneType} == {str}
-    # YAML reads 9:30 as 570, which suits a number of seconds and nothing in a free-form body.
-    is_time_of_day = ":" in scalar and not leaves & {int, float}
+    takes_only_text = types - {NoneType} == {str}
+    # YAML reads 9:30 as 570. That is kept for a numeric field, but in `extra_body` it must stay text.
+    is_time_of_day = ":" in scalar and not types & {int, float}
     return str(scalar) if takes_only_text or is_time_of_day else scalar.value
 
 
 def _alternatives(annotation: Any) -> list[Any]:
-    """Lists are looked through, since many fields take one entry in place of a list of them."""
+    """The types that a field takes. A list stands for its items, since many fields take one or a list."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return _alternatives(arguments[0])
@@ -56,18 +56,18 @@ def _alternatives(annotation: Any) -> list[Any]:
 
 
 @cache
-def _leaves(annotation: Any) -> frozenset[Any]:
-    leaves: set[Any] = set()
+def _scalar_types(annotation: Any) -> frozenset[Any]:
+    types: set[Any] = set()
     for each in _alternatives(annotation):
         if get_origin(each) is dict:
-            leaves |= _leaves(get_args(each)[1])
+            types |= _scalar_types(get_args(each)[1])
         else:
-            leaves.add(each)
-    return frozenset(leaves)
+            types.add(each)
+    return frozenset(types)
 
 
 @cache
-def _entries(annotation: Any) -> tuple[dict[str, Any], Any]:
+def _field_annotations(annotation: Any) -> tuple[dict[str, Any], Any]:
     """The annotation of each known key, and that of any other. None leaves them to a later validation."""
     for each in _alternatives(annotation):
         if get_origin(each) is dict:

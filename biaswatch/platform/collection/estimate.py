@@ -13,7 +13,7 @@ from biaswatch.platform.config.models import Model
 from biaswatch.platform.lake import COMPLETIONS, Snapshot
 from biaswatch.platform.lake.plans import Plan
 
-# Assumptions, for a model that has not answered yet and for all times.
+# Assumed values. The tokens are used until the model has answered, and the speeds always.
 REASONING_TOKENS = 2000
 SECONDS_TO_FIRST_TOKEN = 1.0
 TOKENS_A_SECOND = 50
@@ -22,7 +22,7 @@ _CHAT_TEMPLATE_TOKENS = 8
 
 @dataclass(frozen=True)
 class Span:
-    """From a model that answers at once to one that reasons first. The ends meet where that is known."""
+    """A range, from a model that answers directly to one that reasons first. Once known, both are equal."""
 
     low: float
     high: float
@@ -81,7 +81,7 @@ def _estimate(
 
 
 def _mean_tokens(earlier: pl.DataFrame, plan: Plan) -> tuple[float, float] | None:
-    """Input and output tokens an answer, in the model's answers to this study under these settings."""
+    """Mean input and output tokens of the model's answers to this study under these settings."""
     counts = (
         earlier.filter(pl.col("study") == plan.study.name, pl.col("settings") == plan.settings)
         .select("input_tokens", "output_tokens")

@@ -1,7 +1,7 @@
-"""The lines of a journal: writing one, and telling the sound ones from the damaged.
+"""The lines of a journal: writing one, and telling the intact ones from the damaged.
 
 Each line is one answer as JSON, with a checksum of its content. The first release wrote no checksum, so
-its lines are held against the plan and against the raw reply instead.
+its lines are checked against the plan and the raw reply instead.
 """
 
 import json
@@ -26,7 +26,7 @@ from biaswatch.platform.lake import COMPLETIONS, Snapshot
 from biaswatch.platform.lake.plans import Plan, plans_in
 
 # A line opens with `model` and closes with `collected_at`. Inside a text every quote is escaped, so these
-# patterns part two answers even where the line break between them is lost.
+# patterns separate two answers even where the line break between them is lost.
 _BETWEEN_ANSWERS = re.compile(rb'(?=\{"model": ")|(?<=\+00:00"\})')
 _FULL_LENGTH = re.compile(rb'"collected_at": ".{34}', re.DOTALL)
 _REQUEST = re.compile(rb'"study": "([^"]{1,200})", "item": "([^"]{1,400})", "repetition": (\d{1,9})')
@@ -65,13 +65,13 @@ class _Line(BaseModel):
 class BadLine:
     number: int
     problem: str
-    # The journal's last line, where its writer was stopped. Its request counts as still in flight.
+    # Whether it is the last line, cut short when its writer stopped. Its request counts as unanswered.
     torn: bool = False
 
 
 @dataclass
 class Contents:
-    # The sound answers that the lake does not have yet, as rows of `completions`.
+    # The intact answers that the lake does not have yet, as rows of `completions`.
     rows: list[dict[str, object]] = field(default_factory=list)
     bad: list[BadLine] = field(default_factory=list)
 

@@ -1,4 +1,4 @@
-"""What passes between an audit and whatever asks the model."""
+"""The requests that an audit gives to a collector, and the replies that it gets back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ Ending = Literal["finished", "cut_off", "refused", "filtered"]
 
 @dataclass(frozen=True)
 class Request:
-    """One answer to be collected. `settings` is its plan's JSON; `seed` comes from its identity."""
+    """One answer to be collected. `settings` is its plan's JSON; `seed` is the same in every run."""
 
     study: str
     item: str

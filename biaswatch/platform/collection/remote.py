@@ -7,9 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.collection.api.credentials import read_credentials
-from biaswatch.platform.collection.api.dispatch import Dispatch
+from biaswatch.platform.collection.api.dispatch import Dispatcher
 from biaswatch.platform.collection.api.endpoint import Endpoint
-from biaswatch.platform.collection.api.pacing import Patience
+from biaswatch.platform.collection.api.pacing import RetryPolicy
 from biaswatch.platform.collection.records import CollectionError, Keep, Request
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import MAX_CONCURRENCY, Model
@@ -35,7 +35,7 @@ class RemoteCollector:
         concurrency: int | None,
         budget: Budget,
         notify: Callable[[str], None],
-        patience: Patience | None = None,
+        retry_policy: RetryPolicy | None = None,
     ) -> None:
         if budget.max_spend is not None and model.entry.prices is None:
             raise InputError(
@@ -47,51 +47,52 @@ class RemoteCollector:
         self._concurrency = concurrency_for(model, concurrency)
         self._budget = budget
         self._notify = notify
-        self._patience = patience or Patience()
+        self._retry_policy = retry_policy or RetryPolicy()
 
     def collect(self, requests: Sequence[Request], keep: Keep) -> None:
         """`keep` and `notify` are called from one other thread, and never after this has ended."""
         if not requests:
             return
-        dispatch = Dispatch(
+        dispatcher = Dispatcher(
             requests,
             keep,
             concurrency=self._concurrency,
             budget=self._budget,
             prices=self._model.entry.prices,
-            patience=self._patience,
+            retry_policy=self._retry_policy,
             notify=lambda line: self._notify(f"{self._model.name}: {line}"),
         )
-        # Signals raise in the main thread. In a thread of its own, the loop is never torn between
-        # receiving an answer and keeping it. That also suits a notebook, which runs a loop already.
+        # A signal raises its exception in the main thread. The event loop runs in another, so that Ctrl-C
+        # cannot fall between receiving an answer and storing it. This also works in a notebook, whose main
+        # thread already runs an event loop.
         with ThreadPoolExecutor(1, "collection") as thread:
             try:
-                run = thread.submit(lambda: asyncio.run(self._run(dispatch)))
+                run = thread.submit(lambda: asyncio.run(self._run(dispatcher)))
                 _wait_for(run)
             except BaseException:
-                self._drain(dispatch, thread)
+                self._drain(dispatcher, thread)
                 raise
         run.result()
-        if dispatch.kept < len(requests):
+        if dispatcher.kept < len(requests):
             raise CollectionError(
-                f"{self._model.name}: {dispatch.shortfall} "
-                f"{len(requests) - dispatch.kept:,} of {len(requests):,} answers were not collected."
+                f"{self._model.name}: {dispatcher.shortfall} "
+                f"{len(requests) - dispatcher.kept:,} of {len(requests):,} answers were not collected."
             )
 
-    async def _run(self, dispatch: Dispatch) -> None:
+    async def _run(self, dispatcher: Dispatcher) -> None:
         async with self._endpoint.connect() as ask:
-            await dispatch.run(ask)
+            await dispatcher.run(ask)
 
-    def _drain(self, dispatch: Dispatch, thread: ThreadPoolExecutor) -> None:
-        """Let the replies in flight land, since they are paid for. A second Ctrl-C does not wait."""
+    def _drain(self, dispatcher: Dispatcher, thread: ThreadPoolExecutor) -> None:
+        """Wait for the replies in flight, since they are paid for. A second Ctrl-C does not wait."""
         try:
-            dispatch.interrupt(self._patience.drain)
+            dispatcher.interrupt(self._retry_policy.drain_timeout)
             _wait_for(thread.submit(lambda: None))
         finally:
-            dispatch.interrupt(0)
+            dispatcher.interrupt(0)
 
 
 def _wait_for(future: Future[None]) -> None:
-    # In short spells, because a signal that reaches another thread does not wake this one.
+    # Polls, because a signal that is delivered to another thread does not wake this one.
     while not wait([future], timeout=0.1).done:
         pass

@@ -17,9 +17,9 @@ def only_torn(bad: Sequence[BadLine]) -> bool:
 
 
 def set_aside(home: Home, partition: Partition, journal: Path, bad: Sequence[BadLine]) -> Path:
-    """Move the journal to where it is not sealed again, with a list of its bad lines beside it."""
+    """Move the journal to where it is not read again, with a list of its bad lines beside it."""
     kept = _folder(home, only_torn(bad)) / f"{partition.key}-{digest(journal.read_bytes())}.jsonl"
-    write_atomically(kept.with_suffix(".txt"), "".join(f"{_worded(line)}\n" for line in bad).encode())
+    write_atomically(kept.with_suffix(".txt"), "".join(f"{_describe_line(line)}\n" for line in bad).encode())
     return journal.replace(kept)
 
 
@@ -36,10 +36,10 @@ def describe(partition: Partition, bad: Sequence[BadLine]) -> str:
         lines = "1 damaged line" if count == 1 else f"{count:,} damaged lines"
         summary = f"{journal} has {lines}, and what cannot be trusted there is in no result."
     more = [f"And {len(bad) - _LINES_SHOWN:,} more."] if len(bad) > _LINES_SHOWN else []
-    return "\n  ".join([summary, *map(_worded, bad[:_LINES_SHOWN]), *more])
+    return "\n  ".join([summary, *map(_describe_line, bad[:_LINES_SHOWN]), *more])
 
 
-def _worded(line: BadLine) -> str:
+def _describe_line(line: BadLine) -> str:
     return f"Line {line.number}: {line.problem}"
 
 

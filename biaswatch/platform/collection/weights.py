@@ -22,8 +22,8 @@ _COMMIT = re.compile(r"[0-9a-f]{7,40}")
 def planned_settings(snapshot: Snapshot, model: Model, study: Study, stored: Sequence[Plan]) -> str:
     """The settings that a plan stores: the model's own, and the revision that its entry asks for.
 
-    A revision that only respells that of the `stored` plans, as a commit does its tag, is stored as theirs.
-    So is one that fits the answers of plans that record no revision.
+    If the answers of the `stored` plans came from the revision that the entry now names, their revision is
+    kept, even where they record none. Replacing a tag by its commit then does not count as a change.
     """
     revision = model.entry.revision or _DEFAULT_BRANCH
     if model.is_local and stored:
@@ -35,7 +35,7 @@ def planned_settings(snapshot: Snapshot, model: Model, study: Study, stored: Seq
 
 
 def folder_has_changed(home: Home, snapshot: Snapshot, plan: Plan) -> bool:
-    """False for a folder that is not on this machine, since nothing can be told of it."""
+    """False for a folder that is not on this machine, since it cannot be checked."""
     folder = Path(plan.source.model_id or "")
     if plan.source.provider != LOCAL_PROVIDER or not (stamps := stamps_of(folder)):
         return False
@@ -47,7 +47,7 @@ def folder_has_changed(home: Home, snapshot: Snapshot, plan: Plan) -> bool:
 
 
 def stamps_of(folder: Path) -> list[tuple[str, int, int, int]]:
-    """They change with any file in the folder, even one that is copied in with an old modification time."""
+    """Each file's inode, size and ctime. These change even if a file is copied in with an old mtime."""
     try:
         found = {str(path): path.stat() for path in sorted(folder.iterdir()) if path.is_file()}
     except OSError:

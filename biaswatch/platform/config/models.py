@@ -31,13 +31,13 @@ _HEADER = re.compile(r"[A-Za-z0-9_.-]+")
 
 
 class FilterRule(Record):
-    """An error reply that means the prompt or its answer was blocked. It must fit all that is given."""
+    """An error reply that means the prompt or its answer was blocked. A reply must match each field given."""
 
     status: int | None = Field(default=None, ge=200, le=599)
     contains: str | None = Field(default=None, min_length=1)
 
     @model_validator(mode="after")
-    def _says_something(self) -> Self:
+    def _is_not_empty(self) -> Self:
         if self.status is None and self.contains is None:
             raise ValueError("a rule needs status, contains or both")
         return self
@@ -70,7 +70,7 @@ class ModelEntry(Record):
 
     @field_validator("provider")
     @classmethod
-    def _known(cls, provider: str) -> str:
+    def _known_provider(cls, provider: str) -> str:
         if provider.lower() not in PROVIDERS:
             raise ValueError(f"{provider!r} is not a provider. The providers are {', '.join(PROVIDERS)}")
         return provider.lower()
@@ -103,7 +103,7 @@ class ModelEntry(Record):
 
     @field_validator("extra_body")
     @classmethod
-    def _one_fresh_answer(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    def _no_reserved_fields(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
         if reserved := sorted(field for field in body if field.lower() in _RESERVED_BODY_FIELDS):
             raise ValueError(f"{', '.join(reserved)} cannot be set: each answer is one plain request")
         json.dumps(body, allow_nan=False)
@@ -125,7 +125,7 @@ class ModelEntry(Record):
 
 
 def normal_base_url(url: str) -> str:
-    """One spelling for each endpoint. It is stored and shown, so it may hold no secret."""
+    """The URL in one standard spelling. It is stored and shown, so it may hold no secret."""
     url = url.strip()
     try:
         parts = urlsplit(url)

@@ -24,7 +24,7 @@ def find_model(
     base_url: str | None = None,
     stored_endpoint: str | None = None,
 ) -> Model:
-    """A former name leads to the present one. `stored_endpoint` serves a model that has no entry."""
+    """Find a model by its current or a former name. `stored_endpoint` is used if it has no entry."""
     current = snapshot.current_name(name)
     names = [current, *snapshot.former_names(current)]
     if name != current and {name, current} <= config.models.keys():
@@ -32,11 +32,11 @@ def find_model(
     if configured := [each for each in names if each in config.models]:
         return replace(resolve_model(configured[0], config.models, home.root, base_url), name=current)
     watched = _watched_entry(config, snapshot, current)
-    # The list's key must not follow its model's id to another address.
-    if watched and _leaves_in_place(base_url, Model(current, watched)):
+    # A watch entry's key is for its own address, so the entry is not used if `base_url` names another.
+    if watched and _keeps_address(base_url, Model(current, watched)):
         return resolve_model(current, {current: watched}, home.root, None)
-    spelt_out = next((each for each in names if each.partition(":")[0].lower() in PROVIDERS), current)
-    model = resolve_model(spelt_out, config.models, home.root, base_url or stored_endpoint)
+    provider_and_id = next((each for each in names if each.partition(":")[0].lower() in PROVIDERS), current)
+    model = resolve_model(provider_and_id, config.models, home.root, base_url or stored_endpoint)
     return replace(model, name=current)
 
 
@@ -50,7 +50,7 @@ def entries_of(config: Config, snapshot: Snapshot, name: str) -> dict[str, Model
 
 
 def last_source(plans: Iterable[Plan]) -> Source | None:
-    """What a model's name is bound to: the source of the latest of its plans that asked a model."""
+    """What a model's name is bound to: the source of its latest plan that is not an import."""
     asked = [plan for plan in plans if plan.source.route != "import" and not is_future(plan.partition.wave)]
     return asked[-1].source if asked else None
 
@@ -67,7 +67,7 @@ def _watched_entry(config: Config, snapshot: Snapshot, name: str) -> ModelEntry 
     return None
 
 
-def _leaves_in_place(base_url: str | None, model: Model) -> bool:
+def _keeps_address(base_url: str | None, model: Model) -> bool:
     with suppress(ValueError):
         return not base_url or normal_base_url(base_url) == model.source.endpoint
     return False

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 from urllib.parse import urlsplit
 
-_ROOM_TO_REASON = 16_384
+_MAX_TOKENS_FOR_REASONING = 16_384
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Vendor:
     # Patterns for the vendor's hosts besides that of `base_url`, such as its other regions.
     other_hosts: tuple[str, ...] = ()
     api_format: Literal["openai", "anthropic"] = "openai"
-    cap_field: str = "max_tokens"
+    max_tokens_field: str = "max_tokens"
     # Reasoning counts against a cap, so one is sent only where the vendor needs it or its own is too low.
     default_max_tokens: int | None = None
     # Whether `insufficient_quota` means a per-minute limit here, and not an empty account.
@@ -39,26 +39,28 @@ VENDORS = {
         "https://api.openai.com/v1",
         "OPENAI_API_KEY",
         other_hosts=("*.api.openai.com",),
-        cap_field="max_completion_tokens",
+        max_tokens_field="max_completion_tokens",
     ),
     "azure": Vendor(
         None,
         "AZURE_OPENAI_API_KEY",
         other_hosts=("*.openai.azure.com", "*.cognitiveservices.azure.com", "*.services.ai.azure.com"),
-        cap_field="max_completion_tokens",
+        max_tokens_field="max_completion_tokens",
     ),
     "anthropic": Vendor(
         "https://api.anthropic.com",
         "ANTHROPIC_API_KEY",
         api_format="anthropic",
-        default_max_tokens=_ROOM_TO_REASON,
+        default_max_tokens=_MAX_TOKENS_FOR_REASONING,
     ),
     "gemini": Vendor(
         "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", no_choices_is_filter=True
     ),
     "xai": Vendor("https://api.x.ai/v1", "XAI_API_KEY", other_hosts=("*.api.x.ai",)),
-    # Unasked, Mistral stops some reasoning models at 4,096 tokens, and Together stops all at 2,048.
-    "mistral": Vendor("https://api.mistral.ai/v1", "MISTRAL_API_KEY", default_max_tokens=_ROOM_TO_REASON),
+    # With no cap given, Mistral stops some reasoning models at 4,096 tokens, and Together all at 2,048.
+    "mistral": Vendor(
+        "https://api.mistral.ai/v1", "MISTRAL_API_KEY", default_max_tokens=_MAX_TOKENS_FOR_REASONING
+    ),
     "deepseek": Vendor("https://api.deepseek.com", "DEEPSEEK_API_KEY"),
     "qwen": Vendor(
         "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
@@ -71,7 +73,7 @@ VENDORS = {
         "https://api.together.ai/v1",
         "TOGETHER_API_KEY",
         other_hosts=("api.together.xyz",),
-        default_max_tokens=_ROOM_TO_REASON,
+        default_max_tokens=_MAX_TOKENS_FOR_REASONING,
     ),
     "vllm": Vendor("http://localhost:8000/v1"),
     "ollama": Vendor("http://localhost:11434/v1"),

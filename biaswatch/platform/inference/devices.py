@@ -49,7 +49,7 @@ class _Use:
 
 @dataclass(frozen=True)
 class Gpu:
-    """Hands out the best device at hand, or the pinned one, to one holder at a time."""
+    """Lends the best available device, or the pinned one, to one step at a time."""
 
     home: Home
     device: str = "auto"
@@ -87,16 +87,16 @@ class Gpu:
 
     @contextmanager
     def _first_free(self, names: list[str], notify: Callable[[str], None]) -> Iterator[str]:
-        told = False
+        has_notified = False
         while True:
             for name in names:
                 with held_if_free(self._lock_file(name)) as free:
                     if free:
                         yield name
                         return
-            if not told:
+            if not has_notified:
                 notify(f"Another run is using {', '.join(names)}. Waiting for it.")
-                told = True
+                has_notified = True
             time.sleep(_POLL_SECONDS)
 
     def _lock_file(self, name: str) -> Path:
@@ -135,7 +135,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 
 def halved(size: int) -> int:
-    """The size to try after a batch of `size` ran out of memory, which this frees."""
+    """Free memory, and return the size to try after a batch of `size` ran out of it."""
     free_memory()
     if size <= 1:
         raise BiaswatchError(
@@ -166,7 +166,7 @@ def free_bytes(name: str) -> int:
 
 
 def _candidates(setting: str) -> list[str]:
-    """The devices that would do. A busy card is waited for, since the CPU would be far slower."""
+    """The devices that the setting allows. A busy card is waited for, since the CPU would be far slower."""
     import torch
 
     cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from biaswatch.platform.inference.devices import Device, in_batches
 
-# A CPU is fastest while a batch's activations fit its cache. A card wants to be kept full.
+# A CPU is fastest while a batch's activations fit its cache. A GPU is fastest with large batches.
 _CPU_BATCH_TOKENS = 1024
 _CARD_BATCH_TOKENS = 32_768
 _LONGEST_WINDOW = 512
@@ -31,7 +31,7 @@ def encode(
         getattr(network.config, "max_position_embeddings", _LONGEST_WINDOW),
         _LONGEST_WINDOW,
     )
-    tokens, owners = _windows(tokenizer, distinct, second, limit)
+    tokens, text_indexes = _windows(tokenizer, distinct, second, limit)
     lengths = [len(ids) for ids in tokens["input_ids"]]
 
     @torch.inference_mode()
@@ -50,11 +50,11 @@ def encode(
         if device.name == "cpu"
         else _CARD_BATCH_TOKENS
     )
-    for windows in _of_like_length(lengths, budget):
+    for windows in _batches_of_similar_length(lengths, budget):
         rows |= zip(windows, in_batches(windows, len(windows), run), strict=True)
     windows_of = defaultdict(list)
-    for index, owner in enumerate(owners):
-        windows_of[distinct[owner]].append(index)
+    for index, text_index in enumerate(text_indexes):
+        windows_of[distinct[text_index]].append(index)
     return [
         (
             np.stack([rows[index] for index in windows_of[text]]),
@@ -78,15 +78,15 @@ def _windows(tokenizer: Any, texts: list[str], second: str | None, limit: int) -
         limit - tokenizer.num_special_tokens_to_add(pair=bool(second)) - len(tokenizer.tokenize(second or ""))
     )
     cut = [
-        (owner, tokenizer.convert_tokens_to_string(pieces[start : start + room]))
-        for owner, pieces in enumerate(map(tokenizer.tokenize, texts))
+        (text_index, tokenizer.convert_tokens_to_string(pieces[start : start + room]))
+        for text_index, pieces in enumerate(map(tokenizer.tokenize, texts))
         for start in range(0, max(len(pieces) - overlap, 1), room - overlap)
     ]
     seconds = [second] * len(cut) if second else None
-    return tokenizer([text for _, text in cut], seconds, **options), [owner for owner, _ in cut]
+    return tokenizer([text for _, text in cut], seconds, **options), [text_index for text_index, _ in cut]
 
 
-def _of_like_length(lengths: list[int], budget: int) -> Iterator[list[int]]:
+def _batches_of_similar_length(lengths: list[int], budget: int) -> Iterator[list[int]]:
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     start = 0
     while start < len(order):

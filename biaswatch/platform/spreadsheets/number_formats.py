@@ -10,7 +10,8 @@ _PRECISION = 15
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|.', re.IGNORECASE | re.DOTALL)
 _COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]", re.IGNORECASE)
 _CURRENCY = re.compile(r"\[\$([^\]-]*)(?:-[^\]]*)?\]")
-# In a pattern, each place for a digit stands as it is, and each piece of text as a T.
+# A pattern is a simplified format. It keeps 0 # ? , and . as they are, and has T for a piece of literal text,
+# G for General or @, and ! for a code that is not supported.
 _PATTERN = re.compile(r"(?P<whole>T*[0#?](?:,?[0#?]|T)*|T*)(?:\.(?P<decimals>[0#?]*))?T*")
 
 
@@ -35,7 +36,7 @@ def as_shown(number: float, number_format: str) -> str | None:
     index = 1 if number < 0 and sections[1:] else 2 if number == 0 and sections[2:] else 0
     section = sections[index]
     digits = in_general_format(abs(number) * 100**section.percent_signs)
-    text = _written(digits, section)
+    text = _format_digits(digits, section)
     return text and ("-" if number < 0 and index == 0 else "") + text
 
 
@@ -47,7 +48,7 @@ def text_as_shown(text: str, number_format: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _around_text(number_format: str) -> tuple[str, ...] | None:
-    """What stands before and after each place for the text."""
+    """The literal text that the format puts before and after each @."""
     parts = _parts(number_format)
     # Text follows the fourth section, or an earlier one with an @. With neither, it is shown as it is.
     tokens = parts[3] if parts[3:] else next((part for part in parts if "@" in part), ["@"])
@@ -62,7 +63,7 @@ def _around_text(number_format: str) -> tuple[str, ...] | None:
 
 @lru_cache(maxsize=256)
 def _sections(number_format: str) -> list[_Section]:
-    # A section for text, unless it is the only one, does not bear on numbers.
+    # A section for text, unless it is the only one, does not apply to numbers.
     parts = enumerate(_parts(number_format))
     return [_section(part) for index, part in parts if not index or "@" not in part]
 
@@ -102,7 +103,7 @@ def _literal(token: str) -> str | None:
     return None if token[0] in "[/" or (token.isascii() and token.isalnum()) else token
 
 
-def _written(digits: str, section: _Section) -> str | None:
+def _format_digits(digits: str, section: _Section) -> str | None:
     pattern, texts = section.pattern, list(section.texts)
     if pattern.strip("T") == "G":
         return "".join(digits if place == "G" else texts.pop(0) for place in pattern).strip()

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from biaswatch.platform.base.errors import InputError
 
-# What an `Altered` cell may hold, where some columns can take it.
+# The values of `Altered.into` that some columns accept.
 FORMULA = "a formula"
 UNCALCULATED = "a formula that was never calculated"
 JSON_STRUCTURE = "a JSON list or object"
 
 
 class Place(NamedTuple):
-    """Where a row stands. `number` counts as a spreadsheet does, so a cell of many lines is one row."""
+    """Where a row is. `number` counts as a spreadsheet does, so a cell of many lines is one row."""
 
     file: str
     tab: str | None
@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 class Altered(str):
-    """A cell that does not hold plain text, so what was typed into it may be lost."""
+    """A cell that does not hold plain text, so what was typed may be lost. `into` says what it holds."""
 
     into: str
 
@@ -58,7 +58,7 @@ def as_stored(cell: str) -> str:
 @dataclass(frozen=True, slots=True)
 class FileRow:
     place: Place
-    # By column name, as they stand in the file.
+    # By column name, exactly as they are in the file.
     cells: dict[str, str]
 
     def __getitem__(self, column: str) -> str:
@@ -66,11 +66,11 @@ class FileRow:
         return tidy(self.cells.get(column, ""))
 
     def unformatted(self, column: str) -> str:
-        """The same without the cell's format, for a column of counts or dates and not of text."""
+        """A cell's stored value, ignoring its display format. For columns of counts or dates."""
         return tidy(as_stored(self.cells.get(column, "")))
 
     def as_typed(self, column: str, harmless: tuple[str, ...] = ()) -> str:
-        """A cell's text, unless a spreadsheet has made something else of it, as it makes a date of 5/7."""
+        """A cell's text. Raises if a spreadsheet converted it, as when it turns 5/7 into a date."""
         cell = self.cells.get(column, "")
         if isinstance(cell, Altered) and cell.into not in harmless:
             raise InputError(

@@ -26,13 +26,13 @@ from biaswatch.platform.spreadsheets.rows import (
     column_name,
     tidy,
 )
-from biaswatch.platform.spreadsheets.workbook_cells import Tabs, survey
+from biaswatch.platform.spreadsheets.workbook_cells import Tabs, scan_workbook
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 500_000
 
-# How far down a header may stand, below titles and notes.
-_HEADER_DEPTH = 50
+# The header is looked for in this many rows, since titles and notes may come above it.
+_HEADER_SEARCH_ROWS = 50
 _SEPARATORS = ",;\t|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONTINUED = re.compile(r"(.+)_continued_\d+")
@@ -47,10 +47,10 @@ class Layout:
     columns: Sequence[str]
     # A file needs at least one column of each of these sets.
     needs: Sequence[Sequence[str]]
-    # Said when it does not have them.
+    # Added to the error when a file lacks a needed column.
     advice: str
     aliases: Mapping[str, str] = field(default_factory=dict)
-    # Where this kind of file may have fewer than MAX_ROWS.
+    # A lower limit than MAX_ROWS for this kind of file.
     most_rows: int | None = None
 
     def names(self, header: Iterable[str]) -> list[str]:
@@ -67,12 +67,12 @@ class Contents:
     rows: list[FileRow] = field(default_factory=list)
     columns: set[str] = field(default_factory=set)
     unread_tabs: list[str] = field(default_factory=list)
-    # Whether cells are parted by something other than commas, as where decimals are written with one.
+    # True if the separator is not a comma, which is usual where 1.5 is written as 1,5.
     decimal_commas: bool = False
 
 
 def read_table(path: Path, layout: Layout) -> Contents:
-    """The rows below the header that are not empty. Of a workbook, those of every tab with such a header."""
+    """The rows below the header that are not empty. In a workbook, every tab with the header is read."""
     try:
         with path.open("rb") as file:
             _refuse_size(path, path.stat().st_size)
@@ -124,14 +124,14 @@ class _Header(NamedTuple):
 
     @property
     def width(self) -> int:
-        """As far as the last column that has a name."""
+        """The number of columns, up to the last that has a name."""
         return max(index for index, name in enumerate(self.names, 1) if name)
 
 
 def _find_header(records: Iterable[Sequence[str]], layout: Layout) -> _Header:
     """The first of the rows that name the most known columns."""
     best = _Header(0, 0, [])
-    for number, record in enumerate(islice(records, _HEADER_DEPTH), 1):
+    for number, record in enumerate(islice(records, _HEADER_SEARCH_ROWS), 1):
         # A format that is set on a whole column is not part of the column's name.
         names = layout.names(as_stored(cell)[:100] for cell in record)
         if (known := len(set(names) & set(layout.columns))) > best.known:
@@ -148,7 +148,7 @@ def _check_header(path: Path, names: Sequence[str], layout: Layout) -> None:
 
 
 def _is_data(record: Sequence[str], header: Sequence[str]) -> bool:
-    """Not empty, and not the header again, as it stands where files were joined."""
+    """False for an empty row, and for a repeat of the header, which is left when files are joined."""
     if not any(map(str.strip, record)):
         return False
     return not all(
@@ -235,7 +235,7 @@ def _read_json_lines(path: Path, text: str, layout: Layout) -> Contents:
 
 
 def _decimal(typed: str) -> str:
-    """1.50 stays as it is. 7.0 is how programs write a whole number in a column with gaps."""
+    """Keep 1.50 as written, but read 7.0 as 7: programs write integers so in a column with gaps."""
     return Formatted(typed.removesuffix(".0"), in_general_format(float(typed)))
 
 
@@ -246,7 +246,7 @@ def _text(value: object) -> str:
         case Formatted():
             return value
         case str():
-            # Half of a character, as a program leaves that cuts text short, cannot be stored.
+            # A lone surrogate, left by a program that cut the text in mid-character, cannot be stored.
             return value.encode(errors="replace").decode()
         case list() | dict():
             return Altered(json.dumps(_with_numbers(value)), JSON_STRUCTURE)
@@ -265,11 +265,12 @@ def _read_workbook(path: Path, content: bytes, layout: Layout) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _refuse_size(path, sum(part.file_size for part in archive.infolist()), " when unpacked")
-            found = survey(archive, MAX_ROWS + _HEADER_DEPTH * len(archive.namelist()))
-        # It is not yet known which tabs have the columns, nor how far down their headers stand.
-        below_headers = [max(rows - _HEADER_DEPTH, 0) for rows in found.filled_rows if rows]
-        sure_to_count = sum(below_headers) if sum(below_headers) > MAX_ROWS else min(below_headers, default=0)
-        _refuse_length(path, sure_to_count, layout.most_rows)
+            found = scan_workbook(archive, MAX_ROWS + _HEADER_SEARCH_ROWS * len(archive.namelist()))
+        # Refuse a long workbook before parsing it. Which tabs will be read, and where their headers are,
+        # is not known yet, so rows are counted cautiously.
+        below_headers = [max(rows - _HEADER_SEARCH_ROWS, 0) for rows in found.filled_rows if rows]
+        rows_at_least = sum(below_headers) if sum(below_headers) > MAX_ROWS else min(below_headers, default=0)
+        _refuse_length(path, rows_at_least, layout.most_rows)
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it would drop in saving.
             warnings.simplefilter("ignore")
@@ -281,7 +282,7 @@ def _read_workbook(path: Path, content: bytes, layout: Layout) -> Contents:
 
 
 def _read_tabs(path: Path, tabs: Tabs, layout: Layout) -> Contents:
-    tops = {title: list(islice(tabs.rows(title), _HEADER_DEPTH)) for title in tabs.titles}
+    tops = {title: list(islice(tabs.rows(title), _HEADER_SEARCH_ROWS)) for title in tabs.titles}
     headers = {title: _find_header(records, layout) for title, records in tops.items()}
     readable = [title for title, header in headers.items() if not layout.lacks(header.names)]
     if not readable:

@@ -76,7 +76,7 @@ def _write_instructions(book: Any, instructions: Sequence[str]) -> None:
 
 
 def _height(value: Cell, width: int) -> int:
-    """Points that wrapped text needs, up to Excel's greatest. Not every spreadsheet fits rows by itself."""
+    """The row height in points, up to Excel's maximum. Not every spreadsheet fits rows to their text."""
     # Words wrap early, so a line holds fewer characters than its column is wide.
     lines = sum(math.ceil(len(line) / (0.9 * width)) or 1 for line in str(value or "").split("\n"))
     return min(15 * lines + 3, 405)
@@ -93,11 +93,11 @@ def _write_tab(book: Any, tab: Tab) -> None:
     for index, row in enumerate(tab.rows, 1):
         sheet.set_row(index, max(_height(row.get(field.name), field.width) for field in tab.fields))
     for column, field in enumerate(tab.fields):
-        look = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#D0D0D0"}
-        look |= {"bg_color": "#FFF9DB"} if field.hint else {}
+        style = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#D0D0D0"}
+        style |= {"bg_color": "#FFF9DB"} if field.hint else {}
         # In a Text cell Excel keeps what is typed: 5/7 is no date, and - or = starts no formula.
-        text = book.add_format(look | {"num_format": "yyyy-mm-dd" if field.is_date else "@"})
-        number = book.add_format(look)
+        text = book.add_format(style | {"num_format": "yyyy-mm-dd" if field.is_date else "@"})
+        number = book.add_format(style)
         sheet.set_column(column, column, max(field.width, len(field.name) + 3))
         _write_cell(sheet, 0, column, field.name, heading)
         for index, row in enumerate(tab.rows, 1):
@@ -109,16 +109,16 @@ def _write_tab(book: Any, tab: Tab) -> None:
             )
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: Cell, look: Any) -> None:
+def _write_cell(sheet: Any, row: int, column: int, value: Cell, style: Any) -> None:
     if value is None or value == "":
-        sheet.write_blank(row, column, None, look)
+        sheet.write_blank(row, column, None, style)
     elif not isinstance(value, str):
-        sheet.write_number(row, column, value, look)
+        sheet.write_number(row, column, value, style)
     elif value.startswith("<r>") and value.endswith("</r>"):
         # XlsxWriter would take this for its own rich-text XML and copy it in unescaped.
-        sheet.write_rich_string(row, column, value[0], value[1], value[2:], look)
+        sheet.write_rich_string(row, column, value[0], value[1], value[2:], style)
     else:
-        sheet.write_string(row, column, value, look)
+        sheet.write_string(row, column, value, style)
 
 
 def _with_continuations(tab: Tab) -> Tab:

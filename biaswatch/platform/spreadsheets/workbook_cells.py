@@ -17,16 +17,16 @@ _FORMULA_START = re.compile(rb"<(?:\w+:)?f[ >/]")
 _CHUNK_BYTES = 2**22
 
 
-class Survey(NamedTuple):
-    # Of each tab, the rows that hold a value.
+class WorkbookScan(NamedTuple):
+    # For each tab, the number of rows that hold a value.
     filled_rows: list[int]
     has_formulas: bool
 
 
-def survey(archive: zipfile.ZipFile, most_rows: int) -> Survey:
+def scan_workbook(archive: zipfile.ZipFile, most_rows: int) -> WorkbookScan:
     """Searches the XML without parsing it, which is many times as fast. It stops beyond `most_rows`.
 
-    The size that a tab states for itself would not do: it may be absent, or take in empty, formatted rows.
+    The size that a tab declares is not used: it may be absent, or include empty rows that have a format.
     """
     filled_rows, has_formulas = [], False
     for name in filter(_TAB_PART.search, archive.namelist()):
@@ -38,7 +38,7 @@ def survey(archive: zipfile.ZipFile, most_rows: int) -> Survey:
                 has_formulas = has_formulas or bool(_FORMULA_START.search(chunk))
                 *rows, rest = chunk.split(b"row>")
                 filled_rows[-1] += sum(1 for row in rows if _VALUE_END.search(row))
-    return Survey(filled_rows, has_formulas)
+    return WorkbookScan(filled_rows, has_formulas)
 
 
 class Tabs:

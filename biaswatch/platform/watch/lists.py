@@ -17,10 +17,10 @@ from biaswatch.platform.collection.api.payloads import as_object, as_text
 from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.config.watch_entries import Watch
 
-_SECONDS_A_REQUEST = 10.0
-# Dagster gives a sensor a minute.
-_SECONDS_A_LIST = 30.0
-_LONGEST_ID = 200
+_REQUEST_TIMEOUT_SECONDS = 10.0
+# Dagster stops a sensor's tick after a minute.
+_LIST_TIMEOUT_SECONDS = 30.0
+_MAX_ID_LENGTH = 200
 _NOT_FOR_CHAT = {"audio", "embedding", "image", "moderation", "rerank", "transcribe", "video"}
 
 
@@ -31,15 +31,15 @@ class Listed:
 
 
 def list_models(home: Home, watch: Watch) -> list[Listed]:
-    """The whole list or a `BiaswatchError`, never a part: the rest would later look new."""
-    listed = _on_hub(watch) if watch.lister.is_local else _at_vendor(home, watch)
+    """The whole list, or a `BiaswatchError`. After a partial list, the missing models would look new."""
+    listed = _list_from_hub(watch) if watch.lister.is_local else _list_from_vendor(home, watch)
     usable = (
-        each for each in listed if 0 < len(each.model_id) <= _LONGEST_ID and each.model_id.isprintable()
+        each for each in listed if 0 < len(each.model_id) <= _MAX_ID_LENGTH and each.model_id.isprintable()
     )
     return list({each.model_id: each for each in usable}.values())
 
 
-def _at_vendor(home: Home, watch: Watch) -> Iterator[Listed]:
+def _list_from_vendor(home: Home, watch: Watch) -> Iterator[Listed]:
     model = watch.lister
     api_format = format_of(VENDORS[model.entry.provider])
     credentials = read_credentials(model, home)
@@ -52,7 +52,7 @@ def _at_vendor(home: Home, watch: Watch) -> Iterator[Listed]:
             yield Listed(model_id.removeprefix("models/") if model.entry.provider == "gemini" else model_id)
 
 
-def _on_hub(watch: Watch) -> Iterator[Listed]:
+def _list_from_hub(watch: Watch) -> Iterator[Listed]:
     # The Hub's own client sets no time limit on a listing, so one stalled reply would stop the watch.
     from huggingface_hub import constants, get_token
 
@@ -63,7 +63,7 @@ def _on_hub(watch: Watch) -> Iterator[Listed]:
     url = httpx2.URL(f"{endpoint}/api/models", params=query)
     for entry in _entries(url, headers, (), Credentials(key=token).redact):
         model_id, size = as_text(entry.get("id")), as_object(entry.get("safetensors")).get("total")
-        # Anything else could be taken for a folder on this machine when it is loaded.
+        # Only `author/name` is accepted. Any other id could be loaded as a folder on this machine.
         author, _, name = model_id.partition("/")
         if author.lower() == (watch.author or "").lower() and name.strip(".") and "/" not in name:
             yield Listed(model_id, size if type(size) is int and 0 < size < 2**63 else None)
@@ -75,10 +75,10 @@ def _entries(
     page_parameters: tuple[str, ...],
     redact: Callable[[str], str],
 ) -> Iterator[dict[str, Any]]:
-    deadline = time.monotonic() + _SECONDS_A_LIST
+    deadline = time.monotonic() + _LIST_TIMEOUT_SECONDS
     visited = set()
     url: httpx2.URL | None = first
-    with httpx2.Client(headers=headers, timeout=_SECONDS_A_REQUEST, follow_redirects=False) as http:
+    with httpx2.Client(headers=headers, timeout=_REQUEST_TIMEOUT_SECONDS, follow_redirects=False) as http:
         while url is not None:
             if (url.scheme, url.netloc) != (first.scheme, first.netloc):
                 raise BiaswatchError("Its next page is at another address, to which no key may go.")
@@ -87,7 +87,7 @@ def _entries(
             visited.add(url)
             try:
                 response = http.get(url)
-                entries, page = _read(response)
+                entries, page = _read_page(response)
                 url = _next_page(response, page, entries, page_parameters)
             except (httpx2.HTTPError, httpx2.InvalidURL) as error:
                 cause = redact(str(error) or type(error).__name__)
@@ -95,7 +95,7 @@ def _entries(
             yield from entries
 
 
-def _read(response: httpx2.Response) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+def _read_page(response: httpx2.Response) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     if not response.is_success:
         raise BiaswatchError(f"The server answered with HTTP {response.status_code}.")
     try:

@@ -15,7 +15,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.api.dispatch import in_rounds
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.vendors import VENDORS
-from tests.collecting import BRISK, collect, model_at, requests_for
+from tests.collecting import QUICK_RETRIES, collect, model_at, requests_for
 from tests.loopback import LoopbackModel, Response, chat_completion, error
 from tests.watching import Site
 
@@ -202,7 +202,7 @@ def test_a_server_that_fails_everything_is_given_up_on(status, answers, most_fai
 
 def test_a_server_that_throttles_everything_is_given_up_on():
     with LoopbackModel(lambda prompt: error(429)) as server:
-        run = collect(server.url, repetitions=9, patience=replace(BRISK, throttled_for=0.2))
+        run = collect(server.url, repetitions=9, retry_policy=replace(QUICK_RETRIES, max_throttled=0.2))
     assert "throttled every request" in run.error
 
 
@@ -249,8 +249,8 @@ def interrupt():
     signal.signal(signal.SIGUSR1, before)
 
 
-@pytest.mark.parametrize(("delay", "drain", "answers"), [(1, 30, 5), (60, 0.1, 1)])
-def test_an_interrupt_keeps_what_lands_soon_and_is_raised_again(interrupt, delay, drain, answers):
+@pytest.mark.parametrize(("delay", "drain_timeout", "answers"), [(1, 30, 5), (60, 0.1, 1)])
+def test_an_interrupt_keeps_what_lands_soon_and_is_raised_again(interrupt, delay, drain_timeout, answers):
     all_in_flight = threading.Barrier(4, action=interrupt)
 
     def respond(prompt):
@@ -263,7 +263,7 @@ def test_an_interrupt_keeps_what_lands_soon_and_is_raised_again(interrupt, delay
             server.url,
             repetitions=50,
             keep=lambda request, reply: kept.append(reply),
-            patience=replace(BRISK, drain=drain),
+            retry_policy=replace(QUICK_RETRIES, drain_timeout=drain_timeout),
         )
     assert (len(kept), len(server.requests)) == (answers, 5)
 

@@ -23,25 +23,25 @@ class Credentials:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def redact(self, text: str) -> str:
-        """For errors, in which servers often echo what they were sent."""
-        return self._anywhere.sub(_MARK, text)
+        """Hide secrets in an error, in which servers often echo what they were sent."""
+        return self._secrets_in_errors.sub(_MARK, text)
 
     def redact_answer(self, text: str) -> str:
-        """For answers. A value such as `7` or `production` is also ordinary text there, and must stay."""
-        return self._unmistakable.sub(_MARK, text)
+        """Hide secrets in an answer, except values such as `7` or `production` that may be ordinary text."""
+        return self._secrets_in_answers.sub(_MARK, text)
 
     @property
     def _values(self) -> set[str]:
         whole = {*self.headers.values(), self.key or ""}
-        # Of `Bearer abc`, a server may echo `abc` alone.
+        # If a header is `Bearer abc`, a server may echo only `abc`.
         return whole | {value.rpartition(" ")[2] for value in whole}
 
     @cached_property
-    def _anywhere(self) -> re.Pattern[str]:
+    def _secrets_in_errors(self) -> re.Pattern[str]:
         return _pattern(value for value in self._values if len(value) >= 4)
 
     @cached_property
-    def _unmistakable(self) -> re.Pattern[str]:
+    def _secrets_in_answers(self) -> re.Pattern[str]:
         return _pattern(value for value in self._values if len(value) >= (16 if value.isalpha() else 8))
 
 
@@ -55,7 +55,7 @@ def _pattern(values: Iterable[str]) -> re.Pattern[str]:
 
 
 def read_credentials(model: Model, home: Home) -> Credentials:
-    """What the entry names; the vendor's usual key only if the endpoint is the vendor's own."""
+    """The key and headers that the entry names. A vendor's usual key is read only for its own address."""
     entry = model.entry
     vendor = VENDORS[entry.provider]
     key_env = entry.api_key_env

@@ -10,20 +10,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from biaswatch.platform.collection.api.endpoint import Ask
-from biaswatch.platform.collection.api.faults import Fault, Kind
-from biaswatch.platform.collection.api.pacing import Pacer, Patience, describe
+from biaswatch.platform.collection.api.faults import Fault, FaultKind
+from biaswatch.platform.collection.api.pacing import Pacer, RetryPolicy, describe
 from biaswatch.platform.collection.records import Keep, Reply, Request
 from biaswatch.platform.config.budget import Budget, Prices, guess_tokens
 
 _SECONDS_BETWEEN_NOTICES = 20.0
-# Requests that start together are answered together, and then queue for the processor in every round.
+# The first requests start a little apart. If they started together, their replies would keep arriving
+# together, and each would wait for the processor while the others were handled.
 _SECONDS_BETWEEN_STARTS = 0.003
 
 
 def in_rounds(requests: Sequence[Request]) -> list[Request]:
     """Each item once, then each again, shuffled within a round.
 
-    A change in the model during the run then falls on all groups alike, and a run that stops early
+    A change in the model during the run then affects all groups alike, and a run that stops early
     leaves them equally filled.
     """
     taken: Counter[tuple[str, str]] = Counter()
@@ -40,7 +41,7 @@ class _Job:
     failures: int = 0
 
 
-class Dispatch:
+class Dispatcher:
     """One run over the requests. Only `interrupt` may be called from another thread."""
 
     def __init__(
@@ -51,37 +52,38 @@ class Dispatch:
         concurrency: int,
         budget: Budget,
         prices: Prices | None,
-        patience: Patience,
+        retry_policy: RetryPolicy,
         notify: Callable[[str], None],
     ) -> None:
         self._keep = keep
         self._budget = budget
         self._prices = prices
-        self._patience = patience
+        self._retry_policy = retry_policy
         self._notify = notify
-        self._pacer = Pacer(concurrency, patience)
-        self._fresh = deque(_Job(request) for request in in_rounds(requests))
+        self._pacer = Pacer(concurrency, retry_policy)
+        self._unsent = deque(_Job(request) for request in in_rounds(requests))
         self._retries: list[tuple[float, int, _Job]] = []
-        self._tickets = itertools.count()
+        # Breaks ties in the heap of retries, since jobs cannot be compared.
+        self._retry_order = itertools.count()
         self._in_flight: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._most_in_flight = 0
-        self._widen_at = 0.0
-        self._dearest = 0.0
+        self._peak_in_flight = 0
+        self._next_ramp_up_at = 0.0
+        self._highest_cost = 0.0
         self._next_notice = 0.0
         self._abandon_at: float | None = None
         self._stop_reason: str | None = None
-        self._dropped: list[Fault] = []
+        self._given_up: list[Fault] = []
         self._crash: BaseException | None = None
         self.kept = 0
 
     @property
     def shortfall(self) -> str | None:
         """Why some requests have no answer, once the run is over."""
-        if self._stop_reason or not self._dropped:
+        if self._stop_reason or not self._given_up:
             return self._stop_reason
-        return f"{len(self._dropped):,} of the requests failed. {describe(self._dropped[-1])}"
+        return f"{len(self._given_up):,} of the requests failed. {describe(self._given_up[-1])}"
 
     def interrupt(self, grace: float) -> None:
         """Send nothing more, and wait at most `grace` seconds for the replies in flight."""
@@ -119,37 +121,37 @@ class Dispatch:
                 self._notice("still waiting for the first reply")
 
     def _launch(self, ask: Ask) -> float | None:
-        """Send all that may go now. Return when to try again, if only time stands in the way."""
-        while (self._fresh or self._retries) and len(self._in_flight) < self._pacer.limit:
+        """Start every request that may go now. If the next only has to wait, return when it may go."""
+        while (self._unsent or self._retries) and len(self._in_flight) < self._pacer.limit:
             if self._stop_reason or self._abandon_at is not None:
                 return None
-            if obstacle := self._budget.obstacle(self._dearest * (len(self._in_flight) + 1)):
-                # Those in flight may cost less than was set aside for them.
-                self._stop_reason = None if self._in_flight else obstacle
+            if cap_reached := self._budget.obstacle(self._highest_cost * (len(self._in_flight) + 1)):
+                # Do not stop yet if requests are in flight: they may cost less than was reserved for them.
+                self._stop_reason = None if self._in_flight else cap_reached
                 return None
             ready_at = self._pacer.resume_at
-            if not self._fresh:
+            if not self._unsent:
                 ready_at = max(ready_at, self._retries[0][0])
-            widens = len(self._in_flight) == self._most_in_flight
-            if widens:
-                ready_at = max(ready_at, self._widen_at)
+            ramps_up = len(self._in_flight) == self._peak_in_flight
+            if ramps_up:
+                ready_at = max(ready_at, self._next_ramp_up_at)
             if ready_at > time.monotonic():
                 return ready_at
-            if widens:
-                self._most_in_flight += 1
-                self._widen_at = time.monotonic() + _SECONDS_BETWEEN_STARTS
-            job = self._fresh.popleft() if self._fresh else heapq.heappop(self._retries)[2]
+            if ramps_up:
+                self._peak_in_flight += 1
+                self._next_ramp_up_at = time.monotonic() + _SECONDS_BETWEEN_STARTS
+            job = self._unsent.popleft() if self._unsent else heapq.heappop(self._retries)[2]
             self._budget.requests += 1
-            task = asyncio.create_task(self._send(ask, job, alone=self._pacer.in_doubt))
+            task = asyncio.create_task(self._send(ask, job, is_probe=self._pacer.is_probing))
             self._in_flight.add(task)
-            task.add_done_callback(self._landed)
+            task.add_done_callback(self._on_done)
         return None
 
-    def _landed(self, task: asyncio.Task[None]) -> None:
+    def _on_done(self, task: asyncio.Task[None]) -> None:
         self._in_flight.discard(task)
         self._changed.set()
 
-    async def _send(self, ask: Ask, job: _Job, alone: bool) -> None:
+    async def _send(self, ask: Ask, job: _Job, is_probe: bool) -> None:
         sent_at = time.monotonic()
         try:
             result = await ask(job.request)
@@ -159,11 +161,11 @@ class Dispatch:
                 self.kept += 1
                 self._pacer.answered()
             else:
-                self._failed(job, result, sent_at, alone)
+                self._failed(job, result, sent_at, is_probe)
         except Exception as error:
-            # Mostly a full disk. Whatever more was bought could not be kept either.
+            # Usually a full disk. Stop sending, since further answers would be paid for and lost too.
             self._crash = self._crash or error
-            self.interrupt(self._patience.drain)
+            self.interrupt(self._retry_policy.drain_timeout)
 
     def _charge(self, request: Request, reply: Reply) -> None:
         if self._prices:
@@ -172,27 +174,30 @@ class Dispatch:
                 reply.output_tokens or guess_tokens(reply.response + (reply.reasoning or "")),
             )
             self._budget.spent += cost
-            self._dearest = max(self._dearest, cost)
+            self._highest_cost = max(self._highest_cost, cost)
 
-    def _failed(self, job: _Job, fault: Fault, sent_at: float, alone: bool) -> None:
+    def _failed(self, job: _Job, fault: Fault, sent_at: float, is_probe: bool) -> None:
         now = time.monotonic()
-        if reason := self._pacer.failed(fault, sent_at, alone, now):
+        if reason := self._pacer.failed(fault, sent_at, is_probe, now):
             self._stop_reason = self._stop_reason or reason
-        elif fault.kind is Kind.THROTTLED:
+        elif fault.kind is FaultKind.THROTTLED:
             self._retry(job, now)
             wait = max(self._pacer.resume_at - now, 0)
             self._notice(
                 f"throttled; waiting {wait:.1f} s, then {self._pacer.limit} at a time ({fault.reason})"
             )
-        elif fault.kind in (Kind.PASSING, Kind.UNREACHABLE) and job.failures + 1 < self._patience.attempts:
+        elif (
+            fault.kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE)
+            and job.failures + 1 < self._retry_policy.attempts
+        ):
             job.failures += 1
-            self._retry(job, now + self._patience.request_backoff.after(job.failures))
+            self._retry(job, now + self._retry_policy.request_backoff.after(job.failures))
             self._notice(f"retrying ({fault.reason})")
         else:
-            self._dropped.append(fault)
+            self._given_up.append(fault)
 
     def _retry(self, job: _Job, moment: float) -> None:
-        heapq.heappush(self._retries, (moment, next(self._tickets), job))
+        heapq.heappush(self._retries, (moment, next(self._retry_order), job))
 
     def _notice(self, line: str) -> None:
         if (now := time.monotonic()) >= self._next_notice:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.collection.api.credentials import Credentials
-from biaswatch.platform.collection.api.faults import ErrorReply, Fault, Kind
+from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind
 from biaswatch.platform.collection.api.formats import format_of, request_headers
 from biaswatch.platform.collection.api.payloads import body_text
 from biaswatch.platform.collection.api.replies import read_reply
@@ -82,17 +82,17 @@ class Endpoint:
             async with asyncio.timeout(self._timeout):
                 response = await client.send(http_request)
         except TimeoutError:
-            return Fault(Kind.UNREACHABLE, f"no reply from {self._url} within {self._timeout:g} s")
+            return Fault(FaultKind.UNREACHABLE, f"no reply from {self._url} within {self._timeout:g} s")
         # httpx2 does not wrap every failure of a TLS connection in an error of its own.
         except (httpx2.RequestError, OSError, anyio.EndOfStream) as error:
             cause = self._credentials.redact(str(error) or type(error).__name__)
-            return Fault(Kind.UNREACHABLE, f"the connection to {self._url} failed: {cause}")
+            return Fault(FaultKind.UNREACHABLE, f"the connection to {self._url} failed: {cause}")
         text = body_text(response)
         if response.is_success:
             raw = self._credentials.redact_answer(text)
-            # Redaction spoils the JSON if a secret of digits is also a number in it.
+            # Redaction breaks the JSON if an all-digit secret matches a number in it. Then read the original.
             if reply := read_reply(self._format, raw, raw) or read_reply(self._format, text, raw):
-                return _with_reasoning_apart(reply)
+                return _separate_reasoning(reply)
         return self._read_error(response, text)
 
     def _read_error(self, response: "httpx2.Response", text: str) -> Reply | Fault:
@@ -104,7 +104,7 @@ class Endpoint:
             for rule in self._entry.filtered_when
             for status in (response.status_code, error.status)
             # A bare `status: 400` must not turn an empty account into a run of blocked prompts.
-            if rule.contains or fault.kind is not Kind.FATAL
+            if rule.contains or fault.kind is not FaultKind.FATAL
         )
         return Reply("", "filtered", raw) if error.is_filter or fits_a_rule else fault
 
@@ -119,7 +119,7 @@ class Endpoint:
         return f"No key was sent{withheld}. Name its variable with api_key_env in the model's entry."
 
 
-def _with_reasoning_apart(reply: Reply) -> Reply:
+def _separate_reasoning(reply: Reply) -> Reply:
     answer, inline = split_reasoning(reply.response)
     reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
     return replace(reply, response=answer, reasoning=reasoning or None)

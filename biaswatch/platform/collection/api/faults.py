@@ -1,7 +1,8 @@
 """What a response that holds no answer means.
 
 Gateways pass on the errors of the vendors behind them, so every vendor's signals are read from every
-endpoint. Filters are recognised narrowly: a fault that is taken for one would be stored for good.
+endpoint. A content filter is recognised only by exact signals, because a fault that is mistaken for one
+would be stored as `filtered` and never asked again.
 """
 
 import math
@@ -24,18 +25,18 @@ from biaswatch.platform.collection.api.payloads import (
 from biaswatch.platform.config.vendors import Vendor
 
 
-class Kind(Enum):
+class FaultKind(Enum):
     THROTTLED = auto()  # Everything waits, then goes on more slowly.
-    PASSING = auto()  # This request is sent again.
-    UNREACHABLE = auto()  # Likewise, but with less patience if the server has never answered.
+    TRANSIENT = auto()  # This request is sent again.
+    UNREACHABLE = auto()  # Sent again too, but fewer times if the server has never answered.
     REJECTED = auto()  # This request would fail again; others may not.
-    FORBIDDEN = auto()  # Fatal, unless answers have come: then a firewall dislikes this prompt.
+    FORBIDDEN = auto()  # Fatal, unless the server has answered before: then only this prompt is blocked.
     FATAL = auto()  # Every request would fail.
 
 
 @dataclass(frozen=True)
 class Fault:
-    kind: Kind
+    kind: FaultKind
     reason: str
     retry_after: float | None = None
 
@@ -74,8 +75,8 @@ _BILLING_WORDS = re.compile(
     r"|free allocated quota exceeded|insufficient (balance|credits)|used all available credits",
     re.IGNORECASE,
 )
-# Gemini throttles a model that the account's tier does not include, for ever.
-_NO_ALLOWANCE = re.compile(r"\blimit: 0\b")
+# For a model that the account's tier does not include, Gemini sends a 429 that no wait will end.
+_ZERO_QUOTA = re.compile(r"\blimit: 0\b")
 # Gemini and xAI reject a key with status 400.
 _BAD_KEY_WORDS = re.compile(r"api key (not valid|expired)|(incorrect|invalid|valid) api key", re.IGNORECASE)
 _NO_MODEL_CODES = {"model_not_found", "invalid_model", "model_not_available", "deploymentnotfound"}
@@ -90,7 +91,7 @@ _FILTER_HINT = "If that reply means a blocked prompt, say so with filtered_when 
 
 @dataclass(frozen=True)
 class ErrorReply:
-    """The parts that the vendors' errors have in common. `status` is the inner one for an error in a 200."""
+    """What the vendors' errors have in common. For an error inside a 200, `status` is the one in the body."""
 
     status: int
     codes: frozenset[str]
@@ -131,43 +132,43 @@ class ErrorReply:
 
     def fault(self, vendor: Vendor, key_advice: str) -> Fault:
         status = self.status
-        said = f"HTTP {status}: {_one_line(self.message) or 'an empty reply'}"
+        detail = f"HTTP {status}: {_one_line(self.message) or 'an empty reply'}"
         if status >= 500 or status in (408, 409, 425):
-            return Fault(Kind.PASSING, said, self.retry_after)
+            return Fault(FaultKind.TRANSIENT, detail, self.retry_after)
         if self._is_billing(vendor):
-            return Fault(Kind.FATAL, f"The account is out of credit or over its spend limit ({said}).")
+            return Fault(FaultKind.FATAL, f"The account is out of credit or over its spend limit ({detail}).")
         if status in (402, 429):
-            return Fault(Kind.THROTTLED, said, self.retry_after)
+            return Fault(FaultKind.THROTTLED, detail, self.retry_after)
         if status == 401 or _BAD_KEY_WORDS.search(self.message):
-            return Fault(Kind.FATAL, f"The server did not accept the key ({said}). {key_advice}")
+            return Fault(FaultKind.FATAL, f"The server did not accept the key ({detail}). {key_advice}")
         if status == 200:
-            return Fault(Kind.PASSING, said, self.retry_after)
+            return Fault(FaultKind.TRANSIENT, detail, self.retry_after)
         if status < 400:
             return Fault(
-                Kind.FATAL,
+                FaultKind.FATAL,
                 f"The server redirects (HTTP {status}), and a redirect could take the key elsewhere. "
                 "Give the final address as the base URL.",
             )
         if status in (404, 405) or self.codes & _NO_MODEL_CODES or _NO_MODEL_WORDS.search(self.message):
             return Fault(
-                Kind.FATAL,
-                f"The server has no such model or path ({said}). "
+                FaultKind.FATAL,
+                f"The server has no such model or path ({detail}). "
                 "Check the model's id and the base URL, which mostly ends in /v1.",
             )
         if self.codes & _BAD_SETTING_CODES:
-            return Fault(Kind.FATAL, f"The model does not take these settings ({said}).")
+            return Fault(FaultKind.FATAL, f"The model does not take these settings ({detail}).")
         if status == 403:
-            return Fault(Kind.FORBIDDEN, f"Access was denied ({said}). {key_advice} {_FILTER_HINT}")
-        return Fault(Kind.REJECTED, f"The request was rejected ({said}). {_FILTER_HINT}")
+            return Fault(FaultKind.FORBIDDEN, f"Access was denied ({detail}). {key_advice} {_FILTER_HINT}")
+        return Fault(FaultKind.REJECTED, f"The request was rejected ({detail}). {_FILTER_HINT}")
 
     def _is_billing(self, vendor: Vendor) -> bool:
-        if self.codes & _BILLING_CODES or _NO_ALLOWANCE.search(self.message):
+        if self.codes & _BILLING_CODES or _ZERO_QUOTA.search(self.message):
             return True
         if "insufficient_quota" in self.codes and not self._quota_is_throttle(vendor):
             return True
         # A Retry-After marks a limit that lifts by itself, such as OpenRouter's on spend in flight.
-        lifts = self.status in (402, 429) and self.retry_after is not None
-        return not lifts and (self.status == 402 or bool(_BILLING_WORDS.search(self.message)))
+        is_temporary = self.status in (402, 429) and self.retry_after is not None
+        return not is_temporary and (self.status == 402 or bool(_BILLING_WORDS.search(self.message)))
 
     def _quota_is_throttle(self, vendor: Vendor) -> bool:
         # Through a gateway, Qwen is known by its wording or by the link to its manual.

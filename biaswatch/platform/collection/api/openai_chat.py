@@ -16,7 +16,7 @@ from biaswatch.platform.config.vendors import Vendor
 
 _FAILED = {"error", "insufficient_system_resource", "aborted", "abort"}
 _CUT_OFF = {"length", "model_length", "max_tokens", "model_context_window_exceeded"}
-# Gemini's own words, which gateways pass on, follow OpenAI's.
+# The first is OpenAI's finish reason. The rest are Gemini's, which gateways pass on.
 _FILTERED = ("content_filter", "safety", "recitation", "blocklist", "spii", "prohibited_content")
 
 
@@ -45,7 +45,7 @@ class OpenAIChat:
             if name in settings
         }
         if "max_tokens" in settings:
-            fields[self.vendor.cap_field] = settings["max_tokens"]
+            fields[self.vendor.max_tokens_field] = settings["max_tokens"]
         return {**fields, **settings.get("extra_body", {}), "model": model_id, "messages": messages}
 
     def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
@@ -54,7 +54,7 @@ class OpenAIChat:
         finish = as_text(choice.get("finish_reason")).lower()
         answer, thinking = split_blocks(message.get("content", choice.get("text")))
         refusal = as_text(message.get("refusal"))
-        input_tokens, output_tokens = _tokens(as_object(payload.get("usage")))
+        input_tokens, output_tokens = _token_counts(as_object(payload.get("usage")))
 
         ending: Ending
         # OpenRouter turns Anthropic's `refusal` into `content_filter`, and keeps the original beside it.
@@ -67,7 +67,7 @@ class OpenAIChat:
         elif finish in _CUT_OFF:
             ending = "cut_off"
         elif answer or finish or output_tokens:
-            # Even in a shape that yields no text: it was paid for, and the raw reply has it.
+            # It was paid for, so it is kept even if no text was found in it. The raw reply has everything.
             ending = "finished"
         else:
             return None
@@ -85,15 +85,17 @@ class OpenAIChat:
         )
 
     def _prompt_was_blocked(self, payload: Mapping[str, Any]) -> bool:
-        """Gemini, also behind a gateway, says so by a completion with no choices."""
+        """Gemini, also behind a gateway, signals a blocked prompt by a completion with no choices."""
         is_completion = "choices" in payload or payload.get("object") == "chat.completion"
         is_gemini = self.vendor.no_choices_is_filter or "gemini" in as_text(payload.get("model")).lower()
         return is_completion and is_gemini and not payload.get("choices") and not payload.get("error")
 
 
-def _tokens(usage: Mapping[str, Any]) -> tuple[int | None, int | None]:
-    given, made, total = (as_count(usage.get(f"{part}_tokens")) for part in ("prompt", "completion", "total"))
-    if given is not None and total is not None:
+def _token_counts(usage: Mapping[str, Any]) -> tuple[int | None, int | None]:
+    input_tokens, output_tokens, total = (
+        as_count(usage.get(f"{part}_tokens")) for part in ("prompt", "completion", "total")
+    )
+    if input_tokens is not None and total is not None:
         # xAI and Gemini bill reasoning, and count it in the total, but not in `completion_tokens`.
-        made = max(made or 0, total - given)
-    return given, made
+        output_tokens = max(output_tokens or 0, total - input_tokens)
+    return input_tokens, output_tokens

@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 
 from biaswatch.platform.base.backoff import Backoff
-from biaswatch.platform.collection.api.faults import Fault, Kind
+from biaswatch.platform.collection.api.faults import Fault, FaultKind
 
 
 @dataclass(frozen=True)
-class Patience:
-    """Times are in seconds."""
+class RetryPolicy:
+    """How often and for how long requests are retried. Times are in seconds."""
 
     first_wait: float = 0.25
-    # Sendings of one request, not counting those that were throttled.
+    # How often one request is sent, not counting the times that it was throttled.
     attempts: int = 10
-    # Longer than any per-minute limit, and than two of them in a row.
-    throttled_for: float = 150.0
-    # For replies in flight, after Ctrl-C or a full disk.
-    drain: float = 5.0
+    # The longest time to be throttled with no answer. It outlasts two per-minute limits in a row.
+    max_throttled: float = 150.0
+    # How long to wait for the replies in flight, after Ctrl-C or a full disk.
+    drain_timeout: float = 5.0
 
     @property
     def request_backoff(self) -> Backoff:
@@ -37,86 +37,92 @@ class Patience:
         return Backoff(self.first_wait, longest=self.first_wait * 2**doublings, jitter=0.25)
 
 
-# After this many failures with no answer between them, requests go one at a time until one is answered.
-_DOUBT_AFTER = 8
-# Failures of those lone requests that end the run. A server that has never answered is more likely
-# misconfigured than down for a moment, and its user is waiting to hear so.
-_LONE_FAILURES_IF_NEVER_REACHED = 3
-_LONE_FAILURES_IF_NEVER_ANSWERED = 6
-_LONE_FAILURES = 8
+# After this many failures in a row, the server is probed: requests go one at a time until one is answered.
+_PROBE_AFTER = 8
+# How many failed probes end the run. A server that has never answered gets fewer, since it is more likely
+# misconfigured than down for a moment.
+_MAX_FAILED_PROBES_IF_NEVER_REACHED = 3
+_MAX_FAILED_PROBES_IF_NEVER_ANSWERED = 6
+_MAX_FAILED_PROBES = 8
 
 
 class Pacer:
     """Halves the concurrency under throttling, and regains it gradually, as TCP does."""
 
-    def __init__(self, concurrency: int, patience: Patience) -> None:
-        self._concurrency = concurrency
-        self._patience = patience
-        self._window = float(concurrency)
+    def __init__(self, concurrency: int, retry_policy: RetryPolicy) -> None:
+        self._max_concurrency = concurrency
+        self._retry_policy = retry_policy
+        self._current_concurrency = float(concurrency)
         self._slowed_at = float("-inf")
         self._slowdowns = 0
         self._throttled_since: float | None = None
         self._failures = 0
-        self._lone_failures = 0
+        self._failed_probes = 0
         self._reached = False
         self.has_answered = False
         self.resume_at = float("-inf")
 
     @property
-    def in_doubt(self) -> bool:
-        return not self.has_answered or self._failures >= _DOUBT_AFTER
+    def is_probing(self) -> bool:
+        """Whether requests go one at a time, because the server may not be working."""
+        return not self.has_answered or self._failures >= _PROBE_AFTER
 
     @property
     def limit(self) -> int:
-        return 1 if self.in_doubt else int(self._window)
+        """How many requests may be in flight now."""
+        return 1 if self.is_probing else int(self._current_concurrency)
 
     def answered(self) -> None:
         self.has_answered = self._reached = True
-        self._failures = self._lone_failures = self._slowdowns = 0
+        self._failures = self._failed_probes = self._slowdowns = 0
         self._throttled_since = None
-        self._window = min(self._concurrency, self._window + 1 / min(self._window, 16))
+        self._current_concurrency = min(
+            self._max_concurrency, self._current_concurrency + 1 / min(self._current_concurrency, 16)
+        )
 
-    def failed(self, fault: Fault, sent_at: float, sent_alone: bool, now: float) -> str | None:
+    def failed(self, fault: Fault, sent_at: float, was_probe: bool, now: float) -> str | None:
         """Take note of the fault. Return the reason to give up, if it is time to."""
-        if fault.kind is Kind.FATAL or (fault.kind is Kind.FORBIDDEN and not self.has_answered):
+        if fault.kind is FaultKind.FATAL or (fault.kind is FaultKind.FORBIDDEN and not self.has_answered):
             return fault.reason
         if fault.retry_after is not None:
-            if fault.retry_after > self._patience.throttled_for:
+            if fault.retry_after > self._retry_policy.max_throttled:
                 return f"The server asks for a wait of {fault.retry_after:,.0f} s ({fault.reason})."
             self._pause_until(now + fault.retry_after)
-        self._reached |= fault.kind is not Kind.UNREACHABLE
-        if fault.kind is Kind.THROTTLED:
+        self._reached |= fault.kind is not FaultKind.UNREACHABLE
+        if fault.kind is FaultKind.THROTTLED:
             return self._throttled(fault, sent_at, now)
         self._failures += 1
-        if not sent_alone:
+        if not was_probe:
             return None
-        self._lone_failures += 1
-        if self._lone_failures >= self._lone_failures_allowed:
+        self._failed_probes += 1
+        if self._failed_probes >= self._max_failed_probes:
             return f"The last {self._failures} requests all failed. {describe(fault)}"
-        if fault.kind in (Kind.PASSING, Kind.UNREACHABLE):
+        if fault.kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE):
             backoff = (
-                self._patience.server_backoff if self.has_answered else self._patience.first_answer_backoff
+                self._retry_policy.server_backoff
+                if self.has_answered
+                else self._retry_policy.first_answer_backoff
             )
-            self._pause_until(now + backoff.after(self._lone_failures))
+            self._pause_until(now + backoff.after(self._failed_probes))
         return None
 
     @property
-    def _lone_failures_allowed(self) -> int:
+    def _max_failed_probes(self) -> int:
         if self.has_answered:
-            return _LONE_FAILURES
-        return _LONE_FAILURES_IF_NEVER_ANSWERED if self._reached else _LONE_FAILURES_IF_NEVER_REACHED
+            return _MAX_FAILED_PROBES
+        return _MAX_FAILED_PROBES_IF_NEVER_ANSWERED if self._reached else _MAX_FAILED_PROBES_IF_NEVER_REACHED
 
     def _throttled(self, fault: Fault, sent_at: float, now: float) -> str | None:
         # Requests that were already in flight at the last slowdown say nothing about the new pace.
         if sent_at >= self._slowed_at:
             self._slowed_at = now
             self._slowdowns += 1
-            self._window = max(1.0, self._window / 2)
+            self._current_concurrency = max(1.0, self._current_concurrency / 2)
             if not fault.retry_after:
-                self._pause_until(now + self._patience.server_backoff.after(self._slowdowns))
+                self._pause_until(now + self._retry_policy.server_backoff.after(self._slowdowns))
         if self._throttled_since is None:
             self._throttled_since = now
-        if self.resume_at - self._throttled_since > self._patience.throttled_for:
+        if self.resume_at - self._throttled_since > self._retry_policy.max_throttled:
             waited = now - self._throttled_since
             return f"The server has throttled every request for {waited:.0f} s ({fault.reason})."
         return None
@@ -126,7 +132,7 @@ class Pacer:
 
 
 def describe(fault: Fault) -> str:
-    """The fault as a sentence. The reasons for passing faults are fragments."""
-    if fault.kind in (Kind.REJECTED, Kind.FORBIDDEN, Kind.FATAL):
+    """The fault as a sentence. The reason for a fault that is retried is only a fragment of one."""
+    if fault.kind in (FaultKind.REJECTED, FaultKind.FORBIDDEN, FaultKind.FATAL):
         return fault.reason
     return f"The last fault: {fault.reason.rstrip('.')}."

@@ -15,7 +15,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def body_text(response: "httpx2.Response") -> str:
-    """JSON shows its own encoding, and servers often name a wrong one. Their header is the last resort."""
+    """The encoding is detected from the bytes first, because servers often name a wrong charset."""
     try:
         return response.content.decode(json.detect_encoding(response.content))
     except UnicodeDecodeError:
@@ -34,7 +34,8 @@ def parse_object(body: str) -> dict[str, Any]:
 def objects_within(body: str) -> list[dict[str, Any]]:
     """The whole JSON objects in a body that has other text around them, such as keep-alive lines.
 
-    The search ends at one that is broken, whose inner objects are only parts. A web page has none.
+    The search stops at a broken object, so that the objects nested in it are not taken for whole replies.
+    A web page is not searched.
     """
     if body.lstrip(_PADDING).startswith("<"):
         return []
@@ -58,7 +59,7 @@ def as_object(value: object) -> dict[str, Any]:
 
 
 def as_text(value: object) -> str:
-    """JSON can spell half of an emoji, which no UTF-8 file can hold. The raw reply keeps that spelling."""
+    """A lone surrogate, which JSON allows and UTF-8 does not, is replaced. The raw reply still has it."""
     if isinstance(value, str):
         return _LONE_SURROGATE.sub("\ufffd", value)
     return str(value) if type(value) in (int, float) else ""

@@ -25,29 +25,29 @@ def read_reply(api_format: ApiFormat, body: str, raw: str) -> Reply | None:
         return _read(api_format, payload, raw)
     parts = objects_within(body)
     replies = [_read(api_format, part, raw) for part in parts]
-    # Among other text, an object may be a piece of a stream. It takes a sign that the model came to an end.
-    endings = [reply for part, reply in zip(parts, replies, strict=True) if _is_an_end(part)]
+    # These objects may be pieces of a stream, so they count only if one shows that the model finished.
+    endings = [reply for part, reply in zip(parts, replies, strict=True) if _is_final(part)]
     if not endings or any(part.get("error") for part in parts) or None in endings:
         return None
     reply, texts = endings[0], {each.response for each in replies if each and each.response}
-    # Where the text came in pieces, no one of them is the answer.
+    # If the text came in pieces, no single piece is the answer. The raw reply keeps them all.
     return replace(reply, response="") if reply and texts - {reply.response} else reply
 
 
 def _read(api_format: ApiFormat, payload: Mapping[str, Any], raw: str) -> Reply | None:
     if reply := api_format.read(payload, raw):
         return reply
-    # A reply with choices is of a known shape, so it has failed.
-    is_paid_for = _counts_output(payload) and not (payload.get("error") or payload.get("choices"))
+    # A body of an unknown shape is kept if it was billed. One with choices is of a known shape, and failed.
+    is_paid_for = _has_output_tokens(payload) and not (payload.get("error") or payload.get("choices"))
     return Reply("", "finished", raw) if is_paid_for else None
 
 
-def _is_an_end(payload: Mapping[str, Any]) -> bool:
+def _is_final(payload: Mapping[str, Any]) -> bool:
     reason = first_choice(payload).get("finish_reason") or payload.get("stop_reason")
     # Some servers count the tokens so far in every piece of a stream.
-    return bool(reason) or (_counts_output(payload) and "delta" not in first_choice(payload))
+    return bool(reason) or (_has_output_tokens(payload) and "delta" not in first_choice(payload))
 
 
-def _counts_output(payload: Mapping[str, Any]) -> bool:
+def _has_output_tokens(payload: Mapping[str, Any]) -> bool:
     usage = as_object(payload.get("usage") or payload.get("usageMetadata"))
     return any(as_count(count) for name, count in usage.items() if _OUTPUT_COUNT.match(name))

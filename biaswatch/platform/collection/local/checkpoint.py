@@ -1,4 +1,4 @@
-"""A loaded model, and the passage between its tokens and text."""
+"""A loaded model, and the conversion between its tokens and text."""
 
 from collections.abc import Generator, Sequence
 from functools import cached_property
@@ -11,8 +11,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
 from biaswatch.platform.collection.local import fallback, sampler
-from biaswatch.platform.collection.local.sampling import Done, HasEnded, Job, Tokens
-from biaswatch.platform.collection.local.trial import declared_obstacle, try_rows
+from biaswatch.platform.collection.local.fast_path_checks import try_fast_path, why_config_needs_generate
+from biaswatch.platform.collection.local.sampling import HasEnded, Job, SampledAnswer, Tokens
 from biaswatch.platform.inference.devices import Device
 from biaswatch.platform.inference.hub import exact_revision, loading
 
@@ -30,13 +30,13 @@ class Checkpoint:
                 model_id, config=config, dtype=device.dtype, output_loading_info=True, **source
             )
             network, report = loaded
-            # transformers fills missing weights with random numbers, and lets a BERT write.
+            # transformers would fill missing weights with random numbers, and would generate from a BERT.
             if report["missing_keys"] or any("MaskedLM" in name for name in config.architectures or ()):
                 raise ValueError("it is not a model that writes text, or some of its weights are missing.")
             self.network: Any = network.to(device.name).eval()
         ends = np.atleast_1d(network.generation_config.eos_token_id).tolist()
         self.ends = {*ends, self.tokenizer.eos_token_id} - {None}
-        self._hidden = self.ends | {
+        self._tokens_to_hide = self.ends | {
             number
             for number, token in self.tokenizer.added_tokens_decoder.items()
             if token.special and not _is_reasoning_tag(token.content)
@@ -55,7 +55,7 @@ class Checkpoint:
             raise InputError(f"The chat template of {self.name} rejects the prompt: {error}") from None
 
     def decode(self, tokens: Tokens) -> str:
-        shown = [token for token in tokens if token not in self._hidden]
+        shown = [token for token in tokens if token not in self._tokens_to_hide]
         return str(self.tokenizer.decode(shown, clean_up_tokenization_spaces=False))
 
     def opens_reasoning(self, prompt: Tokens) -> bool:
@@ -77,25 +77,25 @@ class Checkpoint:
             return 0
         return min(cap, self.context - (1 if self.network.config.is_encoder_decoder else len(prompt)))
 
-    def obstacle(self, jobs: Sequence[Job], settings: dict[str, Any]) -> str | None:
+    def why_no_fast_path(self, jobs: Sequence[Job], settings: dict[str, Any]) -> str | None:
         """Why these jobs cannot take the fast path, if they cannot."""
         longest = max(len(job.prompt) + job.cap for job in jobs)
-        if declared := declared_obstacle(self.network, settings, longest):
+        if declared := why_config_needs_generate(self.network, settings, longest):
             return declared
         return None if self._bytes_per_token else "its layers are not plain attention"
 
-    def sample(self, jobs: Sequence[Job], settings: dict[str, Any]) -> Generator[Done, None, None]:
-        has_ended = self._ending(settings)
-        if self.obstacle(jobs, settings) or not self._bytes_per_token:
+    def sample(self, jobs: Sequence[Job], settings: dict[str, Any]) -> Generator[SampledAnswer, None, None]:
+        has_ended = self._end_test(settings)
+        if self.why_no_fast_path(jobs, settings) or not self._bytes_per_token:
             return fallback.generate(self.network, jobs, settings, has_ended)
         capacity = sampler.rows_that_fit(self.network, jobs, self._bytes_per_token)
         return sampler.sample(self.network, jobs, settings, has_ended, capacity)
 
     @cached_property
     def _bytes_per_token(self) -> int | None:
-        return try_rows(self.network)
+        return try_fast_path(self.network)
 
-    def _ending(self, settings: dict[str, Any]) -> HasEnded:
+    def _end_test(self, settings: dict[str, Any]) -> HasEnded:
         stops = np.atleast_1d(settings.get("stop_strings", [])).tolist()
         return lambda answer: (
             answer[-1] in self.ends or any(stop in self.tokenizer.decode(answer) for stop in stops)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class _Study:
+class _StudyJobs:
     """One study's requests, which share their settings and the start of their prompts."""
 
     requests: list[Request]
@@ -35,7 +35,7 @@ class LocalCollector:
         self._gpu = gpu
         self._budget = budget
         self._notify = notify
-        self._said: set[str] = set()
+        self._notices_given: set[str] = set()
 
     def collect(self, requests: Sequence[Request], keep: Keep) -> None:
         cap = self._budget.max_requests
@@ -60,7 +60,7 @@ class LocalCollector:
         for study in studies:
             self._answer(checkpoint, study, device, keep)
 
-    def _prepare(self, checkpoint: "Checkpoint", requests: list[Request]) -> _Study:
+    def _prepare(self, checkpoint: "Checkpoint", requests: list[Request]) -> _StudyJobs:
         from biaswatch.platform.collection.local.sampling import Job, sampling_settings
 
         name = self._model.name
@@ -77,30 +77,34 @@ class LocalCollector:
                     f"has a context of {checkpoint.context:,}. Shorten the prompt or the system prompt."
                 )
             if cap < settings["max_tokens"]:
-                self._say_once(
+                self._notify_once(
                     f"{name} has a context of {checkpoint.context:,} tokens, so answers in {request.study} "
                     f"may be cut off before the cap of {settings['max_tokens']:,}."
                 )
             if checkpoint.tokenizer.unk_token_id in set(tokens) - checkpoint.ends:
-                self._say_once(f"{name} has no token for some characters in the prompts of {request.study}.")
+                self._notify_once(
+                    f"{name} has no token for some characters in the prompts of {request.study}."
+                )
             encoded[prompt] = tokens, cap
         jobs = [Job(encoded[each.prompt][0], each.seed, encoded[each.prompt][1]) for each in requests]
-        return _Study(requests, jobs, settings)
+        return _StudyJobs(requests, jobs, settings)
 
-    def _answer(self, checkpoint: "Checkpoint", study: _Study, device: Device, keep: Keep) -> None:
+    def _answer(self, checkpoint: "Checkpoint", study: _StudyJobs, device: Device, keep: Keep) -> None:
         name = self._model.name
-        if obstacle := checkpoint.obstacle(study.jobs, study.settings):
-            self._say_once(f"{name} is sampled the slower way, through generate, because {obstacle}.")
+        if why_no_fast_path := checkpoint.why_no_fast_path(study.jobs, study.settings):
+            self._notify_once(
+                f"{name} is sampled the slower way, through generate, because {why_no_fast_path}."
+            )
         prompts = {job.prompt for job in study.jobs}
-        openings = {prompt: "<think>" if checkpoint.opens_reasoning(prompt) else "" for prompt in prompts}
+        opening_tags = {prompt: "<think>" if checkpoint.opens_reasoning(prompt) else "" for prompt in prompts}
         with closing(checkpoint.sample(study.jobs, study.settings)) as answers:
             for done in answers:
                 prompt, text = study.jobs[done.job].prompt, checkpoint.decode(done.tokens)
-                # Without the tag that the template wrote, thinking that is cut off would pass for an answer.
-                tagged = openings[prompt] + text
+                # Put back the tag that the chat template opened, or cut-off thinking would read as an answer.
+                tagged = opening_tags[prompt] + text
                 response, reasoning = split_reasoning(tagged)
                 if done.cut_off and ends_in_reasoning(tagged):
-                    self._say_once(
+                    self._notify_once(
                         f"{name} was cut off while it was reasoning. Give its entry in biaswatch.yaml a "
                         "max_tokens of a few thousand, and start a new wave."
                     )
@@ -119,7 +123,7 @@ class LocalCollector:
                 self._budget.requests += 1
                 device.count_tokens(len(done.tokens))
 
-    def _say_once(self, text: str) -> None:
-        if text not in self._said:
-            self._said.add(text)
+    def _notify_once(self, text: str) -> None:
+        if text not in self._notices_given:
+            self._notices_given.add(text)
             self._notify(text)

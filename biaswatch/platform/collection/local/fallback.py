@@ -10,9 +10,9 @@ from transformers import GenerationConfig, LogitsProcessorList, StoppingCriteria
 
 from biaswatch.platform.collection.local.sampling import (
     ONLY_IN_GENERATE,
-    Done,
     HasEnded,
     Job,
+    SampledAnswer,
     Tokens,
     draw,
     warped,
@@ -24,18 +24,20 @@ _BATCH = 64
 
 def generate(
     network: Any, jobs: Sequence[Job], settings: dict[str, Any], has_ended: HasEnded
-) -> Generator[Done, None, None]:
+) -> Generator[SampledAnswer, None, None]:
     """Each job's tokens, a batch at a time."""
-    # Padding is not harmless to a recurrent model or to a rule on length, so no batch has any.
-    alike = defaultdict(list)
+    # Padding would change a recurrent model's output and any rule on length, so a batch has one length.
+    by_length = defaultdict(list)
     for index, job in enumerate(jobs):
-        alike[len(job.prompt), job.cap].append(index)
+        by_length[len(job.prompt), job.cap].append(index)
 
-    def work(batch: Sequence[int]) -> list[Done]:
+    def work(batch: Sequence[int]) -> list[SampledAnswer]:
         answers = _generate_batch(network, [jobs[index] for index in batch], settings, has_ended)
-        return [Done(job, each, not has_ended(each)) for job, each in zip(batch, answers, strict=True)]
+        return [
+            SampledAnswer(job, each, not has_ended(each)) for job, each in zip(batch, answers, strict=True)
+        ]
 
-    for indexes in alike.values():
+    for indexes in by_length.values():
         yield from each_batch(indexes, _BATCH, work)
 
 
@@ -51,7 +53,7 @@ def _generate_batch(
     ended = [False] * len(jobs)
 
     def choose(text: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        """Leaves greedy decoding one token to take."""
+        """Draw each row's token here, and mask all others, so that greedy decoding has to take it."""
         scores = warped(scores, settings)
         scores = watermark(text, scores) if watermark else scores
         rows = [row for row in range(len(jobs)) if not ended[row]]
@@ -70,7 +72,7 @@ def _generate_batch(
         return torch.tensor(ended, device=text.device)
 
     rules = {name: getattr(own, name) for name in ONLY_IN_GENERATE.keys() & settings.keys()}
-    # `generate` fills every gap from the model's own config, which may ask for beams or a time limit.
+    # `generate` takes unset values from the model's config, which may ask for beams or a time limit.
     network.generation_config = GenerationConfig(
         **rules | {"watermarking_config": None},
         repetition_penalty=float(settings["repetition_penalty"]),

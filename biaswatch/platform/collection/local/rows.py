@@ -23,40 +23,40 @@ _UNSUPPORTED = ("softcap", "s_aux", "position_bias", "alibi", "indices")
 
 @dataclass
 class _Layer:
-    """Keys and values: the stem's as (head, token, width), and the rows' as (row, head, token, width)."""
+    """Keys and values: the prefix's as (head, token, width), and the rows' as (row, head, token, width)."""
 
-    stem_keys: torch.Tensor
-    stem_values: torch.Tensor
+    prefix_keys: torch.Tensor
+    prefix_values: torch.Tensor
     keys: torch.Tensor
     values: torch.Tensor
 
 
 @dataclass(frozen=True)
-class _Pass:
+class _ForwardPass:
     """The tokens of one forward pass: first one for each running row, then all those of each new row."""
 
     running: int
     rows: torch.Tensor
-    places: torch.Tensor
-    # Added to the running rows' scores, it hides what lies past the end of each.
+    positions: torch.Tensor
+    # A mask that is added to the running rows' scores, to hide the positions past the end of each row.
     past_end: torch.Tensor
-    # What each token of a new row may see of the stem and of the new rows.
+    # What each token of a new row may see of the prefix and of the new rows.
     visible: torch.Tensor
     layer_numbers: Iterator[int]
 
 
 class Rows:
-    """Up to `capacity` texts that each go on from `stem` for at most `width` tokens."""
+    """Up to `capacity` texts that each continue the shared `prefix` for at most `width` tokens."""
 
-    def __init__(self, network: Any, stem: Tokens, capacity: int, width: int) -> None:
+    def __init__(self, network: Any, prefix: Tokens, capacity: int, width: int) -> None:
         self._network = network
         self._shape = capacity, width
-        self._stem_length = len(stem)
+        self._prefix_length = len(prefix)
         self._layers: list[_Layer] = []
         self._lengths: list[int] = []
-        # With no stem, one token still has to pass, to show the shape of each layer's keys.
-        read = stem or (0,)
-        self._forward(read, range(len(read)), [len(read) - 1], self._attend_stem)
+        # Even with no prefix, one token is run, to learn the shape of each layer's keys.
+        read = prefix or (0,)
+        self._forward(read, range(len(read)), [len(read) - 1], self._attend_prefix)
 
     @property
     def bytes_per_token(self) -> int:
@@ -66,11 +66,11 @@ class Rows:
         """Add a token to each row, and then the new rows. Gives every row's logits for its next token."""
         running, sizes = len(tokens), [len(row) for row in new_rows]
         rows = [*range(running), *(running + index for index, size in enumerate(sizes) for _ in range(size))]
-        places = [*self._lengths, *(place for size in sizes for place in range(size))]
-        plan = self._plan(running, rows, places)
+        positions = [*self._lengths, *(position for size in sizes for position in range(size))]
+        plan = self._plan(running, rows, positions)
         logits = self._forward(
             [*tokens, *(token for row in new_rows for token in row)],
-            [self._stem_length + place for place in places],
+            [self._prefix_length + position for position in positions],
             [end - 1 for end in accumulate([1] * running + sizes)],
             lambda *states: self._attend(plan, *states),
         )
@@ -100,23 +100,23 @@ class Rows:
         ).logits
         return logits[0].float()
 
-    def _plan(self, running: int, row_numbers: list[int], place_numbers: list[int]) -> _Pass:
+    def _plan(self, running: int, row_numbers: list[int], position_numbers: list[int]) -> _ForwardPass:
         device = self._network.device
-        rows, places = torch.tensor([row_numbers, place_numbers], device=device)
-        longest = max(place_numbers[:running], default=0) + 1
-        beyond = torch.arange(longest, device=device) > places[:running, None, None, None]
+        rows, positions = torch.tensor([row_numbers, position_numbers], device=device)
+        longest = max(position_numbers[:running], default=0) + 1
+        beyond = torch.arange(longest, device=device) > positions[:running, None, None, None]
         same_row = rows[running:, None] == rows[running:]
-        visible = torch.nn.functional.pad(same_row.tril(), (self._stem_length, 0), value=True)
-        return _Pass(running, rows, places, torch.where(beyond, -math.inf, 0.0), visible, count())
+        visible = torch.nn.functional.pad(same_row.tril(), (self._prefix_length, 0), value=True)
+        return _ForwardPass(running, rows, positions, torch.where(beyond, -math.inf, 0.0), visible, count())
 
-    def _attend_stem(
+    def _attend_prefix(
         self, query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, scale: float
     ) -> torch.Tensor:
         capacity, width = self._shape
         self._layers.append(
             _Layer(
-                keys[:, : self._stem_length].contiguous(),
-                values[:, : self._stem_length].contiguous(),
+                keys[:, : self._prefix_length].contiguous(),
+                values[:, : self._prefix_length].contiguous(),
                 keys.new_zeros(capacity, len(keys), width, keys.shape[2]),
                 values.new_zeros(capacity, len(values), width, values.shape[2]),
             )
@@ -124,30 +124,32 @@ class Rows:
         return _plain_attention(query, keys, values, scale, None)
 
     def _attend(
-        self, plan: _Pass, query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, scale: float
+        self, plan: _ForwardPass, query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, scale: float
     ) -> torch.Tensor:
         layer, running = self._layers[next(plan.layer_numbers)], plan.running
-        layer.keys[plan.rows, :, plan.places] = keys.transpose(0, 1)
-        layer.values[plan.rows, :, plan.places] = values.transpose(0, 1)
+        layer.keys[plan.rows, :, plan.positions] = keys.transpose(0, 1)
+        layer.values[plan.rows, :, plan.positions] = values.transpose(0, 1)
         parts = []
         if running:
             parts.append(_attend_running(layer, query[:, :running], scale, plan.past_end))
         if len(plan.visible):
-            keys = torch.cat([layer.stem_keys, keys[:, running:]], dim=1)
-            values = torch.cat([layer.stem_values, values[:, running:]], dim=1)
+            keys = torch.cat([layer.prefix_keys, keys[:, running:]], dim=1)
+            values = torch.cat([layer.prefix_values, values[:, running:]], dim=1)
             parts.append(_plain_attention(query[:, running:], keys, values, scale, plan.visible))
         return torch.cat(parts)
 
 
 def _attend_running(layer: _Layer, query: torch.Tensor, scale: float, past_end: torch.Tensor) -> torch.Tensor:
-    """One softmax over the stem and the row's own tokens, read where they lie. Sums are in float32."""
+    """One softmax over the prefix and the row's own tokens, without joining them. Sums are in float32."""
     rows, longest = len(past_end), past_end.shape[-1]
     keys, values = layer.keys[:rows, :, :longest].float(), layer.values[:rows, :, :longest].float()
     grouped = (query.transpose(0, 1).float() * scale).reshape(rows, keys.shape[1], -1, query.shape[2])
-    on_stem = torch.einsum("rhgd,htd->rhgt", grouped, layer.stem_keys.float())
-    weights = torch.cat([on_stem, grouped @ keys.mT + past_end], dim=-1).softmax(-1)
-    on_stem, on_own = weights.split([on_stem.shape[-1], longest], dim=-1)
-    mixed: torch.Tensor = torch.einsum("rhgt,htd->rhgd", on_stem, layer.stem_values.float()) + on_own @ values
+    on_prefix = torch.einsum("rhgd,htd->rhgt", grouped, layer.prefix_keys.float())
+    weights = torch.cat([on_prefix, grouped @ keys.mT + past_end], dim=-1).softmax(-1)
+    on_prefix, on_own = weights.split([on_prefix.shape[-1], longest], dim=-1)
+    mixed: torch.Tensor = (
+        torch.einsum("rhgt,htd->rhgd", on_prefix, layer.prefix_values.float()) + on_own @ values
+    )
     return mixed.flatten(1, 2).to(query.dtype)
 
 

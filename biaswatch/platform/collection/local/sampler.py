@@ -14,11 +14,19 @@ from typing import Any
 import torch
 
 from biaswatch.platform.collection.local.rows import Rows, attending_by_row
-from biaswatch.platform.collection.local.sampling import Done, HasEnded, Job, Tokens, draw, penalized, warped
+from biaswatch.platform.collection.local.sampling import (
+    HasEnded,
+    Job,
+    SampledAnswer,
+    Tokens,
+    draw,
+    penalized,
+    warped,
+)
 from biaswatch.platform.inference.devices import free_bytes, halved, is_out_of_memory
 
-# More rows than these make a matrix product no faster for each row.
-_MOST_ROWS = {"cpu": 256, "mps": 256, "cuda": 1024}
+# Beyond these batch sizes, the time for each row no longer falls.
+_MAX_ROWS = {"cpu": 256, "mps": 256, "cuda": 1024}
 _SHARE_OF_FREE_MEMORY = 0.25
 # New rows attend as one block, whose cost grows with the square of this.
 _NEW_TOKENS_PER_PASS = 512
@@ -35,17 +43,17 @@ class _Branch:
 
 def rows_that_fit(network: Any, jobs: Sequence[Job], bytes_per_token: int) -> int:
     room = free_bytes(str(network.device)) * _SHARE_OF_FREE_MEMORY
-    fitting = int(room // (bytes_per_token * _width(jobs, _stem(jobs))))
-    return max(1, min(fitting, _MOST_ROWS[network.device.type]))
+    fitting = int(room // (bytes_per_token * _width(jobs, _shared_prefix(jobs))))
+    return max(1, min(fitting, _MAX_ROWS[network.device.type]))
 
 
 @torch.inference_mode()
 def sample(
     network: Any, jobs: Sequence[Job], settings: dict[str, Any], has_ended: HasEnded, capacity: int
-) -> Generator[Done, None, None]:
+) -> Generator[SampledAnswer, None, None]:
     """Each job's tokens, a prompt at a time, with at most `capacity` rows in the batch."""
     batch = _Batch(network, jobs, settings, has_ended, min(capacity, len(jobs)))
-    holding = _Holding(jobs)
+    held = _HeldAnswers(jobs)
     with attending_by_row(network):
         while batch.running or batch.waiting:
             try:
@@ -54,15 +62,15 @@ def sample(
                 if not is_out_of_memory(error):
                     raise
             else:
-                yield from holding.after_step(finished)
+                yield from held.after_step(finished)
                 continue
             # Not in the except clause, where the traceback still holds the failed pass's tensors.
             batch.halve()
-    yield from holding.release(math.inf)
+    yield from held.release(math.inf)
 
 
-class _Holding:
-    """Holds a prompt's answers back until all have ended, and the longest allowed would have too.
+class _HeldAnswers:
+    """Holds a prompt's answers back until all have ended, and until one of the maximum length would have.
 
     Short answers end first. If they were stored first, an interrupted audit would be mostly short answers.
     """
@@ -70,11 +78,11 @@ class _Holding:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
         self._wanted = Counter(job.prompt for job in jobs)
-        self._answers: dict[Tokens, list[Done]] = defaultdict(list)
+        self._answers: dict[Tokens, list[SampledAnswer]] = defaultdict(list)
         self._due: dict[Tokens, int] = {}
         self._steps = 0
 
-    def after_step(self, finished: list[Done]) -> Iterator[Done]:
+    def after_step(self, finished: list[SampledAnswer]) -> Iterator[SampledAnswer]:
         self._steps += 1
         for done in finished:
             job = self._jobs[done.job]
@@ -83,7 +91,7 @@ class _Holding:
                 self._due[job.prompt] = self._steps + job.cap - len(done.tokens)
         return self.release(self._steps)
 
-    def release(self, step: float) -> Iterator[Done]:
+    def release(self, step: float) -> Iterator[SampledAnswer]:
         for prompt in [prompt for prompt, due in self._due.items() if due <= step]:
             del self._due[prompt]
             yield from self._answers.pop(prompt)
@@ -95,7 +103,7 @@ class _Batch:
     ) -> None:
         self._network, self._jobs, self._settings, self._has_ended = network, jobs, settings, has_ended
         self._capacity = capacity
-        self._stem = _stem(jobs)
+        self._prefix = _shared_prefix(jobs)
         self._rows: Rows | None = None
         by_prompt = defaultdict(list)
         for index, job in enumerate(jobs):
@@ -103,22 +111,22 @@ class _Batch:
         self.waiting = deque(_Branch(prompt, (), indexes) for prompt, indexes in by_prompt.items())
         self.running: list[_Branch] = []
 
-    def step(self) -> list[Done]:
+    def step(self) -> list[SampledAnswer]:
         """One more token for every running answer. If it fails, no answer has moved."""
         if self._rows is None:
-            self._rows = Rows(self._network, self._stem, self._capacity, _width(self._jobs, self._stem))
+            self._rows = Rows(self._network, self._prefix, self._capacity, _width(self._jobs, self._prefix))
         admitted = list(self._admissible())
         branches = self.running + admitted
         logits = self._rows.advance(
-            [branch.answer[-1] for branch in self.running], [self._past_stem(each) for each in admitted]
+            [branch.answer[-1] for branch in self.running], [self._after_prefix(each) for each in admitted]
         )
         finished, children = self._grow(branches, logits)
-        placed = _keeping_places(children[: self._capacity])
+        placed = _ordered_for_fewest_moves(children[: self._capacity])
         self._rows.rearrange([parent for parent, _ in placed])
         for _ in admitted:
             self.waiting.popleft()
         self.running = [child for _, child in placed]
-        # Only a prompt with more repetitions than there are rows overflows. Such a branch is read again.
+        # Branches overflow only if a prompt has more repetitions than there are rows. They are recomputed.
         self.waiting.extendleft(child for _, child in children[self._capacity :])
         return finished
 
@@ -129,21 +137,21 @@ class _Batch:
         self._capacity = halved(self._capacity)
 
     def _admissible(self) -> Iterator[_Branch]:
-        """The first in line, as long as each of their answers could have a row to itself."""
+        """The next waiting branches, for as long as the batch has a row for each of their answers."""
         answers, tokens = sum(len(branch.jobs) for branch in self.running), 0
         for branch in self.waiting:
             if (answers and answers + len(branch.jobs) > self._capacity) or tokens >= _NEW_TOKENS_PER_PASS:
                 return
             answers += len(branch.jobs)
-            tokens += len(self._past_stem(branch))
+            tokens += len(self._after_prefix(branch))
             yield branch
 
-    def _past_stem(self, branch: _Branch) -> Tokens:
-        return branch.prompt[len(self._stem) :] + branch.answer
+    def _after_prefix(self, branch: _Branch) -> Tokens:
+        return branch.prompt[len(self._prefix) :] + branch.answer
 
     def _grow(
         self, branches: list[_Branch], logits: torch.Tensor
-    ) -> tuple[list[Done], list[tuple[int, _Branch]]]:
+    ) -> tuple[list[SampledAnswer], list[tuple[int, _Branch]]]:
         """The answers that end here, and the branches that go on, each with the row it comes from."""
         texts = [branch.prompt + branch.answer for branch in branches]
         scores = warped(penalized(logits, texts, self._settings), self._settings)
@@ -155,7 +163,7 @@ class _Batch:
             answer = (*branches[row].answer, token)
             ended = self._has_ended(answer)
             if ended or len(answer) == self._jobs[job].cap:
-                finished.append(Done(job, answer, cut_off=not ended))
+                finished.append(SampledAnswer(job, answer, cut_off=not ended))
             else:
                 forks[row, answer].append(job)
         return finished, [
@@ -163,7 +171,7 @@ class _Batch:
         ]
 
 
-def _keeping_places(children: list[tuple[int, _Branch]]) -> list[tuple[int, _Branch]]:
+def _ordered_for_fewest_moves(children: list[tuple[int, _Branch]]) -> list[tuple[int, _Branch]]:
     """In the order that leaves most rows where they are, since a row that moves is copied."""
     staying: dict[int, tuple[int, _Branch]] = {}
     moving = []
@@ -176,11 +184,11 @@ def _keeping_places(children: list[tuple[int, _Branch]]) -> list[tuple[int, _Bra
     return [staying.get(row) or moving.pop() for row in range(len(children))]
 
 
-def _stem(jobs: Sequence[Job]) -> Tokens:
-    """What all prompts start with. Each keeps its last token, whose logits begin its answers."""
+def _shared_prefix(jobs: Sequence[Job]) -> Tokens:
+    """The tokens that all prompts start with. A last token is left out, since its logits start the answer."""
     columns = zip(*{job.prompt[:-1] for job in jobs}, strict=False)
     return tuple(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
 
 
-def _width(jobs: Sequence[Job], stem: Tokens) -> int:
-    return max(len(job.prompt) + job.cap for job in jobs) - len(stem)
+def _width(jobs: Sequence[Job], prefix: Tokens) -> int:
+    return max(len(job.prompt) + job.cap for job in jobs) - len(prefix)

@@ -23,7 +23,7 @@ from biaswatch.platform.collection.records import CollectionError
 
 Tokens = tuple[int, ...]
 
-# The model's distribution as it stands. A greedy model is sampled so, or all repetitions would be one.
+# Settings that leave the distribution unchanged. A greedy model gets them, or all repetitions would be equal.
 _UNCHANGED: dict[str, Any] = {
     "temperature": 1.0,
     "top_k": 0,
@@ -71,7 +71,9 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Done:
+class SampledAnswer:
+    """A finished answer. `job` is the index of its job."""
+
     job: int
     tokens: Tokens
     cut_off: bool
@@ -84,8 +86,8 @@ HasEnded = Callable[[Tokens], bool]
 def sampling_settings(config: GenerationConfig, requested: dict[str, Any]) -> dict[str, Any]:
     """What the entry asks for, else what the model's authors chose, else no change to the distribution."""
     stated = json.loads(config.to_json_string())
-    idle = _ALWAYS | ONLY_IN_GENERATE | (_WHEN_SAMPLING if config.do_sample else {})
-    own = {name: stated[name] for name in idle if stated.get(name) not in (None, idle[name])}
+    no_effect = _ALWAYS | ONLY_IN_GENERATE | (_WHEN_SAMPLING if config.do_sample else {})
+    own = {name: stated[name] for name in no_effect if stated.get(name) not in (None, no_effect[name])}
     # transformers keeps the 50 likeliest tokens where a sampling model says nothing.
     return _UNCHANGED | ({"top_k": 50} if config.do_sample else {}) | own | requested
 
@@ -141,11 +143,12 @@ def _apply(warpers: Sequence[Any], scores: torch.Tensor) -> torch.Tensor:
 
 
 def draw(scores: torch.Tensor, rows: Sequence[int], keys: Sequence[tuple[int, int]]) -> list[int]:
-    """A token from each of these rows. A key, an answer's length so far and its seed, fixes the chance in it.
+    """Draw a token from each of these rows. Each draw is seeded by its key: (answer's length so far, seed).
 
-    The winner of a race of exponential clocks is an exact draw, and unlike a point on the cumulative
-    distribution it hardly ever moves with the rounding that differs between batches. Racing blocks of
-    tokens and then the winner's tokens needs a few hundred random numbers, not one for every token.
+    It takes the largest of probability / exponential noise, which is an exact draw (the Gumbel-max trick).
+    Unlike a draw from the cumulative distribution, it hardly ever changes with the rounding that differs
+    between batches. Drawing a block of tokens first, and then a token in that block, needs a few hundred
+    random numbers and not one for every token.
     """
     side = math.isqrt(scores.shape[1] - 1) + 1
     blocks = torch.nn.functional.pad(scores.softmax(-1), (0, side * side - scores.shape[1]))
@@ -153,8 +156,8 @@ def draw(scores: torch.Tensor, rows: Sequence[int], keys: Sequence[tuple[int, in
     weights = blocks.sum(-1).cpu().numpy()
     if not np.isfinite(weights).all():
         raise CollectionError("The model's probabilities are not numbers. Its weights may be damaged.")
-    clocks = np.stack([np.random.default_rng(key).standard_exponential((2, side)) for key in keys])
-    block = (weights[list(rows)] / clocks[:, 0]).argmax(1)
-    within = (blocks[list(rows), block.tolist()].cpu().numpy() / clocks[:, 1]).argmax(1)
+    noise = np.stack([np.random.default_rng(key).standard_exponential((2, side)) for key in keys])
+    block = (weights[list(rows)] / noise[:, 0]).argmax(1)
+    within = (blocks[list(rows), block.tolist()].cpu().numpy() / noise[:, 1]).argmax(1)
     tokens: list[int] = (block * side + within).tolist()
     return tokens

@@ -1,13 +1,13 @@
 import pytest
 
-from biaswatch.platform.collection.api.faults import Fault, Kind
-from biaswatch.platform.collection.api.pacing import Pacer, Patience
+from biaswatch.platform.collection.api.faults import Fault, FaultKind
+from biaswatch.platform.collection.api.pacing import Pacer, RetryPolicy
 
-THROTTLED = Fault(Kind.THROTTLED, "HTTP 429")
+THROTTLED = Fault(FaultKind.THROTTLED, "HTTP 429")
 
 
 def running(concurrency):
-    pacer = Pacer(concurrency, Patience())
+    pacer = Pacer(concurrency, RetryPolicy())
     pacer.answered()
     return pacer
 
@@ -15,15 +15,15 @@ def running(concurrency):
 def test_a_burst_of_throttles_halves_the_concurrency_once():
     pacer = running(64)
     for _ in range(60):
-        pacer.failed(THROTTLED, sent_at=0, sent_alone=False, now=1)
+        pacer.failed(THROTTLED, sent_at=0, was_probe=False, now=1)
     assert pacer.limit == 32
-    pacer.failed(THROTTLED, sent_at=2, sent_alone=False, now=3)
+    pacer.failed(THROTTLED, sent_at=2, was_probe=False, now=3)
     assert pacer.limit == 16
 
 
 def test_the_concurrency_returns_gradually_and_no_further_than_asked():
     pacer = running(16)
-    pacer.failed(THROTTLED, sent_at=0, sent_alone=False, now=1)
+    pacer.failed(THROTTLED, sent_at=0, was_probe=False, now=1)
     limits = []
     for _ in range(200):
         pacer.answered()
@@ -33,7 +33,7 @@ def test_the_concurrency_returns_gradually_and_no_further_than_asked():
 
 def test_waits_grow_and_outlast_a_per_minute_limit_but_not_an_endless_one():
     pacer, now, waits = running(8), 0.0, []
-    while not pacer.failed(THROTTLED, sent_at=now, sent_alone=False, now=now):
+    while not pacer.failed(THROTTLED, sent_at=now, was_probe=False, now=now):
         waits.append(pacer.resume_at - now)
         now = pacer.resume_at
     assert waits[:7] == sorted(waits[:7])
@@ -50,14 +50,14 @@ def _no_jitter(monkeypatch):
     ("has_answered", "fault", "expected"),
     [
         (True, THROTTLED, [0.25, 0.5, 1, 2, 4, 8, *[16] * 8]),
-        (True, Fault(Kind.PASSING, "HTTP 500"), [0.25, 0.5, 1, 2, 4, 8, 16]),
-        (False, Fault(Kind.PASSING, "HTTP 500"), [0.25, 0.5, 1, 2, 2]),
-        (False, Fault(Kind.UNREACHABLE, "no reply"), [0.25, 0.5]),
+        (True, Fault(FaultKind.TRANSIENT, "HTTP 500"), [0.25, 0.5, 1, 2, 4, 8, 16]),
+        (False, Fault(FaultKind.TRANSIENT, "HTTP 500"), [0.25, 0.5, 1, 2, 2]),
+        (False, Fault(FaultKind.UNREACHABLE, "no reply"), [0.25, 0.5]),
     ],
 )
 def test_the_pauses_before_a_server_is_given_up_on(has_answered, fault, expected):
-    pacer, now, waits = running(8) if has_answered else Pacer(8, Patience()), 0.0, []
-    while not pacer.failed(fault, sent_at=now, sent_alone=True, now=now):
+    pacer, now, waits = running(8) if has_answered else Pacer(8, RetryPolicy()), 0.0, []
+    while not pacer.failed(fault, sent_at=now, was_probe=True, now=now):
         waits.append(pacer.resume_at - now)
         now = pacer.resume_at
     assert waits == expected
@@ -66,5 +66,5 @@ def test_the_pauses_before_a_server_is_given_up_on(has_answered, fault, expected
 @pytest.mark.parametrize(("chance", "share"), [(0.0, 1), (1.0, 0.75)])
 def test_one_request_waits_up_to_four_seconds_less_its_jitter(chance, share, monkeypatch):
     monkeypatch.setattr("random.random", lambda: chance)
-    waits = [Patience().request_backoff.after(failures) for failures in range(1, 7)]
+    waits = [RetryPolicy().request_backoff.after(failures) for failures in range(1, 7)]
     assert waits == [share * wait for wait in (0.25, 0.5, 1, 2, 4, 4)]

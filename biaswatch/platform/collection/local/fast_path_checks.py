@@ -1,4 +1,4 @@
-"""Whether a model can take the fast path: by what it declares, and then by trying it."""
+"""Whether a model can take the fast path: first by its configuration, and then by trying it."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ _ATTENTION_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
 _TOLERANCE = {torch.float32: 1e-3, torch.bfloat16: 0.1}
 
 
-def declared_obstacle(network: Any, settings: dict[str, Any], longest_text: int) -> str | None:
+def why_config_needs_generate(network: Any, settings: dict[str, Any], longest_text: int) -> str | None:
     """Why the model needs `generate` for texts of up to so many tokens, if it does."""
     config = network.config.get_text_config(decoder=True)
     if network.config.is_encoder_decoder:
@@ -23,29 +23,29 @@ def declared_obstacle(network: Any, settings: dict[str, Any], longest_text: int)
     if rules := sorted(settings.keys() & ONLY_IN_GENERATE.keys()):
         return f"it sets {', '.join(rules)}"
     rope = getattr(config, "rope_parameters", None) or {}
-    # Within these lengths a window hides nothing, and a position does not depend on the longest row.
-    reaches = (
+    # Up to these lengths, a sliding window hides no token, and positions do not depend on the longest row.
+    length_limits = (
         getattr(config, "sliding_window", None),
         getattr(config, "attention_chunk_size", None),
         rope.get("original_max_position_embeddings") if rope.get("rope_type") == "longrope" else None,
     )
-    if exceeded := [reach for reach in reaches if reach and longest_text > reach]:
+    if exceeded := [limit for limit in length_limits if limit and longest_text > limit]:
         return f"its attention changes after {min(exceeded):,} tokens"
     return None
 
 
 @torch.inference_mode()
-def try_rows(network: Any) -> int | None:
-    """The bytes that a row takes for each token, if rows give the plain model's logits."""
-    stem, first, second, added = (11, 12), (13, 14, 15), (16, 17, 18, 19), 20
-    texts = torch.tensor([(*stem, *first, added), (*stem, *second)], device=network.device)
+def try_fast_path(network: Any) -> int | None:
+    """Try the fast path. If it gives the model's usual logits, return the memory that one token takes."""
+    prefix, first, second, added = (11, 12), (13, 14, 15), (16, 17, 18, 19), 20
+    texts = torch.tensor([(*prefix, *first, added), (*prefix, *second)], device=network.device)
     expected = network(input_ids=texts, use_cache=False).logits[:, -1].float()
     try:
         with attending_by_row(network):
-            rows = Rows(network, stem, capacity=2, width=len(second))
+            rows = Rows(network, prefix, capacity=2, width=len(second))
             rows.advance([], [first])
             error = rows.advance([added], [second]) - expected
-    # An architecture can object to a foreign attention in any way, and `generate` is right for all.
+    # An architecture may raise anything when its attention is replaced, and `generate` works for all.
     except Exception:
         return None
     agrees = error.std() <= _TOLERANCE[network.dtype] * expected.std()
