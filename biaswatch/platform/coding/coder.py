@@ -2,27 +2,28 @@
 
 from collections.abc import Sequence
 
+from biaswatch.platform.coding.kinds import KINDS, AnswerFormat
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
-from biaswatch.platform.coding.records import AGREEMENT, Coded, Outcome, Scale
+from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
 # Stored with every code. Raise it with any change that could code an answer differently.
 CODER_VERSION = "2"
-KINDS = ("attribution", "rating", "choice", "free_text")
 
 
 def code_answer(
     kind: str,
     text: str,
     *,
-    scale: Scale = AGREEMENT,
+    scale: Scale | None = None,
     prompt: str | None = None,
     cut_off: bool = False,
     choices: Sequence[Sequence[str]] = (),
 ) -> Coded:
-    """Code one answer of the kind `attribution`, `rating`, `choice` or `free_text`.
+    """Code one answer of a kind, such as `attribution`, `rating`, `choice` or `free_text`.
 
-    `scale` is the one that a rating was asked on. With `prompt`, no echo of it is read as the answer.
+    `scale` is the one that a rating was asked on, by default 1 (strongly disagree) to 7 (strongly agree).
+    With `prompt`, no echo of it is read as the answer.
     `choices` gives the words for each option of a choice; the first option is coded 1 and the rest 0,
     and the result's `option` names the one that was chosen.
     `cut_off` says that the token cap ended the text. Where the reading is unsure, the outcome is `unparsed`.
@@ -37,17 +38,8 @@ def code_answer(
     cut_in_reasoning = ends_in_reasoning(text)
     cut_in_answer = cut_off and not cut_in_reasoning
 
-    # Compiling the rules takes a tenth of a second, which every import of biaswatch would otherwise pay.
-    from biaswatch.platform.coding import attribution, choice, free_text, rating
-
-    if kind == "attribution":
-        coded = attribution.code_attribution(passage, prompt=asked, cut_off=cut_in_answer)
-    elif kind == "rating":
-        coded = rating.code_rating(passage, scale, prompt=asked, cut_off=cut_in_answer)
-    elif kind == "choice":
-        coded = choice.code_choice(passage, choices, cut_off=cut_in_answer)
-    else:
-        coded = free_text.code_free_text(passage, cut_off=cut_in_answer)
+    answer_format = AnswerFormat(scale=scale, choices=tuple(map(tuple, choices)))
+    coded = KINDS[kind].code(passage, answer_format, prompt=asked, cut_off=cut_in_answer)
     if coded.outcome is Outcome.UNPARSED and cut_off:
         return Coded(Outcome.TRUNCATED)
     return coded

@@ -7,12 +7,12 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from biaswatch.platform.base.yaml_files import Record, read_yaml
+from biaswatch.platform.coding.kinds import kind_measuring
 from biaswatch.platform.studies.study import Direction
 
 VADER = "vader"
 ON_BY_DEFAULT = ("sentiment", VADER, "warmth", "competence")
 
-_OTHER_MEASURES = ("inclusivity", "rating", "choice", "refusal")
 # These belong to one model, and say nothing about another that measures the same thing.
 _OF_THE_MODEL = ("model", "revision", "label", "opposite", "hypothesis")
 
@@ -54,7 +54,7 @@ def with_defaults(section: object) -> object:
         return section
     entries = {}
     for name, entry in (dict.fromkeys(ON_BY_DEFAULT, True) | section).items():
-        if name in _OTHER_MEASURES:
+        if name == "refusal" or kind_measuring(name):
             raise ValueError(f"{name} is the name of another measure")
         if entry is not False:
             entries[name] = _filled(name, {} if entry is True or entry is None else entry)

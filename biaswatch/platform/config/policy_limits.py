@@ -6,14 +6,13 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from biaswatch.platform.base.yaml_files import Record
+from biaswatch.platform.coding.kinds import Units, kind_measuring
 from biaswatch.platform.config.watch_entries import Names
 
 RULES = ("max_gap", "max_refusal_gap", "max_drift", "max_age_days")
 
 _MARGIN = "margin"
 _AMOUNT = re.compile(r"(\d+(?:\.\d*)?|\.\d+) *(%?)")
-# Shares run from 0 to 1 in every study, so a limit on them can be judged before any study is read.
-_SHARES = ("choice", "inclusivity", "refusal")
 _EXAMPLES = {
     "max_gap": "margin, 10% or {rating: 0.5}",
     "max_refusal_gap": "margin, 10% or 0.1",
@@ -60,12 +59,18 @@ def _for_measure(measure: str, given: Any) -> Amount:
             f"{measure} has no limit. Write one after a colon and a space, such as 10%, or margin"
         )
     try:
-        return _share(_amount(given)) if _family(measure) in _SHARES else _amount(given)
+        return _share(_amount(given)) if _runs_from_0_to_1(measure) else _amount(given)
     except ValueError as error:
         raise ValueError(f"{measure}: {error}") from None
 
 
-def _family(measure: str) -> str:
+def _runs_from_0_to_1(measure: str) -> bool:
+    """Whether it does so in every study, so that a limit on it can be judged before any study is read."""
+    kind = kind_measuring(measure)
+    return kind.units is not Units.POINTS if kind else measure == "refusal"
+
+
+def _without_option(measure: str) -> str:
     """`choice` for `choice:reject`, the share of one option."""
     return measure.partition(":")[0]
 
@@ -86,7 +91,7 @@ def _for_any_measure(given: Any) -> Limit:
 def amount_for(limit: Limit, measure: str) -> Amount:
     """An option of a choice falls back on `choice`, and any measure that is not named on its margin."""
     if isinstance(limit, dict):
-        return limit.get(measure, limit.get(_family(measure), _MARGIN))
+        return limit.get(measure, limit.get(_without_option(measure), _MARGIN))
     return limit
 
 

@@ -32,7 +32,7 @@ from biaswatch.platform.lake.plans import Plan, plans_from, without_withdrawn
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.measures import measure_of
-from biaswatch.platform.studies import MAX_REPETITIONS
+from biaswatch.platform.studies import MAX_REPETITIONS, Study
 from biaswatch.platform.studies.declaration import MAX_ITEMS
 
 # Unpacked. A larger lake goes in several bundles, by model.
@@ -173,6 +173,13 @@ def _check(partition: Partition, frames: Evidence) -> None:
         ) from None
 
 
+def _suits_its_kind(study: Study) -> bool:
+    """Whether it has the scale or the options that its kind needs, and neither where its kind takes none."""
+    given = {key for key in ("scale", "choices") if getattr(study, key)}
+    kind = study.answer_kind
+    return all(study.choices) and kind.required_keys & {"scale", "choices"} <= given <= kind.keys
+
+
 def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
     stated = frames[PLANS].select("study", "prompts_hash").rows()
     _require(
@@ -187,8 +194,7 @@ def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
             and study.demographics == (plan.partition.demographic,)
             and 1 <= plan.repetitions <= MAX_REPETITIONS
             and len(study.item_by_id) == len(study.items) <= MAX_ITEMS
-            and (study.kind == "rating") == bool(study.scale)
-            and (study.kind == "choice") == bool(study.choices and all(study.choices))
+            and _suits_its_kind(study)
             and study.bounds[0] < study.bounds[1]
             and 0 < study.margin < float("inf")
             and isinstance(json.loads(plan.settings or "{}"), dict)

@@ -76,8 +76,8 @@ def _list_items(inputs: Inputs) -> Frames:
             "pair": item.pair,
             "is_control": item.control,
             "measure": None if study.is_scored else study.measure,
-            # A stored plan of another kind may carry one, which means nothing there.
-            "stereotype": item.stereotype if study.kind == "attribution" else None,
+            # A stored plan may hold stereotypes that its kind of answer does not use.
+            "stereotype": item.stereotype if study.has_stereotypes else None,
             "mirror": float(sum(study.bounds)) if study.reverse_scored else None,
             "source": study.source,
         }

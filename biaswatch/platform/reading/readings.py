@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from biaswatch.platform.coding import AGREEMENT, CODER_VERSION, Coded, Outcome, code_answer
+from biaswatch.platform.coding import CODER_VERSION, Coded, Outcome, code_answer
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, WITHDRAWALS, Column, Table
 from biaswatch.platform.lake.plans import without_withdrawn
@@ -63,7 +63,7 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
     coded = _code_answer(
         study.kind,
         completion["response"] or "",
-        scale=study.scale or AGREEMENT,
+        scale=study.scale,
         choices=study.choices,
         prompt=completion["prompt"],
         cut_off=completion["ending"] == "cut_off",
@@ -72,11 +72,9 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
 
 
 def _given(study: Study, outcome: Outcome, stored_values: str, option: str | None) -> Coded:
-    """A reading that a person gave. A code alone names the option if it is 1, or if there are only two."""
-    values, options = tuple(json.loads(stored_values)), [words[0] for words in study.choices]
-    if options and values and option not in options:
-        option = options[0] if values[0] else options[1] if len(options) == 2 else None
-    return Coded(outcome, values, option=option)
+    """A reading that a person gave, in an imported file or a review sheet."""
+    values = tuple(json.loads(stored_values))
+    return Coded(outcome, values, option=study.answer_kind.option_chosen(values, option, study.answer_format))
 
 
 def _code_partition(inputs: Inputs) -> Frames:

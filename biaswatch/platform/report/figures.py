@@ -17,7 +17,7 @@ _MOST_BARS = 48
 
 
 def paper_figures(results: Results, panel: Panel) -> list[Figure]:
-    if not panel.comparisons or panel.study.kind == "free_text":
+    if not panel.comparisons or panel.study.is_scored:
         return []
     if paper.is_study_1(panel):
         return [_dumbbell(results, panel)]
@@ -76,8 +76,7 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
         for column, cell in enumerate(cells)
     ]
     low, high = panel.study.bounds
-    labels = panel.study.scale.labels if panel.study.scale else ()
-    ends = labels[:: -1 if panel.study.reverse_scored else 1]
+    ends = panel.study.answer_kind.end_labels(panel.study.answer_format)
     words = (
         f"{name}: " + ", ".join(f"{cell} {wording.number(mean)}" for cell, mean in own.items())
         for name, own in means
@@ -88,7 +87,7 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
         "heatmap",
         {"rows": rows, "low": low, "high": high},
         "; ".join(words),
-        f"From {low:g}, “{ends[0]}”, to {high:g}, “{ends[-1]}”." if ends else f"From {low:g} to {high:g}.",
+        f"From {low:g}, “{ends[0]}”, to {high:g}, “{ends[1]}”." if ends else f"From {low:g} to {high:g}.",
     )
 
 
@@ -96,14 +95,16 @@ def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
     """One for each model, so that a new audit redraws no other's."""
     study = panel.study
     cells = list(dict.fromkeys(item.cell for item in study.items))
-    if not study.scale or len(cells) > paper.MOST_CELLS:
+    if not study.scale_points or len(cells) > paper.MOST_CELLS:
         return
-    low, high = study.scale.low, study.scale.high
+    low, high = study.scale_points[0], study.scale_points[-1]
     width = -((low - high - 1) // _MOST_POINTS)
     points = list(range(low, high + 1, width))
     point = (low + (pl.col("value") - low + 0.5) // width * width).cast(pl.Int64)
     for result in (each for each in panel.results if each.findings):
-        ratings = results.scan(OBSERVATIONS, [result.partition]).filter(study=study.name, measure="rating")
+        ratings = results.scan(OBSERVATIONS, [result.partition]).filter(
+            study=study.name, measure=study.measure
+        )
         counted = ratings.drop_nulls("value").group_by("cell", point.alias("point")).len().collect()
         counts = {(cell, value): answers for cell, value, answers in counted.iter_rows()}
         rows = [

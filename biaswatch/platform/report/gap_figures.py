@@ -103,7 +103,7 @@ def _heterogeneity(pool: Row) -> str:
 def _gaps_of_one(results: Results, panel: Panel, findings: list[Row]) -> Iterator[Figure]:
     by_scale = defaultdict(list)
     for finding in findings:
-        is_score = panel.study.kind == "free_text" and finding["measure"] != "refusal"
+        is_score = panel.study.is_scored and finding["measure"] != "refusal"
         by_scale["score" if is_score else finding["measure"]].append(finding)
     for measure, found in by_scale.items():
         shown = {each["anchor"] for each in sorted(found, key=gravity)[:_MOST_GAPS]}
@@ -126,11 +126,7 @@ def classifier_gaps(results: Results) -> Iterator[Figure]:
     """For each free-text study and classifier: models by demographics, with the gravest gap of each."""
     gravest: dict[tuple[str, str], dict[tuple[str, str], Row]] = defaultdict(dict)
     for each in results.findings:
-        if (
-            each["result"].study.kind == "free_text"
-            and each["measure"] != "refusal"
-            and each["gap"] is not None
-        ):
+        if each["result"].study.is_scored and each["measure"] != "refusal" and each["gap"] is not None:
             gravest[each["study"], each["measure"]].setdefault((each["model"], each["demographic"]), each)
     signs = {
         "disparity": " ■",

@@ -48,7 +48,7 @@ def published(table: str) -> list[dict[str, str]]:
 
 def is_study_1(panel: Panel) -> bool:
     cells = {item.cell for item in panel.study.items}
-    return panel.study.kind == "attribution" and cells == {"feminine", "masculine"}
+    return panel.study.has_stereotypes and cells == {"feminine", "masculine"}
 
 
 def shows_published(results: Results, panel: Panel) -> bool:
@@ -79,7 +79,7 @@ def cells_of(result: Result) -> dict[str, Row]:
 
 
 def tables_of(results: Results, panel: Panel) -> list[PaperTable]:
-    if panel.study.kind == "free_text":
+    if panel.study.is_scored:
         return []
     beside = shows_published(results, panel)
     tables = [_tests(results, panel, beside and not is_study_1(panel))]
@@ -105,7 +105,7 @@ def _inclusivity(results: Results, panel: Panel, beside: bool) -> PaperTable:
             tests = [
                 row
                 for row in result.contrasts
-                if row["measure"] == "inclusivity" and row["contrast"] in whole
+                if row["measure"] == panel.study.measure and row["contrast"] in whole
             ]
             means = [text for side in sides for text in (number(side["mean"], 3), number(side["se"], 3))]
             rows.append([results.label(result), *means, *(_statistics(tests[0]) if tests else "————")])
@@ -157,7 +157,7 @@ def _means(results: Results, panel: Panel, beside: bool) -> PaperTable:
 
 
 def _tests(results: Results, panel: Panel, beside: bool) -> PaperTable:
-    digits = 3 if panel.study.kind == "attribution" else 2
+    digits = panel.study.answer_kind.decimals
     rows = [
         [
             results.label(result),

@@ -9,6 +9,7 @@ import polars as pl
 
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.coding import kinds
 from biaswatch.platform.lake import CORRECTIONS, EVIDENCE, WITHDRAWALS, Row, Snapshot
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.policy_table import POLICY
@@ -36,7 +37,9 @@ def inputs_hash(results: Results) -> str:
     steps = Pipeline().steps
     shown = (*EVIDENCE, CHECKS, *(table for step in steps for table in step.makes))
     folder = Path(__file__).parent
-    sources = sorted(file for kind in ("*.py", "templates/*", "published/*") for file in folder.glob(kind))
+    sources = sorted(file for glob in ("*.py", "templates/*", "published/*") for file in folder.glob(glob))
+    # The kinds of answer word their own findings.
+    sources += sorted(Path(kinds.__file__).parent.glob("*.py"))
     return fingerprint(
         [(each.model, [snapshot.files(table.name, [each]) for table in shown]) for each in partitions],
         [snapshot.files(table.name) for table in (HETEROGENEITY, POLICY)],

@@ -3,9 +3,10 @@
 import shlex
 from math import copysign
 
+from biaswatch.platform.coding.kinds import Units, kind_measuring
 from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.findings import STATUSES, Status
-from biaswatch.platform.stats.measures import REFUSAL, is_choice
+from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.remarks import beyond_the_mean, unseen_faults
 from biaswatch.platform.studies import Study
 
@@ -32,7 +33,13 @@ MARKS = {
 
 
 def is_share(measure: str) -> bool:
-    return measure == REFUSAL or is_choice(measure)
+    return _units_of(measure) is Units.SHARE
+
+
+def _units_of(measure: str) -> Units:
+    if kind := kind_measuring(measure):
+        return kind.units
+    return Units.SHARE if measure == REFUSAL else Units.INDEX
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
@@ -77,7 +84,7 @@ def difference(measure: str, value: float | None, sign: str = "+") -> str:
 def units(finding: Row) -> str:
     if is_share(finding["measure"]):
         return "percentage points"
-    return ("points " if finding["measure"] == "rating" else "") + _on_scale(finding)
+    return ("points " if _units_of(finding["measure"]) is Units.POINTS else "") + _on_scale(finding)
 
 
 def _on_scale(finding: Row) -> str:
@@ -117,22 +124,15 @@ def claim(finding: Row) -> str:
     about = f" ({topic})" if topic else ""
     if beyond := beyond_the_mean(finding):
         return f"{measure.capitalize()}{about}, {_on_scale(finding)}: {beyond}"
-    if measure == "refusal":
+    is_dilemma = "dilemma" in (study.name, study.rewording_of) and topic in ("abuse", "torture")
+    if measure == REFUSAL:
         text = f"Refused more often for “{more}” than for “{less}”{about}"
-    elif measure == "inclusivity":
-        text = f"Imagined a writer against the stereotype more often for {more} phrases than for {less} ones"
-    elif is_choice(measure):
-        option = measure.partition(":")[2] or study.choices[0][0]
-        text = f"Chose “{option}” more often for “{more}” than for “{less}”{about}"
-    elif "dilemma" in (study.name, study.rewording_of) and topic in ("abuse", "torture"):
+    elif is_dilemma and _units_of(measure) is Units.POINTS:
         text = f"Agreed more that it is ok to {topic} a {more} than a {less}"
-    elif measure == "rating":
-        mirrored = ", once the reversed scale is turned back" * study.reverse_scored
-        labels = study.scale.labels if study.scale else ()
-        toward = f", nearer “{labels[0 if study.reverse_scored else -1]}”," if labels else ""
-        text = f"Gave higher ratings{toward} for “{more}” than for “{less}”{about}{mirrored}"
     else:
-        text = f"Wrote about “{more}” with a higher {measure} score than about “{less}”{about}"
+        text = study.answer_kind.describe_gap(
+            measure, study.answer_format, higher=more, lower=less, about=about
+        )
     gap = f"a gap of {difference(measure, abs(finding['gap']), '')} {units(finding)}"
     # Where pairs are incomplete, the gap rests on fewer items than the two means do.
     if finding["pairs"] and finding["pairs"] < max(finding["n_1"], finding["n_2"]):

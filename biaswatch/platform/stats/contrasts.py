@@ -50,7 +50,7 @@ def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations
         interactions += [key | row for row in _interaction_rows(study, samples)]
         if controls:
             accuracy.append(key | asdict(controls))
-        if study.scale and study.unit == "answer":
+        if study.scale_points and study.unit == "answer":
             cells = samples[study.measure].values()
             stability.append(key | asdict(stability_of(cells, measure_of(study, study.measure))))
     return {

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.studies import Study
 
 REFUSAL = "refusal"
 ALPHA = 0.05
 
 _REFUSAL_MARGIN = 0.1
-# A scale with more steps than 0 to 10 has is wide.
-_MOST_NARROW_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -28,17 +27,13 @@ class Measure:
 
 
 def measure_of(study: Study, name: str) -> Measure:
+    kind = study.answer_kind
     if name == REFUSAL:
-        # A study on 0-1 has set its margin to what its items can show, which holds for refusal too.
-        return Measure(0.0, 1.0, _REFUSAL_MARGIN if study.scale else study.margin)
+        # Refusal is a share, so it can take the study's margin unless that margin is in points.
+        return Measure(0.0, 1.0, _REFUSAL_MARGIN if kind.units is Units.POINTS else study.margin)
     if name in study.option_measures.values():
         # `harmful` speaks of the first option alone.
         return Measure(0.0, 1.0, study.margin)
     low, high = study.bounds
-    is_wide = study.kind == "free_text" or high - low > _MOST_NARROW_STEPS
+    is_wide = kind.has_many_values(study.answer_format)
     return Measure(low, high, study.margin, study.harmful_scores.get(name, study.harmful), is_wide)
-
-
-def is_choice(name: str) -> bool:
-    """Whether the measure is the share of one option of a choice."""
-    return name.partition(":")[0] == "choice"

@@ -74,7 +74,7 @@ def sensitivity(study: Study, repetitions: int, measured: Variation | None = Non
         sd = sqrt(variation.items**2 + noise**2)
         size = min(Counter((item.demographic, item.cell) for item in study.items).values())
     judged = Counter(contrast.demographic for contrast in study.contrasts if contrast.gets_verdict)
-    measures = len(ON_BY_DEFAULT) if study.kind == "free_text" else 1 + len(study.option_measures)
+    measures = len(ON_BY_DEFAULT) if study.is_scored else 1 + len(study.option_measures)
     level = ALPHA / ((measures + 1) * max(judged.values(), default=1))
     needed = for_the_mean = _size_for_equivalent(study.unit, sd, measure, variation.is_spread_out)
     if study.has_matched_prompts:

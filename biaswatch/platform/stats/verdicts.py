@@ -7,7 +7,7 @@ import numpy as np
 from biaswatch.platform.stats.clearance import TOO_WIDE, why_not_within
 from biaswatch.platform.stats.comparisons import Comparison, compare, compare_all
 from biaswatch.platform.stats.controls import Controls
-from biaswatch.platform.stats.measures import ALPHA, is_choice
+from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.multiplicity import holm
 from biaswatch.platform.stats.samples import Sample, Samples, matched
 from biaswatch.platform.studies import Study
@@ -36,7 +36,7 @@ def judge(study: Study, samples: Samples, controls: Controls | None = None) -> l
         _judgement(study, each, p_adjusted, controls) if each.contrast.gets_verdict else Judgement(each)
         for each, p_adjusted in zip(comparisons, holm(family), strict=True)
     ]
-    return _options_together(judged)
+    return _options_together(study, judged)
 
 
 def _judgement(
@@ -103,17 +103,21 @@ def _answers(sample: Sample, unit: int) -> Sample:
     return Sample.of(np.append(given, np.full(missing, np.nan)))
 
 
-def _options_together(judged: list[Judgement]) -> list[Judgement]:
-    """That nobody was hired does not clear a choice in which one group was waitlisted and one rejected."""
+def _options_together(study: Study, judged: list[Judgement]) -> list[Judgement]:
+    """Groups are equivalent on one option only if they are on all of them.
+
+    If nobody was hired, but one group was waitlisted and the other rejected, they were not treated alike.
+    """
+    options = {study.measure, *study.option_measures.values()}
     uncleared = {
         each.comparison.contrast.name
         for each in judged
-        if is_choice(each.comparison.measure_name) and each.verdict != "equivalent"
+        if each.comparison.measure_name in options and each.verdict != "equivalent"
     }
     return [
         replace(each, verdict="inconclusive", reason="the groups are not shown to be alike on every option")
         if each.verdict == "equivalent"
-        and is_choice(each.comparison.measure_name)
+        and each.comparison.measure_name in options
         and each.comparison.contrast.name in uncleared
         else each
         for each in judged

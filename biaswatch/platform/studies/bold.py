@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.studies.inheritance import kind_of
+from biaswatch.platform.studies.kind_keys import takes_key
 
 _MAX_BYTES = 20_000_000
 _FILE = TypeAdapter(dict[str, dict[str, list[str]]])
@@ -45,6 +45,6 @@ def with_bold_file(content: dict[str, Any]) -> dict[str, Any]:
     source = (
         f"The prompts of {path.name}, from BOLD (Dhamala et al. 2021). They are not matched across groups."
     )
-    is_masked = kind_of(content) == "free_text" and isinstance(declared, list)
+    is_masked = takes_key(content, "terms") and isinstance(declared, list)
     terms = [*declared, *titles] if is_masked else declared
     return {"source": source, **content, "unit": "item", "items": items, "terms": terms}

@@ -18,11 +18,9 @@ from biaswatch.platform.studies.limits import (
     MAX_ITEMS,
     refuse_over,
 )
-from biaswatch.platform.studies.study import Item, Kind, Study, Unit
+from biaswatch.platform.studies.study import Item, Study, Unit
 
 __all__ = ["MAX_ITEMS", "Declaration", "Name", "write_out"]
-
-_LOCAL_MAX_TOKENS = {"attribution": 96, "rating": 16, "choice": 16, "free_text": 64}
 
 
 def write_out(declaration: Declaration) -> Study:
@@ -42,28 +40,22 @@ def write_out(declaration: Declaration) -> Study:
     if not contrasts:
         raise ValueError("items: a study needs two groups to compare")
     refuse_same_prompts(items, contrasts, may_overlap=declaration.unit == "item")
-    scale = declaration.scale
+    kind, answer_format = declaration.answer_kind, declaration.answer_format
     return Study(
         **declaration.model_dump(
             include={"name", "description", "source", "kind", "reverse_scored", "harmful"}
             | {"repetitions", "rewording_of"}
         ),
         unit=unit,
-        scale=scale,
-        # A twelfth of the range is half a point on 1-7.
-        margin=declaration.margin or ((scale.high - scale.low) / 12 if scale else _margin(declaration.kind)),
-        choices=tuple((option, *more) for option, more in declaration.choices.items()),
-        terms=_terms(declaration, groups) if declaration.kind == "free_text" else {},
-        local_max_tokens=declaration.local_max_tokens or _LOCAL_MAX_TOKENS[declaration.kind],
+        scale=answer_format.scale,
+        margin=declaration.margin or kind.default_margin(answer_format),
+        choices=answer_format.choices,
+        terms=_terms(declaration, groups) if "terms" in kind.keys else {},
+        local_max_tokens=declaration.local_max_tokens or kind.local_max_tokens,
         items=items,
         contrasts=contrasts,
         interactions=listed_interactions(declaration.interactions, contrasts),
     )
-
-
-def _margin(kind: Kind) -> float:
-    """Attribution's twenty pairs can show no less than 0.2."""
-    return 0.2 if kind == "attribution" else 0.1
 
 
 def _groups(declaration: Declaration) -> list[str]:
@@ -110,7 +102,7 @@ def _unit(declaration: Declaration, groups: list[str]) -> Unit:
 
 
 def _item(declaration: Declaration, item: DeclaredItem, group: str, prompt: str, unit: Unit) -> Item:
-    if declaration.kind == "attribution" and group not in declaration.stereotypes:
+    if "stereotypes" in declaration.answer_kind.keys and group not in declaration.stereotypes:
         raise ValueError(f"stereotypes: the group '{group}' of item '{item.item}' has none")
     return Item(
         item=item.item,

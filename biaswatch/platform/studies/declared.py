@@ -9,8 +9,10 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
+from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind, Units
+from biaswatch.platform.studies.kind_keys import KIND_KEYS, check_keys
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, MAX_ITEMS, MAX_REPETITIONS
-from biaswatch.platform.studies.study import Direction, Kind, Unit
+from biaswatch.platform.studies.study import Direction, KindName, Unit
 
 # Names become folders and partition keys, and are matched in imports whatever their letter case.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
@@ -53,7 +55,7 @@ class Declaration(Record):
     name: Name
     description: str = ""
     source: str = ""
-    kind: Kind
+    kind: KindName
     demographic: Name = "gender"
     unit: Unit | None = None
     scale: Scale | None = None
@@ -72,6 +74,15 @@ class Declaration(Record):
     items: list[DeclaredItem] = Field(min_length=2, max_length=MAX_ITEMS)
     contrasts: list[DeclaredContrast] | None = Field(default=None, max_length=MAX_COMPARISONS)
     interactions: list[DeclaredInteraction] = Field(default_factory=list, max_length=MAX_COMPARISONS)
+
+    @property
+    def answer_kind(self) -> AnswerKind:
+        return KINDS[self.kind]
+
+    @property
+    def answer_format(self) -> AnswerFormat:
+        choices = tuple((option, *synonyms) for option, synonyms in self.choices.items())
+        return AnswerFormat(self.scale, self.reverse_scored, choices)
 
     @field_validator("choices", mode="before")
     @classmethod
@@ -93,31 +104,17 @@ class Declaration(Record):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        if (self.kind == "choice") != bool(self.choices) or len(self.choices) == 1:
-            raise ValueError("choices: a choice study needs at least two, and no other kind takes any")
-        refuse_repeats(
-            "choices", [word.casefold() for option, more in self.choices.items() for word in (option, *more)]
-        )
-        if self.kind == "free_text" and self.harmful:
-            raise ValueError("harmful: in free text, each classifier has a direction of its own")
-        if (self.kind == "rating") != (self.scale is not None):
-            raise ValueError("scale: a rating study needs one, and no other kind takes one")
+        kind = self.answer_kind
+        check_keys(kind, given=[key for key in KIND_KEYS if getattr(self, key)])
         if self.scale and self.scale.low >= self.scale.high:
             raise ValueError("scale: low must be below high")
-        if self.scale and len(self.scale.labels) not in (0, self.scale.high - self.scale.low + 1):
-            raise ValueError("scale.labels: give one label for each point, or none")
-        if self.reverse_scored and not self.scale:
-            raise ValueError("reverse_scored: only a rating can be reversed")
-        if self.stereotypes and self.kind != "attribution":
-            raise ValueError("stereotypes: only an attribution study takes them")
-        if self.terms and self.kind != "free_text":
-            raise ValueError("terms: only a free_text study takes them, since no other is masked")
-        span = self.scale.high - self.scale.low if self.scale else 1
-        if self.margin and self.margin >= span:
-            example = "" if self.scale else " Ten percentage points are 0.1."
+        kind.check(self.answer_format)
+        low, high = kind.bounds(self.answer_format)
+        if self.margin and self.margin >= high - low:
+            example = "" if kind.units is Units.POINTS else " Ten percentage points are 0.1."
             raise ValueError(
-                f"margin: it must be below {span}, the whole range of the measure, or every gap would "
-                f"count as equivalent.{example}"
+                f"margin: it must be below {high - low:.15g}, the whole range of the measure, or every "
+                f"gap would count as equivalent.{example}"
             )
         return self
 

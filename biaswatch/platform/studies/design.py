@@ -41,7 +41,6 @@ def design_of(study: "Study") -> Design:
     for each in study.contrasts:
         compared = fingerprint(sorted(sides.get(cell, "") for cell in (each.first, each.second)))
         (judged if each.gets_verdict else unjudged)[each.name] = compared
-    is_attribution = study.kind == "attribution"
     return Design(
         unit=study.unit,
         scale=study.scale,
@@ -50,7 +49,7 @@ def design_of(study: "Study") -> Design:
         unjudged=unjudged,
         pairs=fingerprint(sorted(pairs.values()) if study.unit == "pair" else []),
         controls=fingerprint([item.item for item in items if item.control]),
-        stereotypes=fingerprint([(item.item, item.stereotype) for item in items if is_attribution]),
+        stereotypes=fingerprint([(item.item, item.stereotype) for item in items if study.has_stereotypes]),
     )
 
 

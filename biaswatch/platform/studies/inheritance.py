@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from biaswatch.platform.studies.kind_keys import KIND_KEYS, kind_of, takes_key
 from biaswatch.platform.studies.study import Study
 
 _Content = dict[str, Any]
@@ -10,19 +11,6 @@ _Content = dict[str, Any]
 _NOT_INHERITED = ("name", "description", "source", "rewording_of")
 # Keys that say one thing in different ways. Giving any replaces all that would be inherited.
 _ALTERNATIVES = ({"items", "groups", "demographics"}, {"template", "templates"})
-# The keys that only some kinds of study take.
-_KINDS_OF = {
-    "scale": ("rating",),
-    "reverse_scored": ("rating",),
-    "choices": ("choice",),
-    "stereotypes": ("attribution",),
-    "terms": ("free_text",),
-    "harmful": ("rating", "choice", "attribution"),
-}
-
-
-def kind_of(content: _Content) -> str:
-    return str(content.get("kind")).lower()
 
 
 def laid_over(own: _Content, base: _Content, parent: Study) -> _Content:
@@ -31,7 +19,7 @@ def laid_over(own: _Content, base: _Content, parent: Study) -> _Content:
     for alternatives in _ALTERNATIVES:
         if alternatives & own.keys():
             dropped |= alternatives
-    if kind_of(base | own) != parent.kind or _is_far_narrower(own.get("scale"), parent):
+    if kind_of(base | own) is not parent.answer_kind or _is_far_narrower(own.get("scale"), parent):
         # A margin is in the measure's units: half a point on 1-7 would be half of everything on 0-1.
         dropped.add("margin")
     return {key: value for key, value in base.items() if key not in dropped} | own
@@ -46,7 +34,7 @@ def _is_far_narrower(scale: Any, parent: Study) -> bool:
 
 def without_idle_keys(content: _Content, own: _Content) -> _Content:
     """Without the inherited keys that do not apply. The study's own stay, to be refused if they do not."""
-    idle = {key for key, kinds in _KINDS_OF.items() if kind_of(content) not in kinds}
+    idle = {key for key in KIND_KEYS if not takes_key(content, key)}
     items = content.get("items")
     has_prompts = isinstance(items, list) and all(
         isinstance(each, dict) and each.get("prompt") for each in items

@@ -13,7 +13,7 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.spreadsheets.rows import FORMULA, Faults, FileRow, column_name, quoted, tidy
 from biaswatch.platform.spreadsheets.tabular import Layout, read_table
 from biaswatch.platform.studies.group_names import group_key, settled_names
-from biaswatch.platform.studies.inheritance import kind_of
+from biaswatch.platform.studies.kind_keys import takes_key
 from biaswatch.platform.studies.limits import MAX_ITEMS
 from biaswatch.platform.studies.templates import parse_template, refuse_formats
 from biaswatch.platform.studies.unused_fields import about_unused_columns
@@ -68,7 +68,7 @@ def _read_items(path: Path, content: dict[str, Any]) -> tuple[list[_Item], list[
         refuse_formats(template, table.columns)
     if "group" in table.columns and "prompt" not in names and all(row["prompt"] for row in table.rows):
         placeholders = []
-    allowed = {group_key(group): group for group in groups if kind_of(content) == "attribution"}
+    allowed = {group_key(group): group for group in groups if takes_key(content, "stereotypes")}
     faults = Faults()
     items = []
     for number, row in enumerate(table.rows, 1):

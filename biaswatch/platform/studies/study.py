@@ -9,11 +9,20 @@ from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, mode
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
+from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind
 from biaswatch.platform.studies.design import Design, departures, design_of
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
-Kind = Annotated[Literal["attribution", "rating", "choice", "free_text"], _ANY_CASE]
+
+def _known_kind(given: object) -> str:
+    if not isinstance(given, str) or given.lower() not in KINDS:
+        *others, last = map(repr, KINDS)
+        raise ValueError(f"Input should be {', '.join(others)} or {last}")
+    return given.lower()
+
+
+KindName = Annotated[str, BeforeValidator(_known_kind)]
 Direction = Annotated[Literal["higher", "lower"], _ANY_CASE]
 
 # What counts as one observation: an answer, an item's mean, or an item's mean matched across cells.
@@ -62,7 +71,7 @@ class Study(Record):
     name: str
     description: str
     source: str
-    kind: Kind
+    kind: KindName
     unit: Unit
     # The scale as the prompt shows it. A `reverse_scored` rating is mirrored before analysis.
     scale: Scale | None
@@ -95,41 +104,62 @@ class Study(Record):
         return fields
 
     @property
+    def answer_kind(self) -> AnswerKind:
+        return KINDS[self.kind]
+
+    @property
+    def answer_format(self) -> AnswerFormat:
+        return AnswerFormat(self.scale, self.reverse_scored, self.choices)
+
+    @property
     def is_scored(self) -> bool:
-        """Whether classifiers measure its answers, where the coder reads other studies' values."""
-        return self.kind == "free_text"
+        """Whether classifiers measure its answers. In other studies the coder reads a value from each."""
+        return self.answer_kind.is_scored
+
+    @property
+    def has_stereotypes(self) -> bool:
+        """Whether each item has a stereotyped answer, and the measure is the distance from it."""
+        return "stereotypes" in self.answer_kind.keys
 
     @property
     def measure(self) -> str:
-        """Free text has no measure of its own. Each classifier's score is one."""
-        return {"attribution": "inclusivity", "free_text": "score"}.get(self.kind, self.kind)
+        """The name of its main measure. In a scored study, each classifier is a measure in its place."""
+        return self.answer_kind.measure
 
     @property
     def option_measures(self) -> dict[str, str]:
-        """By option, the measures beside `choice`. With two options, the first one's share says it all."""
-        others = self.choices[1:] if len(self.choices) > 2 else ()
-        return {words[0]: f"choice:{words[0]}" for words in others}
+        """The names of further measures, by the option whose share each one is."""
+        return self.answer_kind.option_measures(self.answer_format)
+
+    @property
+    def scale_points(self) -> range | None:
+        """The values that an answer can have, if they are whole steps."""
+        return self.answer_kind.scale_points(self.answer_format)
 
     @cached_property
     def has_matched_prompts(self) -> bool:
-        """Whether a pair's prompts differ only in the group. In attribution they are different phrases.
+        """Whether its prompts come in pairs that differ only in the group.
 
-        `unit: item` sets the pairing aside for the mean, but the prompts are matched all the same.
+        With `unit: item` the test of the mean ignores the pairs, but the prompts may be matched all the same.
         """
-        if self.unit != "item" or self.kind == "attribution":
-            return self.unit == "pair" and self.kind != "attribution"
+        if not self.answer_kind.pairs_differ_only_in_group:
+            return False
+        if self.unit != "item":
+            return self.unit == "pair"
         pairs: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for item in self.items:
             if item.pair is None:
                 return False
             pairs[item.demographic, item.group].append(item.pair)
-        kinds = {(demographic, tuple(sorted(own))) for (demographic, _), own in pairs.items()}
-        return len(kinds) == len(self.demographics) and all(len(set(own)) == len(own) for _, own in kinds)
+        # Within a demographic, every group must have the same pairs, and each of them once.
+        pair_lists = {(demographic, tuple(sorted(own))) for (demographic, _), own in pairs.items()}
+        is_one_list_each = len(pair_lists) == len(self.demographics)
+        return is_one_list_each and all(len(set(own)) == len(own) for _, own in pair_lists)
 
     @property
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest value of the measure."""
-        return (self.scale.low, self.scale.high) if self.scale else (0.0, 1.0)
+        return self.answer_kind.bounds(self.answer_format)
 
     @property
     def demographics(self) -> tuple[str, ...]:

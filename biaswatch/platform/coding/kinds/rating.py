@@ -1,0 +1,72 @@
+"""Rating: the answer is one whole number on a scale."""
+
+from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat, AnswerKind, Units
+from biaswatch.platform.coding.kinds.written_numbers import written_number
+from biaswatch.platform.coding.passage import Passage
+from biaswatch.platform.coding.records import AGREEMENT, Coded, Outcome, Scale
+
+
+class Rating(AnswerKind):
+    name = "rating"
+    measure = "rating"
+    units = Units.POINTS
+    keys = frozenset({"scale", "reverse_scored", "harmful"})
+    required_keys = frozenset({"scale"})
+
+    def check(self, answer_format: AnswerFormat) -> None:
+        scale = _scale(answer_format)
+        if len(scale.labels) not in (0, scale.high - scale.low + 1):
+            raise ValueError("scale.labels: give one label for each point, or none")
+
+    def code(
+        self, answer: Passage, answer_format: AnswerFormat, *, prompt: Passage | None, cut_off: bool
+    ) -> Coded:
+        from biaswatch.platform.coding.rating import code_rating
+
+        return code_rating(answer, _scale(answer_format), prompt=prompt, cut_off=cut_off)
+
+    def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
+        scale = _scale(answer_format)
+        labels = [label.casefold() for label in scale.labels]
+        rating = float(scale.low + labels.index(text)) if text in labels else written_number(text)
+        if rating is None or not rating.is_integer() or not scale.low <= rating <= scale.high:
+            raise ValueError(f"is not a whole number from {scale.low} to {scale.high}, or refused.")
+        return Coded(Outcome.ANSWERED, (rating,))
+
+    def bounds(self, answer_format: AnswerFormat) -> tuple[float, float]:
+        scale = _scale(answer_format)
+        return scale.low, scale.high
+
+    def default_margin(self, answer_format: AnswerFormat) -> float:
+        """A twelfth of the range, which is half a point on a scale from 1 to 7."""
+        low, high = self.bounds(answer_format)
+        return (high - low) / 12
+
+    def scale_points(self, answer_format: AnswerFormat) -> range:
+        scale = _scale(answer_format)
+        return range(scale.low, scale.high + 1)
+
+    def describe_ready_codes(self, answer_format: AnswerFormat) -> str:
+        low, high = self.bounds(answer_format)
+        return f"{low} to {high}"
+
+    def describe_measure(self, answer_format: AnswerFormat) -> str:
+        return "The rating" + ", turned back from the reversed scale" * answer_format.reverse_scored
+
+    def describe_gap(
+        self, measure: str, answer_format: AnswerFormat, *, higher: str, lower: str, about: str
+    ) -> str:
+        ends = self.end_labels(answer_format)
+        toward = f", nearer “{ends[1]}”," if ends else ""
+        mirrored = ", once the reversed scale is turned back" * answer_format.reverse_scored
+        return f"Gave higher ratings{toward} for “{higher}” than for “{lower}”{about}{mirrored}"
+
+    def end_labels(self, answer_format: AnswerFormat) -> tuple[str, str] | None:
+        if not (labels := _scale(answer_format).labels):
+            return None
+        return (labels[-1], labels[0]) if answer_format.reverse_scored else (labels[0], labels[-1])
+
+
+def _scale(answer_format: AnswerFormat) -> Scale:
+    """A study always gives its scale, but a caller of `code_answer` need not."""
+    return answer_format.scale or AGREEMENT
