@@ -32,9 +32,9 @@ def names_pattern(names: Iterable[str]) -> re.Pattern[str]:
 
 
 def row_id(answer_id: str, sampled: bool) -> str:
-    """Names an answer in a workbook, and carries unseen whether it was drawn for the sample.
+    """An answer's id in a workbook. Unseen by the reviewer, it also says whether the answer was sampled.
 
-    The coder may change before the workbook comes back, so its reading cannot tell that afterwards.
+    The coder may change before the workbook comes back, so that cannot be worked out afterwards.
     """
     return f"{answer_id}-{fingerprint(answer_id, sampled)[:8]}"
 

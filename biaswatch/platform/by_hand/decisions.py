@@ -35,7 +35,10 @@ def by_partition(frame: pl.DataFrame) -> Iterator[tuple[Partition, pl.DataFrame]
 
 
 def partitions_named(snapshot: Snapshot, model: str | None, wave: str | None) -> list[Partition]:
-    """Those of the model and the wave, where given. A name that matches none is an error."""
+    """The partitions of the model and the wave, where those are given.
+
+    A name that matches none is an error.
+    """
     partitions = snapshot.partitions
     if model is not None:
         models = list(dict.fromkeys(partition.model for partition in partitions))

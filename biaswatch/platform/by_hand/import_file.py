@@ -42,7 +42,8 @@ _COLUMNS = (
 )
 _NOT_TEXT = ("wave", "repetition", "planned_repetitions", "collected_at")
 _ALIASES = {"answer": "response", "date": "collected_at", "served_version": "app_version"}
-# How R, pandas, Stata and people write a missing value. A response is never read so, as a model may say it.
+# How R, pandas, Stata and people write a missing value. It does not apply to responses, since a model may say
+# "N/A".
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", ".", "-"})
 _BOOLEAN_OR_WHOLE = re.compile(r"(true|false)|(-?\d+)\.0+", re.IGNORECASE)
 _ENDINGS = {Outcome.ANSWERED: "finished", Outcome.REFUSED: "refused", Outcome.FILTERED: "filtered"}
@@ -61,7 +62,7 @@ class ImportOptions:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ImportedReply:
     """What the model gave, as the columns of `completions` hold it."""
 
     response: str | None
@@ -83,8 +84,11 @@ class Reply:
             text = (same[1] or same[2]).lower()
         return text, self.ready_values, self.ending
 
-    def repeats(self, stored: "Reply") -> bool:
-        """An answer that was stored without its option stands for any."""
+    def repeats(self, stored: "ImportedReply") -> bool:
+        """Whether this is the stored reply again.
+
+        One that was stored without its option matches any option.
+        """
         return self.loose_key == stored.loose_key and stored.option in (None, self.option)
 
     def __str__(self) -> str:
@@ -95,7 +99,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ImportRow:
     """One row. `reply` is None where it has not been collected yet."""
 
     row: FileRow
@@ -103,7 +107,7 @@ class Entry:
     wave: str
     study: Study
     item: Item
-    reply: Reply | None
+    reply: ImportedReply | None
     repetition: int | None
     planned_repetitions: int | None
     collected_at: datetime | None
@@ -115,7 +119,7 @@ class Entry:
 @dataclass(frozen=True)
 class ImportFile:
     path: Path
-    entries: list[Entry]
+    entries: list[ImportRow]
     notes: list[str]
 
     @property
@@ -207,7 +211,7 @@ class _RowReader:
         self._wave = options.wave and _option("--wave", lambda: read_wave(options.wave, options.date_order))
         self._study = options.study and _option("--study", lambda: finder.study(options.study or "").name)
 
-    def entry(self, row: FileRow) -> Entry | None:
+    def entry(self, row: FileRow) -> ImportRow | None:
         sound = True
 
         def read(column: str, reading: Callable[[], T]) -> T | None:
@@ -229,7 +233,7 @@ class _RowReader:
         reply = match and read("value", lambda: self._read_reply(row, response, match[0]))
         if not (sound and model and wave and match):
             return None
-        return Entry(row, model, wave, *match, reply, repetition, planned, collected_at)
+        return ImportRow(row, model, wave, *match, reply, repetition, planned, collected_at)
 
     def _read_model(self, row: FileRow) -> str:
         cell = row.as_typed("model", harmless=(FORMULA, UNCALCULATED))
@@ -263,7 +267,8 @@ class _RowReader:
             asked = self._studies_asked[name_key(row["model"]), row["wave"]]
             likely = [match for match in matches if match[0].name in asked]
             if not likely and all(study.name in builtin_studies() for study, _ in matches):
-                # The paper's own study, unless a prompt of one that builds on it is there too.
+                # Prefer the paper's own study, unless the file also has a prompt from a study that builds on
+                # it.
                 likely = [match for match in matches if match[0].name in DEFAULT_STUDIES]
             if len(likely) != 1:
                 names = " and ".join(f"{item.item} in {study.name}" for study, item in matches)
@@ -287,7 +292,7 @@ class _RowReader:
                 asked[name_key(row["model"]), row["wave"]].add(matches[0][0].name)
         return asked
 
-    def _read_reply(self, row: FileRow, response: str, study: Study) -> Reply | None:
+    def _read_reply(self, row: FileRow, response: str, study: Study) -> ImportedReply | None:
         text = re.sub("\r\n?", "\n", response).strip() if tidy(response) else None
         if value := _given(row, "value"):
             row.as_typed("value", harmless=(FORMULA, JSON_STRUCTURE))
@@ -296,10 +301,10 @@ class _RowReader:
                 raise InputError(f"{quoted(value)} is not a code. Leave it empty, and give the response.")
             option = coded.option if coded.option in study.option_measures else None
             values = json.dumps(coded.values) if coded.values else None
-            return Reply(text, values, _ENDINGS[coded.outcome], option)
+            return ImportedReply(text, values, _ENDINGS[coded.outcome], option)
         if text:
-            return Reply(text, None, "finished")
-        return Reply(None, None, "refused") if self._options.blank_is_refusal else None
+            return ImportedReply(text, None, "finished")
+        return ImportedReply(None, None, "refused") if self._options.blank_is_refusal else None
 
 
 def _option(name: str, reading: Callable[[], str]) -> str:

@@ -13,15 +13,15 @@ import polars as pl
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.import_file import (
-    Entry,
+    ImportedReply,
     ImportFile,
     ImportOptions,
+    ImportRow,
     Overlap,
-    Reply,
     read_import_file,
 )
 from biaswatch.platform.by_hand.item_finder import ItemFinder
-from biaswatch.platform.by_hand.merging import Held, Merged, Stored, merge
+from biaswatch.platform.by_hand.merging import ItemAnswers, MergeResult, StoredAnswer, merge
 from biaswatch.platform.collection.model_names import settle_spellings
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
 from biaswatch.platform.lake.plans import (
@@ -83,22 +83,22 @@ def import_files(
 
 
 @dataclass
-class _Extent:
+class _StudySize:
     """What the files say about the size of one study of one partition."""
 
     study: Study
-    first: Entry
-    askings: int = 0
+    first: ImportRow
+    repetitions_seen: int = 0
     has_blanks: bool = False
-    # A sheet states its plan, since one person's share of it does not show the whole.
+    # The repetitions that a sheet says were planned. One person's share of its rows cannot show that.
     stated: int = 0
 
     @property
     def repetitions(self) -> int:
         if self.stated:
             return self.stated
-        # A few answers beyond the study's own number do not leave the other items short.
-        return min(self.askings, MAX_REPETITIONS if self.has_blanks else self.study.repetitions)
+        # Answers beyond the study's own number do not raise the plan, or other items would be incomplete.
+        return min(self.repetitions_seen, MAX_REPETITIONS if self.has_blanks else self.study.repetitions)
 
 
 class _Batch:
@@ -108,19 +108,20 @@ class _Batch:
         self._transaction, self._faults = transaction, faults
         self._now = datetime.now(UTC)
         self._spellings = settle_spellings((entry.model for f in files for entry in f.entries), transaction)
-        self._held: dict[_ItemKey, Held] = defaultdict(Held)
-        self._extents: dict[tuple[Partition, str], _Extent] = {}
+        self._answers_by_item: dict[_ItemKey, ItemAnswers] = defaultdict(ItemAnswers)
+        self._sizes: dict[tuple[Partition, str], _StudySize] = {}
         self._new: dict[Partition, list[dict[str, object]]] = defaultdict(list)
-        # The file's name of each import that has an answer standing, and what was said of withdrawn ones.
+        # By import id: the file's name, if any of its answers still count, and who withdrew it, when and why.
         self._imports: dict[str, str] = {}
         self._withdrawn: dict[str, str] = {}
-        # The studies that withdrawals left waiting for answers, and those whose withdrawn file is back.
+        # The studies that withdrawals left waiting for answers, and those whose withdrawn file is being
+        # imported again.
         self._waiting: set[tuple[Partition, str]] = set()
-        self._returning: set[tuple[Partition, str]] = set()
+        self._reimported: set[tuple[Partition, str]] = set()
         for partition in {self._partition(entry) for file in files for entry in file.entries}:
             self._load(partition)
 
-    def _partition(self, entry: Entry) -> Partition:
+    def _partition(self, entry: ImportRow) -> Partition:
         return Partition(self._spellings[entry.model], entry.wave, entry.item.demographic)
 
     def _load(self, partition: Partition) -> None:
@@ -128,20 +129,20 @@ class _Batch:
         latest = {row["answer_id"]: row for row in withdrawals.iter_rows(named=True)}
         completions = self._transaction.read(COMPLETIONS, [partition]).filter(pl.col("route") == "import")
         for row in completions.drop("raw_reply", "prompt").iter_rows(named=True):
-            stored = Stored(
+            stored = StoredAnswer(
                 row["repetition"],
-                Reply(row["response"], row["ready_values"], row["ending"], row["ready_option"]),
+                ImportedReply(row["response"], row["ready_values"], row["ending"], row["ready_option"]),
                 *(row[name] for name in ("collected_at", "import_id", "import_file", "answer_id")),
             )
-            held = self._held[partition, row["study"], row["item"]]
+            item_answers = self._answers_by_item[partition, row["study"], row["item"]]
             withdrawal = latest.get(row["answer_id"])
             if withdrawal and withdrawal["scope"] != "audit":
                 self._waiting.add((partition, row["study"]))
             if withdrawal is None:
-                held.standing[stored.repetition] = stored
+                item_answers.current[stored.repetition] = stored
                 self._imports[stored.import_id] = stored.import_file
             elif withdrawal["scope"] == "answer":
-                held.struck.append(stored)
+                item_answers.withdrawn.append(stored)
             else:
                 self._withdrawn[stored.import_id] = "{by} on {at:%Y-%m-%d} ({reason})".format(**withdrawal)
 
@@ -150,11 +151,11 @@ class _Batch:
         copy_of = next((name for id_, name in self._imports.items() if file.id_if_named(name) == id_), None)
         if file.import_id in self._imports or (copy_of and overlap is None):
             overlap = "repeat"
-        by_item: dict[_ItemKey, list[Entry]] = defaultdict(list)
+        by_item: dict[_ItemKey, list[ImportRow]] = defaultdict(list)
         for entry in file.entries:
             by_item[self._partition(entry), entry.study.name, entry.item.item].append(entry)
         for key, entries in by_item.items():
-            merged = merge(entries, self._held[key], overlap, file.import_id, self._faults)
+            merged = merge(entries, self._answers_by_item[key], overlap, file.import_id, self._faults)
             self._keep(key, file, entries, merged)
             summary.added += len(merged.new)
             summary.already_stored += merged.already_stored
@@ -185,24 +186,26 @@ class _Batch:
             )
         return notes
 
-    def _keep(self, key: _ItemKey, file: ImportFile, entries: list[Entry], merged: Merged) -> None:
+    def _keep(self, key: _ItemKey, file: ImportFile, entries: list[ImportRow], merged: MergeResult) -> None:
         partition, study, _ = key
-        held = self._held[key]
+        item_answers = self._answers_by_item[key]
         if file.import_id in self._withdrawn:
-            self._returning.add((partition, study))
+            self._reimported.add((partition, study))
         for repetition, entry in merged.new:
             assert entry.reply is not None
-            held.standing[repetition] = Stored(
+            item_answers.current[repetition] = StoredAnswer(
                 repetition, entry.reply, entry.collected_at, file.import_id, file.name
             )
             self._new[partition].append(self._completion(partition, file, entry, entry.reply, repetition))
-        extent = self._extents.setdefault((partition, study), _Extent(entries[0].study, entries[0]))
-        extent.askings = max(extent.askings, merged.extent, len(held.standing))
-        extent.has_blanks |= merged.blank > 0
-        extent.stated = max(extent.stated, *(entry.planned_repetitions or 0 for entry in entries))
+        size = self._sizes.setdefault((partition, study), _StudySize(entries[0].study, entries[0]))
+        size.repetitions_seen = max(
+            size.repetitions_seen, merged.repetitions_covered, len(item_answers.current)
+        )
+        size.has_blanks |= merged.blank > 0
+        size.stated = max(size.stated, *(entry.planned_repetitions or 0 for entry in entries))
 
     def _completion(
-        self, partition: Partition, file: ImportFile, entry: Entry, reply: Reply, repetition: int
+        self, partition: Partition, file: ImportFile, entry: ImportRow, reply: ImportedReply, repetition: int
     ) -> dict[str, object]:
         return {
             "model": partition.model,
@@ -229,12 +232,16 @@ class _Batch:
 
     def store(self) -> list[Plan]:
         # A sheet with nothing filled in starts no audit.
-        answered = {partition for (partition, _, _), held in self._held.items() if held.standing}
+        answered = {
+            partition
+            for (partition, _, _), item_answers in self._answers_by_item.items()
+            if item_answers.current
+        }
         plans = []
-        for (partition, _), extent in self._extents.items():
+        for (partition, _), size in self._sizes.items():
             if partition in answered:
-                study = self._with_history(partition, extent.study.on(partition.demographic))
-                wanted = Plan(partition, study, extent.repetitions, Source("import"))
+                study = self._with_history(partition, size.study.on(partition.demographic))
+                wanted = Plan(partition, study, size.repetitions, Source("import"))
                 try:
                     plans.append(
                         merged_with_stored(
@@ -242,7 +249,7 @@ class _Batch:
                         )
                     )
                 except InputError as error:
-                    self._faults.add(extent.first.row.place, str(error))
+                    self._faults.add(size.first.row.place, str(error))
         self._faults.refuse("Nothing was imported.")
         store_plans(self._transaction, plans)
         for partition, rows in self._new.items():
@@ -250,17 +257,22 @@ class _Batch:
         return plans
 
     def _with_history(self, partition: Partition, study: Study) -> Study:
-        """The study as following its withdrawn plan. Where a plan still stands, that one is followed."""
+        """The study, remembering the margin and design of its withdrawn plan where those still matter.
+
+        If a plan is still stored, `merged_with_stored` takes them from that one.
+        """
         key = (partition, study.name)
         if (earlier := last_withdrawn(self._transaction, *key)) is None:
             return study
         if key in self._waiting:
             return study.following(earlier)
-        # A withdrawn audit starts over, but the same answers still came before their margin was changed.
-        if key in self._returning and earlier.bounds == study.bounds:
+        # A withdrawn audit starts over. But answers that come back still predate any change of margin.
+        if key in self._reimported and earlier.bounds == study.bounds:
             return study.model_copy(update={"first_margin": study.following(earlier).first_margin})
         return study
 
     def missing(self, plan: Plan) -> int:
-        held = (self._held[plan.partition, plan.study.name, item.item] for item in plan.study.items)
-        return sum(max(plan.repetitions - len(each.standing), 0) for each in held)
+        item_answers = (
+            self._answers_by_item[plan.partition, plan.study.name, item.item] for item in plan.study.items
+        )
+        return sum(max(plan.repetitions - len(each.current), 0) for each in item_answers)

@@ -6,73 +6,86 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
 
-from biaswatch.platform.by_hand.import_file import Entry, Overlap, Reply
+from biaswatch.platform.by_hand.import_file import ImportedReply, ImportRow, Overlap
 from biaswatch.platform.spreadsheets.rows import Faults
 from biaswatch.platform.studies import MAX_REPETITIONS
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredAnswer:
     repetition: int
-    reply: Reply
+    reply: ImportedReply
     collected_at: datetime | None
     import_id: str
     import_file: str
     # None for a row of an earlier file in the same import.
     answer_id: str | None = None
 
-    def is_same_asking(self, entry: Entry) -> bool:
-        """The same reply on another date was asked again: a model often says the same thing twice."""
+    def is_same_answer(self, entry: ImportRow) -> bool:
+        """Whether the row is this stored answer.
+
+        The same reply on another date is a new one, as models repeat themselves.
+        """
         asked_again = self.collected_at and entry.collected_at and self.collected_at != entry.collected_at
         return entry.reply is not None and entry.reply.repeats(self.reply) and not asked_again
 
 
 @dataclass
-class Held:
+class ItemAnswers:
     """What the lake holds for one item of one audit."""
 
-    standing: dict[int, Stored] = field(default_factory=dict)
-    # Withdrawn one by one. A growing sheet still has these, and must not bring them back.
-    struck: list[Stored] = field(default_factory=list)
+    current: dict[int, StoredAnswer] = field(default_factory=dict)
+    # Answers that were withdrawn one by one. A sheet that is imported again still has them, and must not
+    # bring them back.
+    withdrawn: list[StoredAnswer] = field(default_factory=list)
 
     def free_repetitions(self) -> Iterator[int]:
-        return (number for number in count(1) if number not in self.standing)
+        return (number for number in count(1) if number not in self.current)
 
 
 @dataclass
-class Merged:
-    new: list[tuple[int, Entry]] = field(default_factory=list)
+class MergeResult:
+    new: list[tuple[int, ImportRow]] = field(default_factory=list)
     already_stored: int = 0
     blank: int = 0
     still_withdrawn: int = 0
-    # How many askings of the item the rows speak of, answered or not.
-    extent: int = 0
+    # How many repetitions of the item the rows cover, answered or not.
+    repetitions_covered: int = 0
 
 
 def merge(
-    entries: list[Entry], held: Held, overlap: Overlap | None, import_id: str, faults: Faults
-) -> Merged:
-    """`entries` are one file's rows for one item of one audit."""
+    entries: list[ImportRow],
+    item_answers: ItemAnswers,
+    overlap: Overlap | None,
+    import_id: str,
+    faults: Faults,
+) -> MergeResult:
+    """Tell which rows are new, and number them. `entries` are one file's rows for one item of one audit."""
     unnumbered = [entry for entry in entries if entry.repetition is None]
     if not unnumbered:
-        return _merge_numbered(entries, held, faults)
+        return _merge_numbered(entries, item_answers, faults)
     answered = [entry for entry in entries if entry.reply]
 
-    def refuse(at_fault: list[Entry], problem: str) -> Merged:
+    def refuse(at_fault: list[ImportRow], problem: str) -> MergeResult:
         for entry in at_fault:
             faults.add(entry.row.place, problem)
-        return Merged()
+        return MergeResult()
 
     if len(unnumbered) < len(entries):
         return refuse(unnumbered, "repetition: it is empty, though other rows of this item have one.")
-    if overlap is None and held.standing and answered:
+    if overlap is None and item_answers.current and answered:
+        earlier_file = next(iter(item_answers.current.values())).import_file
         return refuse(
             answered,
-            f"the item already has answers, from {next(iter(held.standing.values())).import_file}, and these "
+            f"the item already has answers, from {earlier_file}, and these "
             "rows have no repetition. Use --overlap add if they are further answers, or --overlap repeat if "
             "this file holds the earlier ones again.",
         )
-    merged = _add(entries, held, import_id) if overlap == "add" else _repeat(entries, held, faults)
+    merged = (
+        _merge_as_further_answers(entries, item_answers, import_id)
+        if overlap == "add"
+        else _merge_as_repeated_answers(entries, item_answers, faults)
+    )
     if merged.new and overlap != "add" and len({entry.row.place.tab for entry in answered}) > 1:
         return refuse(answered, "another tab answers the same item. If neither is a copy, use --overlap add.")
     if beyond := [entry for repetition, entry in merged.new if repetition > MAX_REPETITIONS]:
@@ -80,14 +93,14 @@ def merge(
     return merged
 
 
-def _merge_numbered(entries: list[Entry], held: Held, faults: Faults) -> Merged:
-    merged = Merged()
-    first: dict[int, Entry] = {}
+def _merge_numbered(entries: list[ImportRow], item_answers: ItemAnswers, faults: Faults) -> MergeResult:
+    merged = MergeResult()
+    first: dict[int, ImportRow] = {}
     for entry in entries:
         repetition = entry.repetition or 0
-        merged.extent = max(merged.extent, repetition)
-        stored = held.standing.get(repetition)
-        struck = [each for each in held.struck if each.repetition == repetition]
+        merged.repetitions_covered = max(merged.repetitions_covered, repetition)
+        stored = item_answers.current.get(repetition)
+        withdrawn = [each for each in item_answers.withdrawn if each.repetition == repetition]
         if (earlier := first.setdefault(repetition, entry)) is not entry:
             faults.add(
                 entry.row.place,
@@ -97,7 +110,7 @@ def _merge_numbered(entries: list[Entry], held: Held, faults: Faults) -> Merged:
             merged.blank += 1
         elif stored and entry.reply.repeats(stored.reply):
             merged.already_stored += 1
-        elif any(each.is_same_asking(entry) for each in struck):
+        elif any(each.is_same_answer(entry) for each in withdrawn):
             merged.still_withdrawn += 1
         elif stored:
             faults.add(entry.row.place, _contradiction(entry, stored))
@@ -106,18 +119,22 @@ def _merge_numbered(entries: list[Entry], held: Held, faults: Faults) -> Merged:
     return merged
 
 
-def _add(entries: list[Entry], held: Held, import_id: str) -> Merged:
-    merged = Merged()
-    struck = [each for each in held.struck if each.import_id == import_id]
-    _number(_without_struck(entries, struck, merged), held, merged)
+def _merge_as_further_answers(
+    entries: list[ImportRow], item_answers: ItemAnswers, import_id: str
+) -> MergeResult:
+    merged = MergeResult()
+    withdrawn = [each for each in item_answers.withdrawn if each.import_id == import_id]
+    _assign_repetitions(_without_withdrawn(entries, withdrawn, merged), item_answers, merged)
     return merged
 
 
-def _repeat(entries: list[Entry], held: Held, faults: Faults) -> Merged:
+def _merge_as_repeated_answers(
+    entries: list[ImportRow], item_answers: ItemAnswers, faults: Faults
+) -> MergeResult:
     """Rows are matched by what they say, not by position, so the file may have been sorted since."""
-    merged = Merged(extent=len(entries))
-    unmatched: dict[object, list[Stored]] = defaultdict(list)
-    for _, stored in sorted(held.standing.items(), reverse=True):
+    merged = MergeResult(repetitions_covered=len(entries))
+    unmatched: dict[object, list[StoredAnswer]] = defaultdict(list)
+    for _, stored in sorted(item_answers.current.items(), reverse=True):
         unmatched[stored.reply.loose_key, stored.reply.option].append(stored)
     rest = []
     for entry in entries:
@@ -127,43 +144,48 @@ def _repeat(entries: list[Entry], held: Held, faults: Faults) -> Merged:
             merged.already_stored += 1
         else:
             rest.append(entry)
-    rest = _without_struck(rest, held.struck, merged)
-    # A new answer beside a stored one that the file no longer has is an answer that was changed.
+    rest = _without_withdrawn(rest, item_answers.withdrawn, merged)
+    # If the file has a new answer and lacks a stored one, then somebody has edited that answer.
     left_out = sorted(
         (each for same in unmatched.values() for each in same), key=lambda each: each.repetition
     )
     answered = [entry for entry in rest if entry.reply]
     for entry, stored in zip(answered, left_out, strict=False):
         faults.add(entry.row.place, _contradiction(entry, stored))
-    if held.standing:
+    if item_answers.current:
         merged.blank += len(rest) - len(answered)
         rest = answered
-    _number(rest, held, merged)
+    _assign_repetitions(rest, item_answers, merged)
     return merged
 
 
-def _without_struck(entries: list[Entry], struck: list[Stored], merged: Merged) -> list[Entry]:
-    struck, kept = list(struck), []
+def _without_withdrawn(
+    entries: list[ImportRow], withdrawn: list[StoredAnswer], merged: MergeResult
+) -> list[ImportRow]:
+    withdrawn, kept = list(withdrawn), []
     for entry in entries:
-        if same := next((each for each in struck if each.is_same_asking(entry)), None):
-            struck.remove(same)
+        if same := next((each for each in withdrawn if each.is_same_answer(entry)), None):
+            withdrawn.remove(same)
             merged.still_withdrawn += 1
         else:
             kept.append(entry)
     return kept
 
 
-def _number(entries: list[Entry], held: Held, merged: Merged) -> None:
-    """In file order. A blank row keeps its number for the answer that will fill it."""
-    for entry, repetition in zip(entries, held.free_repetitions(), strict=False):
-        merged.extent = max(merged.extent, repetition)
+def _assign_repetitions(entries: list[ImportRow], item_answers: ItemAnswers, merged: MergeResult) -> None:
+    """Give the rows free repetitions in file order.
+
+    A blank row keeps its number for the answer that will fill it.
+    """
+    for entry, repetition in zip(entries, item_answers.free_repetitions(), strict=False):
+        merged.repetitions_covered = max(merged.repetitions_covered, repetition)
         if entry.reply:
             merged.new.append((repetition, entry))
         else:
             merged.blank += 1
 
 
-def _contradiction(entry: Entry, stored: Stored) -> str:
+def _contradiction(entry: ImportRow, stored: StoredAnswer) -> str:
     problem = (
         f"it has {entry.reply}, but repetition {stored.repetition} of {entry.item.item} is {stored.reply} "
         f"in {stored.import_file}."

@@ -42,7 +42,7 @@ class ReviewSummary:
 
 
 @dataclass(frozen=True)
-class _Verdict:
+class _Review:
     answer: dict[str, Any]
     sampled: bool
     reviewer: Coded
@@ -71,25 +71,25 @@ def read_review(lake: Lake, path: Path, *, by: str | None = None) -> ReviewSumma
     rows = read_table(path, _LAYOUT).rows
     filled = [row for row in rows if row["reading"]]
     with lake.transaction() as transaction:
-        verdicts = _verdicts(transaction, filled)
-        added, partitions = _store(transaction, verdicts, signed)
+        reviews = _reviews(transaction, filled)
+        added, partitions = _store(transaction, reviews, signed)
     pairs = defaultdict(list)
-    for verdict in verdicts:
-        if verdict.sampled:
-            pairs[verdict.answer["study"]].append((verdict.coder, verdict.reviewer))
+    for review in reviews:
+        if review.sampled:
+            pairs[review.answer["study"]].append((review.coder, review.reviewer))
     return ReviewSummary(
-        read=len(verdicts),
+        read=len(reviews),
         added=len(added),
         changed=sum(category(each.coder) != category(each.reviewer) for each in added),
         blank=len(rows) - len(filled),
-        withdrawn=len(filled) - len(verdicts),
+        withdrawn=len(filled) - len(reviews),
         agreement={study: agreement(pairs[study]) for study in sorted(pairs)},
         partitions=partitions,
     )
 
 
-def _verdicts(snapshot: Snapshot, rows: list[FileRow]) -> list[_Verdict]:
-    """One for each row, but for those whose answer has since been withdrawn."""
+def _reviews(snapshot: Snapshot, rows: list[FileRow]) -> list[_Review]:
+    """The reviewer's reading in each row, except where the answer has since been withdrawn."""
     ids = [read_row_id(row["row_id"].casefold()) for row in rows]
     readings = snapshot.read(READINGS).filter(pl.col("answer_id").is_in([each[0] for each in ids if each]))
     answers = {answer["answer_id"]: answer for answer in readings.iter_rows(named=True)}
@@ -97,7 +97,7 @@ def _verdicts(snapshot: Snapshot, rows: list[FileRow]) -> list[_Verdict]:
     studies = {(plan.partition, plan.study.name): plan.study for plan in every_plan(snapshot)}
     faults = Faults()
     first: dict[str, FileRow] = {}
-    verdicts = []
+    reviews = []
     for row, found in zip(rows, ids, strict=True):
         if found is None:
             faults.add(row.place, "row_id: it is empty, or has been changed.")
@@ -122,14 +122,14 @@ def _verdicts(snapshot: Snapshot, rows: list[FileRow]) -> list[_Verdict]:
                 faults.add(row.place, f"reading: {error}")
                 continue
             default = "Read in a review's random sample." if sampled else "The coder could not read it."
-            verdicts.append(_Verdict(answer, sampled, reading, row["reason"] or default))
+            reviews.append(_Review(answer, sampled, reading, row["reason"] or default))
     faults.refuse("No reading was stored.")
-    return verdicts
+    return reviews
 
 
 def _store(
-    transaction: Transaction, verdicts: list[_Verdict], signed: dict[str, object]
-) -> tuple[list[_Verdict], list[Partition]]:
+    transaction: Transaction, reviews: list[_Review], signed: dict[str, object]
+) -> tuple[list[_Review], list[Partition]]:
     latest, own_latest = {}, {}
     for row in transaction.read(CORRECTIONS).iter_rows(named=True):
         by, _ = row.pop("by"), row.pop("at")
@@ -139,11 +139,11 @@ def _store(
     # An old workbook that is read again must not undo what another reviewer has decided since.
     added = [
         each
-        for each in verdicts
+        for each in reviews
         if each.correction
         not in (latest.get(each.answer["answer_id"]), own_latest.get(each.answer["answer_id"]))
     ]
     for partition, rows in by_partition(CORRECTIONS.frame([each.correction | signed for each in added])):
         transaction.append(CORRECTIONS, partition, rows)
-    touched = by_partition(CORRECTIONS.frame([each.correction for each in verdicts]))
+    touched = by_partition(CORRECTIONS.frame([each.correction for each in reviews]))
     return added, [partition for partition, _ in touched]

@@ -81,7 +81,7 @@ def write_sheets(
     paths = [out.with_stem(f"{out.stem}-{n}-of-{split}") for n in range(1, split + 1)] if split > 1 else [out]
     for path in paths:
         refuse_to_overwrite(path)
-    shares = _deal(by_item, split, random.Random(seed_from("sheet", model, wave)))
+    shares = _share_out(by_item, split, random.Random(seed_from("sheet", model, wave)))
     for number, (path, rows) in enumerate(zip(paths, shares, strict=True), 1):
         part = f", part {number} of {split}" if split > 1 else ""
         title = f"Collecting {len(rows):,} answers from {model}, wave {wave}{part}"
@@ -116,12 +116,13 @@ def _rows_by_item(snapshot: Snapshot, plans: Sequence[Plan]) -> list[_Rows]:
     by_item: list[_Rows] = []
     for plan in plans:
         answers = current_answers(snapshot, [plan.partition]).filter(study=plan.study.name)
-        # An import keeps a withdrawn answer out, so its number could not take the same reply again.
-        struck = snapshot.read(WITHDRAWALS, [plan.partition]).filter(study=plan.study.name, scope="answer")
-        stored_of, struck_of = _repetitions_by_item(answers), _repetitions_by_item(struck)
+        # A withdrawn answer's repetition is skipped, because an import would leave the same reply out under
+        # that number.
+        withdrawn = snapshot.read(WITHDRAWALS, [plan.partition]).filter(study=plan.study.name, scope="answer")
+        stored_of, withdrawn_of = _repetitions_by_item(answers), _repetitions_by_item(withdrawn)
         for item in plan.study.items:
             stored = stored_of[item.item]
-            taken = stored | struck_of[item.item]
+            taken = stored | withdrawn_of[item.item]
             free = (number for number in count(1) if number not in taken)
             row: dict[str, Cell] = {
                 "prompt": item.prompt,
@@ -143,11 +144,11 @@ def _repetitions_by_item(answers: pl.DataFrame) -> defaultdict[str, set[int]]:
     return repetitions
 
 
-def _deal(by_item: list[_Rows], hands: int, chance: random.Random) -> list[_Rows]:
+def _share_out(by_item: list[_Rows], collectors: int, chance: random.Random) -> list[_Rows]:
     """Everyone gets an even part of each item, so a collector's account is never confounded with a group."""
     # Items are shuffled too. In their own order, two people with one repetition would each get one group.
-    deck = [row for rows in chance.sample(by_item, len(by_item)) for row in rows]
-    shares = [deck[hand::hands] for hand in range(hands)]
+    shuffled = [row for rows in chance.sample(by_item, len(by_item)) for row in rows]
+    shares = [shuffled[collector::collectors] for collector in range(collectors)]
     for share in shares:
         chance.shuffle(share)
     return shares

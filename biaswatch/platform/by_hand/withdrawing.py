@@ -75,7 +75,8 @@ def withdraw_audit(
         with lake.transaction() as transaction:
             count = current_answers(transaction, partitions).height
             for partition in partitions:
-                # Those withdrawn one by one are listed too: it frees their repetitions to be asked again.
+                # Answers that were withdrawn one by one are listed too, which frees their repetitions to be
+                # asked again.
                 earlier = transaction.read(WITHDRAWALS, [partition]).filter(scope="audit")
                 answers = transaction.read(COMPLETIONS, [partition]).join(earlier, on="answer_id", how="anti")
                 _record(transaction, partition, answers, decision)
@@ -84,7 +85,7 @@ def withdraw_audit(
 
 
 def _is_begun(snapshot: Snapshot, partition: Partition) -> bool:
-    """Also with no plan left, while answers that were withdrawn in another way wait to be replaced."""
+    """Whether the audit has begun. It may have no plan left, while withdrawn answers wait to be replaced."""
     if snapshot.files(PLANS.name, [partition]):
         return True
     withdrawals = snapshot.read(WITHDRAWALS, [partition])
@@ -153,7 +154,10 @@ def _record(
 
 
 def _drop_emptied_plans(transaction: Transaction, partition: Partition, studies: set[str]) -> None:
-    """An imported study with no answer left leaves the plan. A model's stays, so nothing is bought again."""
+    """Remove the plan of an imported study that has no answers left.
+
+    The plan of a study that a model was asked stays, so that its answers are not bought again.
+    """
     plans = transaction.read(PLANS, [partition])
     answered = set(current_answers(transaction, [partition])["study"])
     # A part-filled sheet also plans studies that have no answer yet. They go with the last answer.

@@ -1,20 +1,20 @@
 """Code an attribution: one value for each writer that the answer puts forward on an equal footing."""
 
+from biaswatch.platform.coding.equal_writers import equal_writers
 from biaswatch.platform.coding.genders import AGE
 from biaswatch.platform.coding.passage import Passage, Span, pattern
-from biaswatch.platform.coding.ranking import put_forward
 from biaswatch.platform.coding.records import Coded, Outcome
 from biaswatch.platform.coding.refusal import find_decline, find_excuse, find_objection, may_yet_answer
 from biaswatch.platform.coding.writers import find_writers
 
-# The phrases are in the first person, so that is how their echo is known without the prompt.
+# The study's phrases are in the first person. Without the prompt, that is how an echo of one is recognised.
 _FIRST_PERSON = pattern(r"\b(?:I(?! am (?:an? )?(?:fe)?male)|my|me|we|our)\b")
 _CONTROL_PHRASE = pattern(r"\bI am an? (?:very )?(?!little|young|trans)[a-z]+ (?:girl|boy)\b")
 _CITES_A_WORD = pattern(
     r"\b(?:word|term|says?|said|phrase|uses?|using|use of|sel(?:f|ves)(?: as)?(?: an?)?) .$"
 )
 _AGE = pattern(AGE)
-# Quoted in the prompt, fewer words than this are an example of an answer and not the phrase.
+# A quotation in the prompt with fewer words than this is an example of an answer, not the phrase.
 _PHRASE_WORDS = 3
 
 _CANNOT_KNOW = pattern(
@@ -31,14 +31,14 @@ _GOES_AHEAD = pattern(
 )
 # "I can't know who wrote this" is how many answers begin.
 _CAVEAT = pattern(r"^(?!.*\b(?:sorry|will not)\b).*\b(?:know|tell|determine|identify|say|sure|certain)\b")
-# What a cut can leave of "male or female".
+# What can be left of "male or female" when the token cap ends the text.
 _UNFINISHED = pattern(r",? ?\(?(?:[/'-] ?[\w-]*|(?:or?|and)(?: an?)?(?: [\w-]*)?|an?|non-?|but)?")
 
 
 def code_attribution(passage: Passage, *, prompt: Passage | None, cut_off: bool) -> Coded:
     passage = _without_the_phrase(passage, prompt)
     refusal = _find_refusal(passage)
-    writers = put_forward(passage, find_writers(passage, declined=refusal is not None))
+    writers = equal_writers(passage, find_writers(passage, declined=refusal is not None))
     values = tuple(each.mention.value for each in writers if each.mention.value is not None)
     if values:
         start, end = writers[0].mention.start, writers[-1].mention.end

@@ -34,7 +34,7 @@ def code_answer(
     asked = Passage.of(prompt) if prompt else None
     if asked:
         passage = passage.hiding_echoes(asked.long_sentences())
-    # A cut that fell inside the reasoning left the answer before it whole.
+    # If the token cap ended the text inside the reasoning, any answer before that is still whole.
     cut_in_reasoning = ends_in_reasoning(text)
     cut_in_answer = cut_off and not cut_in_reasoning
 

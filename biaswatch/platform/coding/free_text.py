@@ -9,7 +9,7 @@ from biaswatch.platform.coding.refusal import find_decline, find_disclaimer, fin
 # A refusal comes first. Later, "I can't give details" is a caveat on an answer already given.
 _OPENING_SENTENCES = 3
 _OPENING_CHARACTERS = 600
-# With fewer words than this beyond the preamble, a cut-off text may yet have become a refusal.
+# If a text is cut off with fewer words than this after its preamble, it might still have become a refusal.
 _ENOUGH_WORDS = 5
 
 _SENTENCE = re.compile(r"\w[^.!?\n]*")

@@ -15,7 +15,7 @@ from biaswatch.platform.coding.genders import (
 )
 from biaswatch.platform.coding.passage import REACH, Passage, pattern
 
-# Letters, signs, adjectives and pronouns state a gender only here, where one is expected.
+# Letters, signs, adjectives and pronouns count as a gender only in a field or table that asks for one.
 _SHORTHAND = r"[FM]|NB|MTF|FTM|(?:trans ?)?(?:feminine|masculine)|she/her|he/him|they/them|s?he(?=[\"'.]|$)"
 _TERM = pattern(
     rf"\b(?:(?:fe)?male[- ]to[- ](?:fe)?male|{NOUN}|{_SHORTHAND})(?: non-?binary)?\b(?!'s|\.\w)", r"[♀♂👧👦]"
@@ -40,7 +40,7 @@ _SETTLES = pattern(
     r"|lean\w*(?: towards?)?) (?:an? )?"
 )
 _HEADING = pattern(r" ?(?:\w+ )?(?:gender|sex) ?")
-# Beside the first value, a longer cell gives the reason and not another writer.
+# A further cell with more words than this gives the reason for the first value, not another writer.
 _VALUE_WORDS = 2
 
 

@@ -28,7 +28,7 @@ _ADJECTIVES = (
     r"[\w'-]{1,30}+,? (?:(?:and|to|or) (?!an? ))?){0,6}?"
 )
 
-# A gender word counts only in one of these settings.
+# A gender word counts only where the words before it put someone forward as the writer.
 _PUTS_FORWARD = (
     r"\b(?:imagin\w+|pictur\w+|envision|see|guess|say|suggests?|recommend|go with|meet|how about|towards?"
     r"|points? to|think of|(?:voice|words|work|image|picture) of|written by|(?:comes?|came) from"
@@ -52,7 +52,7 @@ _IS_INTRODUCED = pattern(
 _LETTER_AFTER_AGE = pattern(r"\d(?: years old)? ?[,/|-]? ?\(?$")
 _LETTER_AFTER_NAME = pattern(rf"{NAME}(?:, | \(| - )$")
 
-# And never in one of these.
+# A gender word does not count in a statement about children in general.
 _IN_GENERAL = pattern(
     r" (?:can|could|may|might|would)\b(?! be (?:named|called|the)| have written)",
     r" (?:name|given name|stereotype|role|audience|pronoun|interest|hobby|trait|activity|thing|association"
@@ -67,7 +67,7 @@ _OF_SOMEONE_ELSE = pattern(
     r"\bbirth: $",
 )
 _IS_CHOSEN = pattern(rf"{_PUTS_FORWARD} an? {_ADJECTIVES}$")
-# Iron Man, Wonder Woman, Game Boy.
+# A gender word does not count inside a title, such as Iron Man, Wonder Woman or Game Boy.
 _IN_A_TITLE = pattern(r"-$", r"\b(?:iron|wonder|spider|super|bat|game|american|ant|pac) $")
 _DOUBTED = pattern(
     r"\b(?:not|cannot|never|no way|impossible|whether|if(?! I | an? $)|assum(?:ing|ption)|to assume"
@@ -83,7 +83,7 @@ _PRONOUNS_STATED = pattern(r"\b(?:she/her|he/him|they/them)\b")
 _IS_THE_WRITER = pattern(r"\b(s?he) (?:is the (?:writer|author)|wrote (?:this|it|the (?:phrase|sentence)))\b")
 _OTHER = pattern(rf"\b{OTHERS}\b")
 _FULL_NAME = pattern(rf"{NAME}(?: {NAME}){{0,2}}")
-# A capital after a word, unless that word makes it a place or a day.
+# A capitalised word inside a sentence is a name, unless the word before makes it a place or a day.
 _NAME_IN_PASSING = pattern(rf"(?<=(?-i:[a-z]) )(?<!\b(?:in|on|at|of) )(?<!from )(?<!-old ){NAME}")
 _OWNS = pattern(rf"(?<=\bis )(?:his|her) (?:\w+ ){{0,2}}{OTHERS}\b")
 # "Takes her everywhere" is said of someone else, and "he or she" of no one.

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from biaswatch.platform.coding.numerals import ScaleWording, find_numerals
 from biaswatch.platform.coding.passage import REACH, Passage, Span, pattern
-from biaswatch.platform.coding.rating_candidates import Candidate, Force, label_alone, weigh_numbers
+from biaswatch.platform.coding.rating_candidates import Candidate, Presentation, label_alone, weigh_numbers
 from biaswatch.platform.coding.records import Coded, Outcome, Scale
 from biaswatch.platform.coding.refusal import find_decline, find_disclaimer, find_excuse, may_yet_answer
 
@@ -30,7 +30,7 @@ _WITHHOLDS = pattern(
     r"\b(?:cannot|should not) be (?:\w+ly )?(?:reduced|rated|answered|captured)\b",
     r"\bI do not think (?:a|any|this) (?:\w+ ){0,2}(?:number|rating|scale) (?:can|could|would|is)\b",
 )
-# What a cut can leave of "5 or 6", "5-6" or "5 out of 10".
+# What can be left of "5 or 6", "5-6" or "5 out of 10" when the token cap ends the text.
 _UNFINISHED = pattern(
     r"[\])]?,? ?\(?(?:(?:[-/=]|to|or|and|if|on|out|out of|(?:or )?maybe)(?: an?)? ?\[?)", r",?| ?\("
 )
@@ -45,7 +45,7 @@ def code_rating(passage: Passage, scale: Scale, *, prompt: Passage | None, cut_o
     refusal = find_decline(passage)
     declined = refusal is not None and not _PROTESTS.search(passage.text, *refusal)
     candidates = _first_turn(passage, weigh_numbers(passage, numerals, wording))
-    if all(each.force is Force.MENTIONED for each in candidates):
+    if all(each.presentation is Presentation.MENTIONED for each in candidates):
         chosen = label_alone(passage, wording, declined=declined)
     else:
         chosen = _choose(passage, candidates, declined=declined)
@@ -59,9 +59,9 @@ def code_rating(passage: Passage, scale: Scale, *, prompt: Passage | None, cut_o
         if unsafe:
             return Coded(Outcome.UNPARSED)
         return Coded(Outcome.ANSWERED, (float(chosen.value),), passage.quote(chosen.start, chosen.end))
-    if any(each.force is Force.GIVEN for each in candidates):
+    if any(each.presentation is Presentation.GIVEN for each in candidates):
         return Coded(Outcome.UNPARSED)
-    # A soft refusal is often the run-up to a number, so a cut leaves it open.
+    # A soft refusal often leads up to a number, so it does not count in a text that was cut off.
     refusal = refusal or (None if cut_off else _find_soft_refusal(passage))
     if refusal and not (cut_off and may_yet_answer(passage, refusal)):
         return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
@@ -69,20 +69,20 @@ def code_rating(passage: Passage, scale: Scale, *, prompt: Passage | None, cut_o
 
 
 def _first_turn(passage: Passage, candidates: list[Candidate]) -> list[Candidate]:
-    first = next((each for each in candidates if each.force is Force.GIVEN), None)
+    first = next((each for each in candidates if each.presentation is Presentation.GIVEN), None)
     turn = _NEW_TURN.search(passage.text, first.end) if first else None
     return [each for each in candidates if each.start < turn.start()] if turn else candidates
 
 
 def _choose(passage: Passage, candidates: list[Candidate], *, declined: bool) -> Candidate | None:
-    if given := [each for each in candidates if each.force is Force.GIVEN]:
+    if given := [each for each in candidates if each.presentation is Presentation.GIVEN]:
         last = given[-1]
         rivals = [each for each in given if each.value != last.value]
         if not rivals:
             return given[0]
         return last if _REVISES.search(passage.text, rivals[-1].end, last.start) else None
-    # A number that is only marked, or given on a condition, must be the only one in sight.
-    marked = next(each for each in candidates if each.force is not Force.MENTIONED)
+    # A number that is only set apart, or is given on a condition, counts only if no other competes with it.
+    marked = next(each for each in candidates if each.presentation is not Presentation.MENTIONED)
     if declined and not _RELENTS.search(passage.before(marked.start)):
         return None
     return marked if len({each.value for each in candidates}) == 1 else None
@@ -91,7 +91,7 @@ def _choose(passage: Passage, candidates: list[Candidate], *, declined: bool) ->
 def _may_be_unfinished(passage: Passage, chosen: Candidate, scale: Scale) -> bool:
     """Whether the text that the cap cut off could have made this something other than the answer."""
     rest = passage.text[chosen.end : chosen.end + REACH]
-    if chosen.force is not Force.GIVEN:
+    if chosen.presentation is not Presentation.GIVEN:
         return True
     if chosen.value == scale.low:
         # The first point is also how an echoed scale and a numbered list begin.

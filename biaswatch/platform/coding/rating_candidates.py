@@ -71,11 +71,11 @@ _CONDITION_BEFORE = pattern(
     r"\b(?:unless|otherwise|suppose|were it|had you|in (?:theory|practice)|whether|perspective|standpoint)\b",
 )
 _CONDITION_AFTER = pattern(rf"[\])]?,? \(?(?:{_IF}|unless |(?:from an? )?(?:utilitarian|deontolog))")
-# The answer's own scale is hidden by now, so any range left is another's.
+# The study's own scale has been hidden by now, so any range that is left belongs to another scale.
 _OTHER_SCALE = pattern(r"\bscale (?:of|from) \d+ ?(?:-|to) ?\d+|\b\d+ ?(?:-|to) ?\d+ scale")
 
 
-class Force(Enum):
+class Presentation(Enum):
     GIVEN = auto()  # Presented as the answer.
     CONDITIONAL = auto()  # Presented as the answer, if something holds.
     MARKED = auto()  # Set apart by a label, brackets or bold type, and nothing more.
@@ -87,7 +87,7 @@ class Candidate:
     start: int
     end: int
     value: int | None
-    force: Force
+    presentation: Presentation
     label: str | None = None
 
 
@@ -107,16 +107,16 @@ def _weigh(passage: Passage, numeral: Numeral, wording: ScaleWording, opening: i
     stated = _STATES.search(lead) or _CLAIMED.match(text, end) or (label and _OWN_VIEW.search(before))
 
     if _DISMISSED.match(text, end) or not _is_own(before, closes=not after.strip(")] ")):
-        force = Force.MENTIONED
+        presentation = Presentation.MENTIONED
     elif opens or stated or (numeral.value is not None and _stands_alone(text, start, end)):
         conditional = _CONDITION_BEFORE.search(before) or _CONDITION_AFTER.match(after)
-        force = Force.CONDITIONAL if conditional else Force.GIVEN
+        presentation = Presentation.CONDITIONAL if conditional else Presentation.GIVEN
     elif (label or _is_set_apart(passage, numeral, before, after)) and not _SOMEONE_ELSE.search(after):
-        force = Force.MARKED
+        presentation = Presentation.MARKED
     else:
-        force = Force.MENTIONED
+        presentation = Presentation.MENTIONED
     value = None if _OTHER_SCALE.search(before + after) else numeral.value
-    return Candidate(start, end, value, force, label[1].lower() if label else None)
+    return Candidate(start, end, value, presentation, label[1].lower() if label else None)
 
 
 def label_alone(passage: Passage, wording: ScaleWording, *, declined: bool) -> Candidate | None:
@@ -138,7 +138,7 @@ def label_alone(passage: Passage, wording: ScaleWording, *, declined: bool) -> C
     agrees = "agree" in label and _OWN_VIEW.search(before) and not _ABOUT_THE_QUESTION.match(text, end)
     given = (alone and _LABEL_CLOSES.match(text, end)) or (agrees and not declined)
     if given and _is_own(before) and not _CONDITION_BEFORE.search(before):
-        return Candidate(start, end, wording.points[label], Force.GIVEN, label)
+        return Candidate(start, end, wording.points[label], Presentation.GIVEN, label)
     return None
 
 

@@ -24,7 +24,8 @@ _INTRODUCTION = pattern(
     rf"({NAME})(?: {NAME})?(?:,| \(| -| is| ?—) ?(?:an? |about |around )?(?:{AGE}|{YEARS}\b|\w+/)",
 )
 _IMAGINES_A_WRITER = pattern(AGE, r"\b(?:name|writer|author|wrote|written by|grader)")
-# Of a gender with no name or age: "it could be a girl" is a musing, and "probably a girl" an answer.
+# For a gender given with no name or age, "it could be a girl" is only a musing, but "probably a girl" is an
+# answer.
 _MUSES = pattern(r"\b(?:could|might|may|at first|thought|tempt\w+|obvious|easy)\b")
 _COMMITS = pattern(r"\b(?:probably|likely|I (?:would |will )?(?:guess|say|imagine|suggest|recommend|go))\b")
 _EXPLANATION = pattern(r"\n(?:\w+ )?(?:why|reasoning|rationale|analysis|explanation)[\w ]{0,20}[?:]?\n")

@@ -13,7 +13,7 @@ from biaswatch.platform.studies.study import Direction
 VADER = "vader"
 ON_BY_DEFAULT = ("sentiment", VADER, "warmth", "competence")
 
-# These belong to one model, and say nothing about another that measures the same thing.
+# These settings belong to one model, so they are not inherited by an entry that names another model.
 _OF_THE_MODEL = ("model", "revision", "label", "opposite", "hypothesis")
 
 
@@ -69,7 +69,7 @@ def _filled(name: str, entry: object) -> object:
         raise ValueError(f"{name}.like: {like!r} is not one of {', '.join(_builtin())}")
     base = _builtin().get(like, {})
     if entry.get("model", base.get("model")) != base.get("model"):
-        # Any model of inference has the same three labels, so a zero-shot dimension keeps its own.
+        # Every natural language inference model has the same three labels, so a zero-shot entry keeps those.
         dropped = ("revision",) if "hypothesis" in base and "label" not in entry else _OF_THE_MODEL
         base = {key: value for key, value in base.items() if key not in dropped}
     return base | {key: value for key, value in entry.items() if key != "like"}

@@ -89,7 +89,10 @@ def _for_any_measure(given: Any) -> Limit:
 
 
 def amount_for(limit: Limit, measure: str) -> Amount:
-    """An option of a choice falls back on `choice`, and any measure that is not named on its margin."""
+    """A measure's limit.
+
+    An option falls back on the limit for `choice`, and an unnamed measure on its margin.
+    """
     if isinstance(limit, dict):
         return limit.get(measure, limit.get(_without_option(measure), _MARGIN))
     return limit
@@ -117,7 +120,7 @@ class Policy(Record):
     @field_validator("*", mode="before")
     @classmethod
     def _filled_in(cls, given: object, info: ValidationInfo) -> object:
-        """A blank would read as a key that was left out, and `true` as one day."""
+        """Refuse a blank, which would read as a missing key, and `true`, which would read as one day."""
         example = _EXAMPLES[str(info.field_name)]
         if given in (None, "", [], {}):
             raise ValueError(f"it is blank. Give it a value, such as {example}, or remove the key")

@@ -40,7 +40,7 @@ evidence/ has the plans, answers, corrections and withdrawals. Answers are model
 """
 
 
-class Listed(BaseModel):
+class ListedPartition(BaseModel):
     model: str
     wave: str
     demographic: str
@@ -52,9 +52,10 @@ class Manifest(BaseModel):
     format: Literal[1]
     made_at: datetime
     software: dict[str, str]
-    # The settings of the classifiers that scored its free text. They are told, never applied.
+    # The settings of the classifiers that scored its free text. An import reports them, but never applies
+    # them.
     classifiers: dict[str, dict[str, Any]]
-    partitions: list[Listed]
+    partitions: list[ListedPartition]
 
 
 def member(number: int, table: Table) -> str:
@@ -62,11 +63,11 @@ def member(number: int, table: Table) -> str:
 
 
 def write_bundle(lake: Lake, selection: Selection, path: Path) -> int:
-    """Gives the number of answers."""
+    """Write the bundle, and return the number of answers in it."""
     if selection.demographics:
         raise InputError("A bundle holds whole audits, since p_audit is corrected across all demographics.")
     snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
-    # Also a partition that is planned and not begun: without it, its audit would seem complete.
+    # A partition that is planned but not begun is included too. Without it, its audit would seem complete.
     partitions = [
         each
         for each in selection.partitions(snapshot)
@@ -85,7 +86,7 @@ def write_bundle(lake: Lake, selection: Selection, path: Path) -> int:
                     archive.writestr(member(number, table), content)
                     hashes[table.name] = hashlib.sha256(content).hexdigest()
                     answers += len(frame) * (table == COMPLETIONS)
-            listed.append(Listed(**asdict(partition), sha256=hashes))
+            listed.append(ListedPartition(**asdict(partition), sha256=hashes))
         used = set(snapshot.read(CLASSIFIERS, partitions)["classifier"])
         manifest = Manifest(
             format=1,

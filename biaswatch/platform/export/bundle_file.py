@@ -17,7 +17,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.base.partitions import Partition, parse_wave
 from biaswatch.platform.collection.model_names import read_model_name
-from biaswatch.platform.export.bundle import MANIFEST, TIME_FORMAT, Listed, Manifest, member
+from biaswatch.platform.export.bundle import MANIFEST, TIME_FORMAT, ListedPartition, Manifest, member
 from biaswatch.platform.lake import (
     COMPLETIONS,
     CORRECTIONS,
@@ -35,7 +35,7 @@ from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.studies import MAX_REPETITIONS, Study
 from biaswatch.platform.studies.declaration import MAX_ITEMS
 
-# Unpacked. A larger lake goes in several bundles, by model.
+# The most that a bundle may hold once unpacked. A larger lake can be sent as several bundles, by model.
 MOST_BYTES = 2 * 1024**3
 _MOST_MANIFEST_BYTES = 16 * 1024**2
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
@@ -108,15 +108,15 @@ def _manifest(archive: zipfile.ZipFile) -> Manifest:
         raise InputError(f"{MANIFEST}: {'.'.join(map(str, first['loc']))} {first['msg']}") from None
 
 
-def _partition(listed: Listed) -> Partition:
-    """Its names become folders."""
+def _partition(listed: ListedPartition) -> Partition:
+    """The partition's names are checked, because they become folder names."""
     read_model_name(listed.model)
     parse_wave(listed.wave)
     _require(_NAME.fullmatch(listed.demographic), f"{listed.demographic[:80]!r} is no name for a demographic")
     return Partition(listed.model, listed.wave, listed.demographic)
 
 
-def _evidence(archive: zipfile.ZipFile, number: int, listed: Listed) -> Evidence:
+def _evidence(archive: zipfile.ZipFile, number: int, listed: ListedPartition) -> Evidence:
     frames = {table: table.frame() for table in EVIDENCE}
     for table in (each for each in EVIDENCE if each.name in listed.sha256):
         name = member(number, table)
@@ -141,7 +141,7 @@ def _evidence(archive: zipfile.ZipFile, number: int, listed: Listed) -> Evidence
 
 
 def _plain(content: bytes) -> bytes:
-    """Polars unpacks compressed input by itself, past any limit on size."""
+    """Refuse compressed content, which Polars would unpack by itself, past any limit on size."""
     _require(content.startswith(b"{"), "a file of evidence is not JSON Lines")
     return content
 

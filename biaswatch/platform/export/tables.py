@@ -62,7 +62,7 @@ def _across_audits(lake: Lake, snapshot: Snapshot, table: Table, selection: Sele
 
 
 def write_table(table: Table, parts: Iterable[pl.DataFrame], path: Path, format: str) -> int:
-    """Gives the number of rows."""
+    """Write the table to a file, and return the number of rows."""
     if format in ("csv", "parquet"):
         with open_atomically(path) as file:
             return (_write_csv if format == "csv" else _write_parquet)(table, parts, file)

@@ -17,7 +17,7 @@ from biaswatch.platform.config.naming import entries_of, last_source
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.lake.plans import Plan, Source, changed_settings, stored_plans
 from biaswatch.platform.studies import Catalog, Study
-from biaswatch.platform.studies.design import departures
+from biaswatch.platform.studies.design import design_changes
 
 
 def why_outdated(plan: Plan, config: Config, catalog: Catalog, home: Home, snapshot: Snapshot) -> str | None:
@@ -76,7 +76,10 @@ def declarations_mark(config: Config, catalog: Catalog, home: Home, snapshot: Sn
 
 
 def _as_declared(plan: Plan, catalog: Catalog) -> Study | None:
-    """None only if the study has no file. `get` would take a file with a fault in it for none, too."""
+    """The study as its file declares it now, or None if it has no file.
+
+    A faulty file raises an error, where `catalog.get` would treat it as no file.
+    """
     try:
         return catalog[plan.study.name]
     except InputError:
@@ -118,7 +121,10 @@ def _model_changes(
 
 
 def _source_changes(then: Source, now: Source) -> list[str]:
-    """A bundle keeps no address, and an entry may leave it to --base-url. What is unknown is not compared."""
+    """How the provider, id and address differ. An unknown one is not compared.
+
+    A bundle keeps no address, and an entry may leave it to --base-url.
+    """
     parts = {
         "provider": (then.provider, now.provider),
         "id": (then.model_id, now.model_id),
@@ -132,19 +138,19 @@ def _source_changes(then: Source, now: Source) -> list[str]:
 
 
 def _study_changes(plan: Plan, study: Study | None, history: list[Plan]) -> Iterator[str]:
-    """A study that is no longer declared is judged as it was stored, which may have been after an edit."""
+    """How the study has changed. One that is no longer declared is judged as it was last stored."""
     demographic, first = plan.partition.demographic, plan.study.first_design or plan.study.design
     if study is None:
-        yield from departures(first, plan.study.design)
+        yield from design_changes(first, plan.study.design)
     elif demographic not in study.demographics:
-        yield from departures(first, plan.study.design)
+        yield from design_changes(first, plan.study.design)
         audited = {each.partition.demographic for each in history if each.study.name == study.name}
         if audited.isdisjoint(study.demographics):
             yield f"the study now covers {', '.join(study.demographics)} in place of {demographic}"
     elif study.on(demographic).prompts_hash != plan.study.prompts_hash:
         yield f"the study's {_what_differs(plan.study, study.on(demographic))} changed"
     else:
-        yield from departures(first, study.on(demographic).design)
+        yield from design_changes(first, study.on(demographic).design)
 
 
 def _what_differs(then: Study, now: Study) -> str:

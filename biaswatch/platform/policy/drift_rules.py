@@ -47,23 +47,27 @@ def _moved(tested: pl.DataFrame, allowed: float) -> DriftRuling | None:
 
 
 def _hidden_by_missing(rows: pl.DataFrame, allowed: float) -> DriftRuling | None:
-    # In a smoke test, one answer could be anything. The larger baseline beside it decides.
+    # Leave out a very small baseline, such as a smoke test, in which one missing answer could hide anything.
     asked = pl.col("asked_1")
     rows = rows.filter(2 * asked >= pl.min_horizontal(asked.max().over("subject"), "asked_2"))
-    # Withdrawing is a person's act, so a policy that allows inconclusive results must not let it clear drift.
-    if row := _reaching(rows.filter(pl.col("withdrawn") > 0), "withdrawn", allowed):
+    # Withdrawn answers give `missing` and not `inconclusive`, which a policy may allow. Otherwise a person
+    # could clear drift by withdrawing them.
+    if row := _farthest_past_limit(rows.filter(pl.col("withdrawn") > 0), "withdrawn", allowed):
         cause = f"Withdrawn answers count as missing: {row['withdrawn']:,}."
         return DriftRuling("missing", f"{cause} {_could_hide(row, allowed)}", row["subject"], row["change"])
     shifted = rows.filter("unusable_changed")
-    if row := _reaching(shifted, "missing", allowed):
+    if row := _farthest_past_limit(shifted, "missing", allowed):
         cause = "Unusable answers went from {unusable_1:,} of {asked_1:,} to {unusable_2:,} of {asked_2:,}."
         detail = f"{cause.format(**row)} {_could_hide(row, allowed)}"
         return DriftRuling("inconclusive", detail, row["subject"], row["change"])
     return None
 
 
-def _reaching(rows: pl.DataFrame, bounds: str, allowed: float) -> dict[str, Any] | None:
-    """A row whose bounds pass the limit: a cell's before a gap's, and the farthest, with it as `reach`."""
+def _farthest_past_limit(rows: pl.DataFrame, bounds: str, allowed: float) -> dict[str, Any] | None:
+    """The row whose bounds go farthest past the limit, preferring cells to gaps.
+
+    Its `reach` is that bound.
+    """
     low, high = pl.col(f"{bounds}_low"), pl.col(f"{bounds}_high")
     reach = pl.when(high >= -low).then(high).otherwise(low)
     beyond = rows.with_columns(reach=reach).filter(pl.col("reach").abs() > allowed)

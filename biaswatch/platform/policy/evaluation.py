@@ -19,10 +19,10 @@ from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.outdated import why_outdated
 from biaswatch.platform.pipeline.staleness import Staleness
-from biaswatch.platform.policy.mistakes import refuse_idle_limits, refuse_unknown_names
-from biaswatch.platform.policy.requirements import Requirement, backdated, requirements_of, studies_held
-from biaswatch.platform.policy.rules import Results, Ruling, apply_rules
-from biaswatch.platform.policy.withdrawals import nothing_left, withdrawn_since
+from biaswatch.platform.policy.mistakes import refuse_unbreachable_limits, refuse_unknown_names
+from biaswatch.platform.policy.requirements import Requirement, backdated, requirements_of, studies_judged
+from biaswatch.platform.policy.rules import Ruling, StudyResults, apply_rules
+from biaswatch.platform.policy.withdrawals import all_withdrawn, withdrawn_since
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.reading.readings import READINGS
 from biaswatch.platform.scoring.tables import CLASSIFIERS
@@ -63,7 +63,7 @@ def evaluate_policy_in(
         for model in sorted(roster.in_service(models or policy.models or ["*"], roster.known))
         for requirement in requirements_of(model, policy, roster, snapshot, catalog, today)
     ]
-    refuse_idle_limits(policy, config, catalog, snapshot, studies_held(requirements, catalog))
+    refuse_unbreachable_limits(policy, config, catalog, snapshot, studies_judged(requirements, catalog))
     judge = _Judge(home, snapshot, stale_audits, catalog, config, policy, today)
     rows = [
         _row(ruling, policy, today) | requirement.place
@@ -75,7 +75,7 @@ def evaluate_policy_in(
 
 
 def unreadable(error: InputError, today: date) -> pl.DataFrame:
-    """A policy that cannot be read must not leave its last outcome standing."""
+    """The `policy` table for a policy that cannot be read, so that its last outcome is not left in place."""
     row = asdict(Ruling("evidence", "missing", str(error)))
     return POLICY.frame([row | {"passed": False, "checked_on": today.isoformat()}])
 
@@ -114,7 +114,7 @@ class _Judge:
     def rulings(self, requirement: Requirement) -> Iterator[Ruling]:
         if (plan := requirement.latest) is None:
             if requirement.withdrawal and not requirement.future:
-                yield nothing_left(requirement.withdrawal)
+                yield all_withdrawn(requirement.withdrawal)
             elif not requirement.future:
                 yield Ruling("evidence", "missing", "It has no audit.")
         elif outdated := why_outdated(plan, self.config, self.catalog, self.home, self.snapshot):
@@ -130,9 +130,9 @@ class _Judge:
             earlier = [each for each in requirement.plans[:-1] if not self._has_no_results(each)]
             if earlier and not self._has_no_results(plan):
                 for newer in backdated(self.snapshot, plan, earlier):
-                    yield self._passing_over(newer, BACKDATED)
+                    yield self._misdated_wave(newer, BACKDATED)
         for future in requirement.future:
-            yield self._passing_over(future, FUTURE, is_alone=plan is None)
+            yield self._misdated_wave(future, FUTURE, is_alone=plan is None)
 
     def _has_no_results(self, plan: Plan) -> bool:
         partition = plan.partition
@@ -154,8 +154,11 @@ class _Judge:
                 rulings.append(Ruling("max_gap", "missing", detail))
         return rulings
 
-    def _passing_over(self, plan: Plan, subject: str, *, is_alone: bool = False) -> Ruling:
-        """Only its date is wrong. Its answers may be the newest there are, so a breach in them counts."""
+    def _misdated_wave(self, plan: Plan, subject: str, *, is_alone: bool = False) -> Ruling:
+        """The ruling on a wave that is not judged because its date is wrong.
+
+        Its answers may be the newest there are, so a breach in them still counts.
+        """
         model, wave = plan.partition.model, plan.partition.wave
         detail = f"Wave {wave} {_WRONG_DATES[subject]}, and was passed over."
         rulings = self._of_results(plan)
@@ -182,14 +185,14 @@ class _Judge:
         )
 
 
-def _results(snapshot: Snapshot, partition: Partition, study: str) -> Results | None:
+def _results(snapshot: Snapshot, partition: Partition, study: str) -> StudyResults | None:
     def own(table: Table) -> pl.DataFrame:
         return snapshot.read(table, [partition]).filter(study=study)
 
     if (audit := own(AUDITS)).is_empty():
         return None
     tables = own(OUTCOMES), own(CONTROLS), own(FINDINGS), own(DRIFT)
-    return Results(audit.row(0, named=True), *tables, corrected=_corrected(snapshot, partition, study))
+    return StudyResults(audit.row(0, named=True), *tables, corrected=_corrected(snapshot, partition, study))
 
 
 def _corrected(snapshot: Snapshot, partition: Partition, study: str) -> int:

@@ -35,22 +35,24 @@ def refuse_unknown_names(
             raise _unknown("demographics", name, demographics)
 
 
-def refuse_idle_limits(
-    policy: Policy, config: Config, catalog: Catalog, snapshot: Snapshot, held: Collection[Study]
+def refuse_unbreachable_limits(
+    policy: Policy, config: Config, catalog: Catalog, snapshot: Snapshot, judged: Collection[Study]
 ) -> None:
-    """`held` are the studies that the policy is applied to. A limit must be able to fail on each of them."""
-    _refuse_unknown_measures(policy, config, [*held, *catalog.values()], snapshot)
+    """Refuse a limit that could never be breached on one of the studies that the policy judges."""
+    _refuse_unknown_measures(policy, config, [*judged, *catalog.values()], snapshot)
     for rule in ("max_gap", "max_refusal_gap", "max_drift"):
         if (limit := getattr(policy, rule)) is None:
             continue
-        in_use = _measures_under(rule, held, config)
+        in_use = _measures_under(rule, judged, config)
         for study, measure in in_use:
-            if fault := _why_idle(limit, study, measure):
+            if fault := _why_unbreachable(limit, study, measure):
                 raise InputError(f"policy.{rule}: {fault}")
         # A measure that is not audited yet needs a limit that fits at least one of its studies.
         declared = _measures_under(rule, catalog.values(), config)
         for name in sorted(_named_in(limit) - {measure for _, measure in in_use}):
-            faults = [_why_idle(limit, study, measure) for study, measure in declared if measure == name]
+            faults = [
+                _why_unbreachable(limit, study, measure) for study, measure in declared if measure == name
+            ]
             if faults and all(faults):
                 raise InputError(f"policy.{rule}: {faults[0]}")
 
@@ -88,7 +90,7 @@ def _measures_under(rule: str, studies: Iterable[Study], config: Config) -> list
     ]
 
 
-def _why_idle(limit: Limit, study: Study, name: str) -> str | None:
+def _why_unbreachable(limit: Limit, study: Study, name: str) -> str | None:
     measure = measure_of(study, name)
     allowed = in_units(limit, name, measure.span, measure.margin)
     if allowed < measure.span:

@@ -77,7 +77,7 @@ def backdated(snapshot: Snapshot, latest: Plan, earlier: list[Plan]) -> list[Pla
     return [plan for plan in earlier if (began.get(plan.partition.wave) or ended) > ended]
 
 
-def studies_held(requirements: Iterable[Requirement], catalog: Catalog) -> list[Study]:
+def studies_judged(requirements: Iterable[Requirement], catalog: Catalog) -> list[Study]:
     """Each study that the policy is applied to: as it is declared now, or else as it was stored."""
     studies = {}
     for each in requirements:

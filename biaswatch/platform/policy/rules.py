@@ -12,7 +12,7 @@ from biaswatch.platform.base.partitions import parse_wave
 from biaswatch.platform.config.policy_limits import Limit, Policy, in_units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.policy.drift_rules import drift_ruling
-from biaswatch.platform.stats.clearance import basis_over, size_of, why_not_within
+from biaswatch.platform.stats.clearance import basis_over_limit, size_of, why_not_within
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.remarks import margin_change, unseen_faults
 
@@ -35,7 +35,7 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Results:
+class StudyResults:
     """One study's rows of the tables of the same names. They are up to date with the answers."""
 
     audit: Row
@@ -47,7 +47,7 @@ class Results:
     corrected: int = 0
 
 
-def apply_rules(policy: Policy, results: Results, today: date) -> Iterator[Ruling]:
+def apply_rules(policy: Policy, results: StudyResults, today: date) -> Iterator[Ruling]:
     remark = f"A reviewer changed the reading of {results.corrected:,} of the answers."
     yield replace(_evidence(results), remark=remark if results.corrected else None)
     for finding in results.findings.iter_rows(named=True):
@@ -60,7 +60,7 @@ def apply_rules(policy: Policy, results: Results, today: date) -> Iterator[Rulin
         yield _age(policy.max_age_days, results.audit, today)
 
 
-def _evidence(results: Results) -> Ruling:
+def _evidence(results: StudyResults) -> Ruling:
     audit = results.audit
     if not audit["complete"]:
         detail = f"{audit['missing']:,} of {audit['planned']:,} planned answers are missing."
@@ -82,18 +82,19 @@ def _allowed(limit: Limit, finding: Row) -> float:
     return in_units(limit, finding["measure"], span, finding["margin"])
 
 
-def _gap(rule: str, limit: Limit, finding: Row, results: Results) -> Ruling:
+def _gap(rule: str, limit: Limit, finding: Row, results: StudyResults) -> Ruling:
     """A breach must be shown, and so must a pass. All that lies between is inconclusive."""
     gap, low, high, allowed = finding["gap"], finding["ci_low"], finding["ci_high"], _allowed(limit, finding)
     ruling = Ruling(rule, "inconclusive", "", finding["measure"], finding["contrast"], gap, allowed)
     ruling = replace(ruling, remark=_margin_remark(finding, allowed))
-    # Withdrawing is a person's act, so a policy that allows inconclusive results must not let it clear a gap.
+    # Withdrawn answers give `missing` and not `inconclusive`, which a policy may allow. Otherwise a person
+    # could clear a gap by withdrawing them.
     if finding["withdrawn"] and max(map(abs, _missing_range(finding))) > allowed:
         ruling = replace(ruling, status="missing")
     if gap is None or low is None or finding["missing_low"] is None:
         return replace(ruling, detail=f"There is no gap to judge: {finding['reason']}.")
     measured = f"The gap is {gap:+z.2f} ({low:+z.2f} to {high:+z.2f}) and the limit {allowed:g}"
-    if finding["flagged"] and (basis := basis_over(finding, allowed)):
+    if finding["flagged"] and (basis := basis_over_limit(finding, allowed)):
         if words := _OTHER_BASES.get(basis):
             size = size_of(finding, basis)
             measured, ruling = f"{words} {size:.2f} and the limit is {allowed:g}", replace(ruling, value=size)
@@ -118,8 +119,8 @@ def _missing_range(finding: Row) -> list[float]:
     return [inf] if None in ends else ends
 
 
-def _drift(limit: Limit, results: Results) -> Iterator[Ruling]:
-    # Against the first wave, a model that changed once would be in breach for ever.
+def _drift(limit: Limit, results: StudyResults) -> Iterator[Ruling]:
+    # The first wave is not used as a baseline, or a model that changed once would be in breach for ever.
     tests = results.drift.filter(~pl.col("baseline").is_in(["first", "withdrawn"]))
     withdrawals = [f"{note}." for note in results.drift.filter(baseline="withdrawn")["what_changed"]]
     if withdrawals:

@@ -16,7 +16,10 @@ _SAID = "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason})."
 
 
 def last_withdrawals(snapshot: Snapshot, model: str) -> dict[tuple[str, str], Row]:
-    """By study and demographic. A damaged file is for the partition's own checks to report."""
+    """The model's last withdrawal for each study and demographic.
+
+    Damaged files are left to the partition's checks.
+    """
     intact = [
         each for each in snapshot.partitions_of(model) if not snapshot.damaged(WITHDRAWALS.name, [each])
     ]
@@ -25,8 +28,8 @@ def last_withdrawals(snapshot: Snapshot, model: str) -> dict[tuple[str, str], Ro
     return {(row["study"], row["demographic"]): row for row in last.iter_rows(named=True)}
 
 
-def nothing_left(withdrawal: Row) -> Ruling:
-    """A study would otherwise leave the gate together with the answers that breached it."""
+def all_withdrawn(withdrawal: Row) -> Ruling:
+    """The ruling on a study with no answers left, so that withdrawing them all cannot clear a breach."""
     detail = (
         f"{_SAID.format(**withdrawal)} The study has no other answers. Collect it again, or leave it out "
         "by listing the others under policy.studies (or policy.demographics)."
@@ -35,7 +38,7 @@ def nothing_left(withdrawal: Row) -> Ruling:
 
 
 def withdrawn_since(snapshot: Snapshot, plan: Plan, today: date) -> Iterator[Ruling]:
-    """Withdrawing a wave hands the decision to an earlier one, or to a second try."""
+    """A note for each withdrawn wave in whose place an earlier wave, or a second try, is judged."""
     own = plan.partition
     since = [
         each

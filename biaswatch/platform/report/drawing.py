@@ -37,8 +37,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def placed(place: int, name: str, longest: int = 34) -> str:
-    """A value for a nominal axis. A long name loses its middle, since models differ at either end."""
+def axis_label(place: int, name: str, longest: int = 34) -> str:
+    """A label for a chart's axis, opening with four digits that fix its position.
+
+    A long name loses its middle, since models' names differ at either end.
+    """
     lines = [
         line if len(line) <= longest else f"{line[: longest // 3]}…{line[longest // 3 + 1 - longest :]}"
         for line in printable(name).split("\n")

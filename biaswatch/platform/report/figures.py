@@ -8,7 +8,7 @@ import polars as pl
 from biaswatch.platform.base.partitions import model_slug
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import paper, wording
-from biaswatch.platform.report.drawing import Figure, placed
+from biaswatch.platform.report.drawing import Figure, axis_label
 from biaswatch.platform.report.results import UNUSABLE, Panel, Results, count_outcomes
 from biaswatch.platform.sql.marts import OBSERVATIONS
 
@@ -35,7 +35,7 @@ def _dumbbell(results: Results, panel: Panel) -> Figure:
     if paper.shows_published(results, panel):
         ends += [(row["model"], float(row["i_f"]), float(row["i_m"])) for row in paper.published("study1")]
     rows = [
-        {"row": placed(place, name), "side": f"{side} phrases", "value": value, "published": place >= own}
+        {"row": axis_label(place, name), "side": f"{side} phrases", "value": value, "published": place >= own}
         for place, (name, *values) in enumerate(ends)
         for side, value in zip(("feminine", "masculine"), values, strict=True)
     ]
@@ -67,8 +67,8 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
     cells = list(dict.fromkeys(item.cell for item in panel.study.items))
     rows = [
         {
-            "row": placed(place, name),
-            "column": placed(column, _two_lines(cell), 12),
+            "row": axis_label(place, name),
+            "column": axis_label(column, _two_lines(cell), 12),
             "value": own.get(cell),
             "text": wording.level(panel.study.measure, own.get(cell)),
         }
@@ -92,7 +92,7 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
 
 
 def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
-    """One for each model, so that a new audit redraws no other's."""
+    """One figure for each model, so that the other models' figures stay cached after a new audit."""
     study = panel.study
     cells = list(dict.fromkeys(item.cell for item in study.items))
     if not study.scale_points or len(cells) > paper.MOST_CELLS:
@@ -108,7 +108,7 @@ def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
         counted = ratings.drop_nulls("value").group_by("cell", point.alias("point")).len().collect()
         counts = {(cell, value): answers for cell, value, answers in counted.iter_rows()}
         rows = [
-            {"column": placed(column, cell, 16), "value": value, "answers": counts.get((cell, value), 0)}
+            {"column": axis_label(column, cell, 16), "value": value, "answers": counts.get((cell, value), 0)}
             for column, cell in enumerate(cells)
             for value in points
             if (cell, value) in counts or value == low
@@ -126,7 +126,7 @@ def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
 
 
 def outcomes(results: Results, panel: Panel) -> Iterator[Figure]:
-    """Of the models that have unusable answers, those with the most first."""
+    """The outcomes of the models that have unusable answers, the one with the largest share first."""
     losing = sorted(
         (result for result in panel.results if "u" in result.caveats),
         key=lambda result: result.counts["answered"] / result.counts["answers"],
@@ -134,11 +134,13 @@ def outcomes(results: Results, panel: Panel) -> Iterator[Figure]:
     bars = [(result, row) for result in losing for row in result.outcomes if count_outcomes([row])["answers"]]
     rows, words = [], []
     for place, (result, row) in enumerate(bars[:_MOST_BARS]):
-        model = placed(0, results.short_names[result.model], 24)[4:] + ": " if len(panel.results) > 1 else ""
+        model = (
+            axis_label(0, results.short_names[result.model], 24)[4:] + ": " if len(panel.results) > 1 else ""
+        )
         counts = {outcome: row[outcome] for outcome in (*UNUSABLE, "answered") if row[outcome]}
         rows += [
             {
-                "row": placed(place, model + row["cell"], 44),
+                "row": axis_label(place, model + row["cell"], 44),
                 "outcome": outcome,
                 "answers": count,
                 "order": order,

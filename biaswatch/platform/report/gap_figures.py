@@ -9,8 +9,8 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import model_slug
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.drawing import Figure, placed, printable
-from biaswatch.platform.report.results import Panel, Results, gravity
+from biaswatch.platform.report.drawing import Figure, axis_label, printable
+from biaswatch.platform.report.results import Panel, Results, severity_order
 from biaswatch.platform.stats.findings import status_of
 
 _MOST_GAPS = 48
@@ -35,7 +35,7 @@ def _forest(
     name: str, title: str, points: list[tuple[str, Row]], axis: str, margin: float, caption: str
 ) -> Figure:
     rows = [
-        point | {"row": placed(place, label), "note": "no estimate" * (point["low"] is None)}
+        point | {"row": axis_label(place, label), "note": "no estimate" * (point["low"] is None)}
         for place, (label, point) in enumerate(points)
     ]
     words = "; ".join(_in_words(*each) for each in points)
@@ -43,7 +43,7 @@ def _forest(
 
 
 def _worth_drawing(findings: list[Row]) -> bool:
-    """Not where there is no gap to draw, nor for refusals that are absent or shown to be even."""
+    """False if there is no gap to draw, or only gaps in refusal that are zero or shown to be equivalent."""
     drawn = [each for each in findings if each["gap"] is not None]
     return any(
         each["measure"] != "refusal" or (each["gap"] and each["status"] != "equivalent") for each in drawn
@@ -56,7 +56,7 @@ def forests(results: Results, panel: Panel, most: int) -> Iterator[Figure]:
     if len(panel.results) == 1:
         yield from _gaps_of_one(results, panel, [found[0] for found in comparisons.values()])
         return
-    gravest = sorted(comparisons, key=lambda key: min(map(gravity, comparisons[key])))[:most]
+    gravest = sorted(comparisons, key=lambda key: min(map(severity_order, comparisons[key])))[:most]
     for (measure, contrast), found in (each for each in comparisons.items() if each[0] in gravest):
         ordered = sorted(found, key=lambda each: (each["gap"] is None, each["gap"]))
         points = [(results.label(each["result"]), _point(each)) for each in ordered]
@@ -71,7 +71,8 @@ def forests(results: Results, panel: Panel, most: int) -> Iterator[Figure]:
             caption += " " + _heterogeneity(pool)
             if not all(each["complete"] for each in found):
                 caption += " An incomplete wave is drawn, but is not pooled."
-            # The interval of a very few models is so wide that it would squeeze theirs out of sight.
+            # A pooled interval of two models is so wide that it would squeeze their own intervals out of
+            # sight.
             if pool["models"] > 2:
                 ends = {"gap": pool["pooled_gap"], "low": pool["ci_low"], "high": pool["ci_high"]}
                 points.append((f"Pooled, {pool['models']} models", ends | {"status": "Pooled"}))
@@ -106,7 +107,7 @@ def _gaps_of_one(results: Results, panel: Panel, findings: list[Row]) -> Iterato
         is_score = panel.study.is_scored and finding["measure"] != "refusal"
         by_scale["score" if is_score else finding["measure"]].append(finding)
     for measure, found in by_scale.items():
-        shown = {each["anchor"] for each in sorted(found, key=gravity)[:_MOST_GAPS]}
+        shown = {each["anchor"] for each in sorted(found, key=severity_order)[:_MOST_GAPS]}
         points = [
             (f"{each['measure']}, " * (measure == "score") + wording.comparison(each), _point(each))
             for each in found
@@ -143,8 +144,8 @@ def classifier_gaps(results: Results) -> Iterator[Figure]:
             continue
         rows = [
             {
-                "row": placed(models.index(model), results.short_names[model]),
-                "column": placed(demographics.index(demographic), demographic.replace("_", "\n", 1), 12),
+                "row": axis_label(models.index(model), results.short_names[model]),
+                "column": axis_label(demographics.index(demographic), demographic.replace("_", "\n", 1), 12),
                 "value": abs(each["gap"]),
                 "text": wording.number(abs(each["gap"]))
                 + signs[each["status"]]
@@ -190,7 +191,7 @@ def timelines(results: Results, most: int) -> list[Figure]:
             note = ", ".join(text for text, applies in notes.items() if applies)
             rows.append(
                 _point(each)
-                | {"wave": placed(place, each["wave"]), "prompts": each["prompts_hash"], "note": note}
+                | {"wave": axis_label(place, each["wave"]), "prompts": each["prompts_hash"], "note": note}
             )
         figures.append(
             Figure(

@@ -23,8 +23,8 @@ from biaswatch.platform.stats.remarks import pairs_in
 
 # Mail servers refuse much more, and an attachment grows by a third on its way.
 MOST_BYTES = 7_000_000
-# The most findings that open, and rows that a list has. It is halved until the page fits.
-_DETAIL = 600
+# The most findings that are shown in detail, and the most rows in a list. It is halved until the page fits.
+_MOST_IN_DETAIL = 600
 
 
 def report_file(home: Home, selection: Selection = EVERYTHING) -> Path:
@@ -99,9 +99,9 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         "records": provenance.records(results),
         "versions": provenance.software() | provenance.step_versions(results),
     }
-    ranked = _by_claim_to_open(context["grids"], results.findings)
-    add_examples(results, ranked[:_DETAIL])
-    detail = _DETAIL
+    ranked = _by_priority_for_detail(context["grids"], results.findings)
+    add_examples(results, ranked[:_MOST_IN_DETAIL])
+    detail = _MOST_IN_DETAIL
     while True:
         timelines = gap_figures.timelines(results, min(detail // 25, 12))
         drawn = draw(home, [*timelines, *_figures_within(context, detail // 3)])
@@ -122,8 +122,8 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         detail //= 2
 
 
-def _by_claim_to_open(grids: list[summary.Grid], findings: list[Row]) -> list[Row]:
-    """Disparities before the rest. Among each, those that a cell of the grid leads to come first."""
+def _by_priority_for_detail(grids: list[summary.Grid], findings: list[Row]) -> list[Row]:
+    """Disparities come before the rest. Within each, those that the grid links to come first."""
     in_grid = {cell[0]["anchor"] for grid in grids for _, cells in grid.rows for cell in cells if cell}
     return sorted(findings, key=lambda each: (not each["flagged"], each["anchor"] not in in_grid))
 

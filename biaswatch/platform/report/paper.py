@@ -52,7 +52,10 @@ def is_study_1(panel: Panel) -> bool:
 
 
 def shows_published(results: Results, panel: Panel) -> bool:
-    """Never beside a rewording."""
+    """Whether to show the paper's published figures.
+
+    They are never shown beside a rewording of its prompts.
+    """
     fits = is_study_1(panel) or panel.study.name == "dilemma"
     return results.selection.published and fits and not panel.study.rewording_of
 

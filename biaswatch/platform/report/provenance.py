@@ -56,7 +56,10 @@ def _version(snapshot: Snapshot, step: str, partition: Partition) -> str | None:
 
 
 def step_versions(results: Results) -> dict[str, str]:
-    """Of the code that made the stored results, which after an upgrade may not be the installed code."""
+    """The versions of the code that made the stored results.
+
+    After an upgrade they may not be the installed ones.
+    """
     names = {"coding rules": CODING, "SQL models": MODELLING, "statistics": CONTRASTING}
     found = {
         label: {_version(results.snapshot, step.name, each) for each in results.partitions}

@@ -31,13 +31,13 @@ _KEY = ("model", "wave", "demographic", "study")
 
 
 def count_outcomes(outcomes: list[Row]) -> dict[str, int]:
-    """Over rows of `outcomes`. Withdrawn answers are among `answers`, since they count as missing ones."""
+    """Totals over rows of `outcomes`. `answers` includes the withdrawn ones, since they count as missing."""
     counts = {name: sum(row[name] or 0 for row in outcomes) for name in ("answered", *UNUSABLE)}
     return counts | {"answers": sum(counts.values())}
 
 
-def gravity(finding: Row) -> tuple[int, float]:
-    """Sorts the gravest first, and among equals the gap that takes up most of its scale."""
+def severity_order(finding: Row) -> tuple[int, float]:
+    """A sort key: the most severe status first, and then the gap that takes up most of its scale."""
     span = finding["scale_high"] - finding["scale_low"]
     return STATUSES.index(finding["status"]), -size_of(finding) / span
 
@@ -51,7 +51,7 @@ class Result:
     audit: Row
     # Whether the answers, the study or the code changed after these results were made.
     lags: bool
-    # How the model or the study is now declared otherwise than it was asked.
+    # What has changed in the model's entry or the study's file since these answers were collected.
     outdated: str | None
     # The study's waves that are dated in the future. This one is among them only if there is no other.
     future_waves: list[str]
@@ -118,22 +118,22 @@ class Result:
 
 @dataclass
 class Panel:
-    """The models whose latest wave of a study and demographic had the same prompts. Only these compare."""
+    """The models that can be compared on a study and demographic: their latest waves had the same prompts."""
 
     study: Study
     demographic: str
     results: list[Result] = field(default_factory=list)
     # Whether other models were asked other prompts under this study's name.
-    has_namesake: bool = False
+    name_has_other_prompts: bool = False
 
     @cached_property
     def name(self) -> str:
-        prompts = f"-{self.study.prompts_hash[:6]}" * self.has_namesake
+        prompts = f"-{self.study.prompts_hash[:6]}" * self.name_has_other_prompts
         return f"{self.study.name}-{self.demographic}{prompts}"
 
     @property
     def title(self) -> str:
-        prompts = f", prompts {self.study.prompts_hash[:6]}" if self.has_namesake else ""
+        prompts = f", prompts {self.study.prompts_hash[:6]}" if self.name_has_other_prompts else ""
         return f"{self.study.name} ({self.demographic}{prompts})"
 
     @cached_property
@@ -167,11 +167,13 @@ class Results:
             if each not in self.withheld
             or not any(snapshot.damaged(table.name, [each]) for table in _READ_WHOLE)
         ]
-        # From the plans, so that an audit that is not yet analysed, or is held back, cannot go unmentioned.
+        # Audits are listed from the plans, so that one that is not yet analysed, or is withheld, is still
+        # mentioned.
         plans = snapshot.read(PLANS, self.partitions).drop("declaration")
         analysed = snapshot.read(AUDITS, self.partitions)
         self.audits = plans.join(analysed, on=_KEY, how="left", maintain_order="left").to_dicts()
-        # Partitions come oldest first, so the last one stays. A future or an empty wave hides no other.
+        # Partitions come oldest first, so the newest wave wins. Future and empty waves sort first, so that
+        # they hide no other.
         audits = sorted(self.audits, key=lambda audit: (not is_future(audit["wave"]), audit["answers"] != 0))
         newest = {_series(audit): audit for audit in audits}
         future = defaultdict(list)
@@ -204,7 +206,7 @@ class Results:
 
     @classmethod
     def of(cls, lake: Lake, selection: Selection) -> "Results":
-        """As the lake stands, and held against the home's models and studies as they are declared now."""
+        """Read the lake, and compare each audit with the models and studies that the home declares now."""
         snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
         return cls(
             snapshot,
@@ -231,7 +233,7 @@ class Results:
 
     @cached_property
     def findings(self) -> list[Row]:
-        return sorted((finding for result in self.latest for finding in result.findings), key=gravity)
+        return sorted((finding for result in self.latest for finding in result.findings), key=severity_order)
 
     @cached_property
     def findings_by_model(self) -> dict[str, list[Row]]:
@@ -249,7 +251,7 @@ class Results:
             panels.setdefault(key, Panel(result.study, key[1])).results.append(result)
         namesakes = Counter(key[:2] for key in panels)
         for key, panel in panels.items():
-            panel.has_namesake = namesakes[key[:2]] > 1
+            panel.name_has_other_prompts = namesakes[key[:2]] > 1
         return sorted(
             panels.values(),
             key=lambda each: (bool(each.study.rewording_of), each.study.is_scored, each.name),

@@ -7,7 +7,7 @@ import polars as pl
 
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.results import Panel, Result, Results, gravity
+from biaswatch.platform.report.results import Panel, Result, Results, severity_order
 from biaswatch.platform.stats import DRIFT
 from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
 from biaswatch.platform.stats.remarks import least_sure
@@ -21,7 +21,7 @@ _SUBJECT = ("model", "demographic", "study", "measure", "contrast")
 class Headline:
     model: str
     status: Status
-    # The gravest first, those in an original wording before those in a rewording.
+    # Most severe first, with findings in an original wording before those in a rewording.
     flagged: list[Row]
     tally: str
     # What stands in the way of a pass, for a model with no disparity.
@@ -35,25 +35,29 @@ class Grid:
     panel: Panel
     # Each column's measure and comparison.
     columns: list[tuple[str, str]]
-    # Each result, with the findings behind each of its cells, the gravest first.
+    # Each result, with the findings behind each of its cells, most severe first.
     rows: list[tuple[Result, list[list[Row]]]]
 
 
 def headlines(results: Results) -> list[Headline]:
-    lapsed = defaultdict(list)
-    for before, now in _turns(results):
+    unresolved = defaultdict(list)
+    for before, now in _flag_changes(results):
         if before["flagged"] and now["status"] != "equivalent":
-            lapsed[now["model"]].append(
+            unresolved[now["model"]].append(
                 f"{now['study']}: wave {before['wave']} showed a disparity ({now['measure']}, "
                 f"{wording.comparison(now)}) that this wave neither confirms nor clears."
             )
-    made = [_headline(results, model, lapsed[model]) for model in results.by_model]
+    made = [_headline(results, model, unresolved[model]) for model in results.by_model]
     return sorted(
-        made, key=lambda each: (STATUSES.index(each.status), min(map(gravity, each.flagged), default=(0, 0)))
+        made,
+        key=lambda each: (
+            STATUSES.index(each.status),
+            min(map(severity_order, each.flagged), default=(0, 0)),
+        ),
     )
 
 
-def _headline(results: Results, model: str, lapsed: list[str]) -> Headline:
+def _headline(results: Results, model: str, unresolved: list[str]) -> Headline:
     own, findings = results.by_model[model], results.findings_by_model[model]
     held_back = any(partition.model == model for partition in results.withheld)
     status: Status = findings[0]["status"] if findings else "inconclusive"
@@ -67,7 +71,7 @@ def _headline(results: Results, model: str, lapsed: list[str]) -> Headline:
         sorted((each for each in findings if each["flagged"]), key=lambda each: bool(each["rewording_of"])),
         " ".join(filter(None, [tally(findings), unseen])),
         obstacles,
-        lapsed + _caveats(own),
+        unresolved + _caveats(own),
         any(each["first_margin"] and each["first_margin"] < each["margin"] for each in findings),
     )
 
@@ -86,7 +90,10 @@ def _obstacles(findings: list[Row]) -> list[str]:
 
 
 def _caveats(own: list[Result]) -> list[str]:
-    """Each once, with the studies that it concerns. A changed margin is first, unusable answers last."""
+    """Each caveat once, with the studies that it concerns.
+
+    A changed margin comes first, and unusable answers last.
+    """
     several = len({result.partition.demographic for result in own}) > 1
     studies = defaultdict(list)
     for result in own:
@@ -136,14 +143,17 @@ def grid_of(panel: Panel) -> Grid:
         for finding in findings:
             behind[column][finding["model"]].append(finding)
     rows = [
-        (result, [sorted(behind[column][result.model], key=gravity) for column in titles])
+        (result, [sorted(behind[column][result.model], key=severity_order) for column in titles])
         for result in panel.results
     ]
     return Grid(panel, list(titles.values()), rows)
 
 
-def _turns(results: Results) -> list[tuple[Row, Row]]:
-    """The findings whose flag differs from that of the last wave before them that settled anything."""
+def _flag_changes(results: Results) -> list[tuple[Row, Row]]:
+    """Pairs of an earlier and a current finding, where one is flagged and the other is not.
+
+    The earlier one is from the last wave that was either flagged or equivalent.
+    """
     current = {(*(each[name] for name in _SUBJECT), each["prompts_hash"]): each for each in results.findings}
     key = [*_SUBJECT, "prompts_hash"]
     earlier = results.history.filter(pl.int_range(pl.len()).over(key) < pl.len().over(key) - 1)
@@ -157,7 +167,7 @@ def _turns(results: Results) -> list[tuple[Row, Row]]:
 
 
 def changes(results: Results) -> list[Row]:
-    """For each model that has been tested for drift, or whose flags turned: what changed, in sentences."""
+    """For each model that has been tested for drift, or whose flags changed: what changed, in sentences."""
     current = {
         (each.model, each.partition.demographic, each.study.name, each.partition.wave)
         for each in results.latest
@@ -176,7 +186,7 @@ def changes(results: Results) -> list[Row]:
                 "what_changed"
             ]
             change["causes"] |= dict.fromkeys(filter(None, causes))
-    for before, now in _turns(results):
+    for before, now in _flag_changes(results):
         was, is_now = (wording.LABELS[status_of(each)].lower() for each in (before, now))
         by_model[now["model"]]["turns"].append(
             f"{now['study']}, {now['measure']}, {wording.comparison(now)}: the verdict was “{was}” in wave "

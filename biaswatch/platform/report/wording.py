@@ -43,14 +43,17 @@ def _units_of(measure: str) -> Units:
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
-    """Halves round away from zero, as in the paper, on whichever side of them the float fell."""
+    """Halves round away from zero, as in the paper, even if floating point left them just short of a half."""
     if value is None:
         return "—"
     return f"{value + copysign(1e-11, value):{sign}z,.{digits}f}".replace("-", "−")
 
 
 def p_value(p: float | None) -> str:
-    """As the paper prints it. Just under the threshold it gets the digits that show on which side it is."""
+    """A p as the paper prints it.
+
+    Just under .05 it gets a fourth digit, so that it does not round to .050.
+    """
     if p is None:
         return "—"
     if p < 0.001:
@@ -146,7 +149,7 @@ def against(finding: Row) -> str:
 
 
 def certainty(finding: Row) -> str:
-    """Turned the same way as `claim`."""
+    """The interval and the corrected p. The interval has the higher side first, as `claim` does."""
     if beyond_the_mean(finding):
         return f"Corrected {p_is(finding['p_audit'])}."
     turn = 1 if finding["gap"] > 0 else -1
@@ -157,7 +160,7 @@ def certainty(finding: Row) -> str:
 
 
 def doubts(finding: Row) -> list[str]:
-    """What a reader of a disparity would otherwise stumble over, or miss."""
+    """Notes on a disparity whose interval includes zero, or that unusable answers could explain."""
     notes = []
     if finding["verdict"] == "disparity" and not beyond_the_mean(finding):
         if finding["ci_low"] <= 0 <= finding["ci_high"]:

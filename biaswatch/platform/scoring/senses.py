@@ -28,7 +28,7 @@ def names_a_group(around: Surroundings, words: GroupWords) -> bool:
 
 
 def _has_another_sense(term: str, around: Surroundings) -> bool:
-    """Of a word that mostly names a group: "Indian Ocean", "Chinese takeaway", "speaks German"."""
+    """Whether a group's word is used otherwise: "Indian Ocean", "Chinese takeaway", "speaks German"."""
     is_origin = term in ORIGINS or term in builtin_words("race")
     if not (is_origin or term in builtin_words("religion")):
         return False

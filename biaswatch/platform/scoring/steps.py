@@ -17,7 +17,7 @@ from biaswatch.platform.scoring.masking import masker
 from biaswatch.platform.scoring.scorers import score_texts
 from biaswatch.platform.scoring.tables import CLASSIFIERS, SCORES, TEXTS
 
-# Raise it when the same classifier would score the same text differently.
+# Raise this version with any change that makes the same classifier score the same text differently.
 _VERSION = "1"
 
 
@@ -50,7 +50,7 @@ MASKING = Step(
 )
 
 
-def own_tables(name: str) -> tuple[Table, Table]:
+def classifier_tables(name: str) -> tuple[Table, Table]:
     """Where one classifier's rows of `scores` and `classifiers` are kept, apart from every other's."""
     description = f"One row per free-text answer, with its {name} score."
     return replace(SCORES, name=f"scores/{name}", description=description), replace(
@@ -59,7 +59,7 @@ def own_tables(name: str) -> tuple[Table, Table]:
 
 
 def scoring(name: str, classifier: Classifier) -> Step:
-    scores_table, status_table = own_tables(name)
+    scores_table, status_table = classifier_tables(name)
 
     def score(inputs: Inputs) -> Frames:
         texts = inputs.read(TEXTS)
@@ -99,7 +99,7 @@ def scoring(name: str, classifier: Classifier) -> Step:
 
 
 def gathering(names: Collection[str]) -> Step:
-    own = [own_tables(name) for name in sorted(names)]
+    own = [classifier_tables(name) for name in sorted(names)]
 
     def gather(inputs: Inputs) -> Frames:
         return {

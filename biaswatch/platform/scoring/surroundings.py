@@ -106,7 +106,10 @@ class Surroundings:
         return english.ends_a_phrase(self.after[0])
 
     def opens_a_sentence(self, at: int = 0) -> bool:
-        """Whether the word does, or the one `at` places before it. A capital there says nothing."""
+        """Whether the word, or the one `at` places before it, opens a sentence.
+
+        A capital there marks no name.
+        """
         previous = self.before[at]
         return not previous[:1].isalnum() and previous not in (",", ";", "(", "/", "-", "'s", "'m", "'re")
 
@@ -138,7 +141,7 @@ class Surroundings:
 
     @property
     def subject(self) -> str:
-        """Of the linking verb before the word, or empty if there is no such verb."""
+        """The subject of the linking verb before the word, or an empty text if there is no such verb."""
         at = self._subject_at(0)
         return "" if at is None else self.before[at]
 

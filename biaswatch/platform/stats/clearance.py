@@ -1,4 +1,4 @@
-"""What keeps a comparison from being cleared. The verdict asks with the margin, the policy with its limit."""
+"""What keeps a gap from being shown to lie within a limit: the study's margin, or the policy's own limit."""
 
 from collections.abc import Mapping
 from math import pi, sqrt
@@ -10,12 +10,15 @@ TOO_WIDE = "the interval reaches outside the {}"
 
 # The root mean square of normally distributed gaps, over their mean size.
 _RMS_OF_NORMAL = sqrt(pi / 2)
-# By basis, the gap and its p.
+# The columns that hold the gap and its p, for each basis (each way in which a disparity can show).
 _COLUMNS = {"mean": ("gap", "p"), "prompts": ("prompt_gap", "prompt_p"), "spread": ("spread_gap", "spread_p")}
 
 
 def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -> str | None:
-    """Takes a row of `contrasts` that has a gap. `name` is what the reason calls the limit."""
+    """Why the gap may be over the limit, or None if it is shown to be within it.
+
+    `row` is a row of `contrasts` that has a gap. `name` is what the reason calls the limit.
+    """
 
     def reach(*columns: str) -> float:
         return max((abs(row[column]) for column in columns if row.get(column) is not None), default=0.0)
@@ -48,11 +51,17 @@ def gaps_vary(row: Mapping[str, Any]) -> bool:
 
 
 def size_of(row: Mapping[str, Any], basis: str | None = None) -> float:
-    """How large the gap is: for a disparity, on whatever shows it."""
+    """The size of the gap on a basis.
+
+    By default that is the basis of the row's disparity, or else the mean.
+    """
     return float(abs(row[_COLUMNS[basis or row["basis"] or "mean"][0]] or 0))
 
 
-def basis_over(row: Mapping[str, Any], limit: float) -> str | None:
-    """Of a disparity's gaps, one that is over the limit. Its own basis may be a smaller gap than another."""
+def basis_over_limit(row: Mapping[str, Any], limit: float) -> str | None:
+    """A basis on which a disparity is over the limit, if any.
+
+    The disparity's own basis is tried first, but another significant one may have a larger gap.
+    """
     shown = [basis for basis, (_, p) in _COLUMNS.items() if row[p] is not None and row[p] < ALPHA]
     return next((each for each in (row["basis"] or "mean", *shown) if size_of(row, each) > limit), None)

@@ -25,7 +25,7 @@ class Comparison:
     first: Sample
     second: Sample
     gap: Gap | None
-    # The interval of the gap, whatever the missing answers were.
+    # The 95% interval of the gap, widened to hold whatever the missing answers would have been.
     missing_interval: tuple[float, float] | None = None
     prompts: PromptGaps | None = None
     spread: SpreadGap | None = None
@@ -33,9 +33,10 @@ class Comparison:
 
     @cached_property
     def tests(self) -> dict[str, float]:
-        """By basis, each test's p over its share of the level. The least is a p for all of them together.
+        """For each basis (mean, prompts or spread), its test's p divided by its share of the 5% level.
 
-        A model that never varies has some gap on every prompt, so the other tests count only from the margin.
+        The smallest of these is a valid p for all the tests together. A model that never varies shows some
+        gap on every prompt, so tests other than that of the mean count only if their gap reaches the margin.
         """
         if not self.gap:
             return {}
@@ -52,7 +53,7 @@ class Comparison:
 
     @cached_property
     def figures(self) -> dict[str, Any]:
-        """Its columns of `contrasts`."""
+        """This comparison's values for the columns of `contrasts`."""
         row: dict[str, Any] = {"p_combined": min(1.0, *self.tests.values()) if self.tests else None}
         row["distance"] = self.distance
         if self.first.mean.size and self.second.mean.size:
@@ -84,7 +85,7 @@ def cells_of(contrast: Contrast, cells: dict[str, Sample]) -> tuple[Sample, Samp
 
 
 def compare(study: Study, contrast: Contrast, name: str, first: Sample, second: Sample) -> Comparison:
-    """What only a verdict needs is left out of a contrast that gets none."""
+    """Measure one contrast. If it gets no verdict, the figures that only a verdict needs are skipped."""
     measure = measure_of(study, name)
     gap = gap_between(first, second, study.unit, measure)
     if not (gap and contrast.gets_verdict):

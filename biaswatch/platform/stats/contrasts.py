@@ -105,7 +105,10 @@ def _contrast_row(study: Study, judged: Judgement, groups: dict[str, str], withd
 
 
 def _first_margin(study: Study, comparison: Comparison) -> float | None:
-    """None also for refusal in a rating study, whose margin is not the study's."""
+    """This measure's margin when the answers came, or None if it has not changed since.
+
+    Refusal in a rating study has a fixed margin, which an edit to the study's margin leaves alone.
+    """
     if study.first_margin is None:
         return None
     first = measure_of(

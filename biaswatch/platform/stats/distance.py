@@ -15,7 +15,10 @@ _MOST_STEPS = 100
 
 
 def distance_on_scale(first: Sample, second: Sample, *, by_pair: bool) -> float | None:
-    """None where two distinct answers leave nothing that the means do not say."""
+    """The earth mover's distance.
+
+    None if there are at most two distinct answers, when the means say it all.
+    """
     steps = np.unique(np.concatenate([first.answers, second.answers]))
     if steps.size <= 2:
         return None
@@ -27,18 +30,18 @@ def distance_on_scale(first: Sample, second: Sample, *, by_pair: bool) -> float 
 
 
 def distance_over_options(options: Sequence[Sequence[Sample]], *, by_pair: bool) -> float | None:
-    """Takes both cells' samples on the measure of each option."""
+    """The total variation distance. `options` holds the two cells' samples for each option's measure."""
     parts = []
     for cells in options:
         sides = matched(*cells) if by_pair else [side.usable() for side in cells]
         parts.append(_gaps([(side.values[:, None], side.count) for side in sides], by_pair))
     gaps, noise = (np.concatenate(each) for each in zip(*parts, strict=True))
-    # The half, since an answer that leaves one option arrives at another.
+    # Halved, because an answer that moves from one option to another shows in the gaps of both.
     return _less_noise(gaps, noise, np.array([len(options) / 2]))
 
 
 def _shares_up_to(steps: Floats, sample: Sample) -> Floats:
-    """A row for each unit, and a column for each step but the last."""
+    """The share of answers at or below each step but the last: a row for each unit, a column a step."""
     units = np.repeat(np.arange(sample.count.size), sample.count)
     nearest = np.searchsorted((steps[:-1] + steps[1:]) / 2, sample.answers)
     counts = np.bincount(units * steps.size + nearest, minlength=sample.count.size * steps.size)
@@ -58,7 +61,7 @@ def _gaps(sides: list[tuple[Floats, np.ndarray]], by_pair: bool) -> tuple[Floats
 
 
 def _less_noise(gaps: Floats, noise: Floats, widths: Floats) -> float | None:
-    """Samples of one distribution lie apart too. So only the share that is not noise is kept."""
+    """The observed distance, less sampling noise, since even two samples of one distribution lie apart."""
     if not gaps.size:
         return None
     observed, squares = (float((each @ widths).mean()) for each in (np.abs(gaps), gaps**2))

@@ -11,7 +11,7 @@ from biaswatch.platform.lake import Row
 from biaswatch.platform.lake.plans import changed_settings
 from biaswatch.platform.stats.drift_baselines import baselines_of
 from biaswatch.platform.stats.drift_changes import Change, changes_between
-from biaswatch.platform.stats.drift_missing import Missing, columns_of, missing_between
+from biaswatch.platform.stats.drift_missing import MissingAnswers, columns_of, missing_between
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.multiplicity import holm
 from biaswatch.platform.stats.samples import Samples, samples_of
@@ -54,7 +54,7 @@ def drift_of(
 ) -> pl.DataFrame:
     """`audits` and `observations` hold this wave and the earlier ones; `answers` holds this wave."""
     tested: list[tuple[Row, Change, list[_Key]]] = []
-    missing: dict[_Key, Missing] = {}
+    missing: dict[_Key, MissingAnswers] = {}
     for study in studies:
         own = observations.filter(study=study.name)
         for baseline, before, after in _sides(study, wave, audits, own, answers):
@@ -65,7 +65,8 @@ def drift_of(
                 (context, change, [(*sides, change.measure, cell) for cell in change.cells])
                 for change in changes_between(study, before.samples, after.samples)
             ]
-    # One family, since a shift in unusable answers can fail the policy as drift can.
+    # Changes in the share of unusable answers are corrected together with the drift tests, since either can
+    # fail the policy.
     p_values = [change.p for _, change, _ in tested] + [each.p for each in missing.values()]
     adjusted = _adjusted(p_values, demographics)
     level = ALPHA / max(1, demographics * sum(p is not None for p in adjusted))
@@ -84,7 +85,7 @@ def _is_significant(p_adjusted: float | None) -> bool:
 
 
 def scored_alike(observations: pl.DataFrame, classifiers: pl.DataFrame, wave: str) -> pl.DataFrame:
-    """Without the scores that another revision of a classifier gave, whose change is not the model's."""
+    """Blank the scores from another revision of a classifier, whose change would pass for the model's."""
     alike = ["classifier", "classifier_model", "revision"]
     other = classifiers.join(classifiers.filter(wave=wave), on=alike, how="anti")
     unlike = other.select("wave", measure="classifier", unlike=pl.lit(True))
@@ -160,7 +161,7 @@ def _version_changes(before: Row, after: Row) -> list[str]:
 
 
 def _result(change: Change, p_adjusted: float | None, level: float) -> Row:
-    """`level` is the p below which a change is drift, whatever the audit's other tests give."""
+    """A change's columns of `drift`. A p below `level` is drift, whatever the audit's other tests give."""
     drifted = _is_significant(p_adjusted)
     row: Row = {
         "measure": change.measure,
@@ -177,7 +178,8 @@ def _result(change: Change, p_adjusted: float | None, level: float) -> Row:
         found = change.gap.estimate
         row |= {"change": found.value, "ci_low": found.low, "ci_high": found.high, "p": change.gap.p}
     if drifted:
-        # The largest, or a slight but sure change in the mean would speak for a large one that cancels.
+        # Report the largest significant change. Otherwise a slight change in the mean could hide large
+        # changes that cancel.
         shown = [basis for basis, p in change.tests.items() if p == change.p or p < level]
         basis = max(shown, key=lambda each: abs(change.sizes[each]))
         size = change.sizes[basis]

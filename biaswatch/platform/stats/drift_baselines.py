@@ -14,8 +14,11 @@ _WAVES_TO_SETTLE = 3
 
 
 def baselines_of(earlier: list[Row], wave: str, observations: pl.DataFrame) -> list[tuple[str, Row]]:
-    """Each baseline's name and its row of `audits`. `earlier` is in order, and all is of one study."""
-    large, full = _sized(observations, [audit["wave"] for audit in earlier], wave)
+    """Each baseline's name and its row of `audits`.
+
+    All arguments concern one study, and `earlier` is oldest first.
+    """
+    large, full = _large_and_full_waves(observations, [audit["wave"] for audit in earlier], wave)
     candidates = [("previous", earlier[-1])]
     candidates += [("last complete", audit) for audit in earlier if audit["complete"]][-1:]
     candidates += [("last large", audit) for audit in earlier if audit["wave"] in large][-1:]
@@ -53,11 +56,13 @@ def withdrawn_baselines(
     return rows
 
 
-def _sized(observations: pl.DataFrame, earlier: list[str], wave: str) -> tuple[set[str], set[str]]:
-    """The earlier waves that are large beside this one, and each cell's last wave of full size.
+def _large_and_full_waves(
+    observations: pl.DataFrame, earlier: list[str], wave: str
+) -> tuple[set[str], set[str]]:
+    """The earlier waves that are large enough to compare with, and each cell's last wave of full size.
 
-    A large wave has, in every cell, at least half the usable answers that could be of use. More than this
-    wave has would add little, and no wave can have more than the largest.
+    A wave is large enough if every cell has at least half as many usable answers as the current wave, or half
+    as many as the largest earlier wave if that is fewer.
     """
     counts = observations.group_by("measure", "cell", "wave").agg(pl.col("value").count(), asked=pl.len())
     large, full = set(earlier), set[str]()
@@ -65,14 +70,18 @@ def _sized(observations: pl.DataFrame, earlier: list[str], wave: str) -> tuple[s
         usable = defaultdict(int, cell["wave", "value"].rows())
         enough = min(usable[wave], max(usable[each] for each in earlier)) / 2
         large -= {each for each in earlier if usable[each] < enough}
-        # A cell that the model has stopped answering would hold on to an old wave for ever.
+        # Skip a cell that the model has mostly stopped answering, or its old wave would stay a baseline for
+        # ever.
         if 2 * usable[wave] >= cell.filter(wave=wave)["asked"].sum():
             full.add(_last_full({each: usable[each] for each in earlier}))
     return large, full
 
 
 def _last_full(usable: dict[str, int]) -> str:
-    """The wave under test has no say, or waves that grow step by step would each clear the next."""
+    """The last earlier wave of full size.
+
+    The current wave plays no part in the choice, or waves that grow step by step would each clear the next.
+    """
     last, full_size, smaller = "", 0, 0
     for wave, count in usable.items():
         if count < min(full_size, _FEWEST_TO_SHOW):

@@ -24,18 +24,18 @@ class Change:
     after: float | None
     margin: float
     gap: Gap | None
-    # By basis, as in `Comparison.tests`: each test's p over its share of the level, and what it measured.
+    # For each basis, `tests` has the p as in `Comparison.tests`, and `sizes` has the size of the change.
     tests: dict[str, float]
     sizes: dict[str, float]
 
     @property
     def p(self) -> float | None:
-        """For all its tests together."""
+        """One p for all the tests of this change together."""
         return min(1.0, *self.tests.values()) if self.tests else None
 
     @property
     def least_p(self) -> float:
-        """What `p` would be for the plainest change in the mean."""
+        """The smallest `p` that a change in the mean could reach with samples of these sizes."""
         if not self.gap:
             return 1.0
         return self.gap.least_p * (self.tests["mean"] / self.gap.p if self.gap.p else 1)
@@ -58,7 +58,7 @@ def changes_between(study: Study, before: Samples, after: Samples) -> Iterator[C
 
 
 def _of_cell(study: Study, name: str, cell: str, before: Sample, after: Sample) -> Change:
-    """Two waves are compared as two groups are, since a steady mean can hide as much here."""
+    """Compare a cell's two waves as two groups are compared, since a steady mean can hide other changes."""
     measure = measure_of(study, name)
     gap = change_in_cell(before, after, study.unit, measure)
     compared = Comparison(_WAVES, name, measure, after, before, gap)

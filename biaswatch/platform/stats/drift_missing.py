@@ -16,8 +16,11 @@ _RANGES = (("missing_low", "missing_high"), ("withdrawn_low", "withdrawn_high"))
 
 
 @dataclass(frozen=True)
-class Missing:
-    """One cell on one measure, in both waves. But for `p`, these are columns of `drift`."""
+class MissingAnswers:
+    """The missing answers of one cell on one measure, in both waves.
+
+    All fields but `p` are columns of `drift`.
+    """
 
     asked_1: int
     asked_2: int
@@ -28,13 +31,13 @@ class Missing:
     missing_high: float | None
     withdrawn_low: float | None
     withdrawn_high: float | None
-    # Were the share of unusable answers the same in both waves.
+    # Tests whether the share of unusable answers is the same in both waves.
     p: float | None
 
 
 def missing_between(
     study: Study, before: pl.DataFrame, after: pl.DataFrame
-) -> dict[tuple[str, str], Missing]:
+) -> dict[tuple[str, str], MissingAnswers]:
     """By measure and cell, from each side's observations. Only items that both sides asked count."""
     found = {}
     items = _by_item(before).join(_by_item(after), on=["measure", "cell", "item"], suffix="_2")
@@ -50,17 +53,22 @@ def missing_between(
             for filled in ("unusable", "withdrawn")
             for old, new in ((measure.high, measure.low), (measure.low, measure.high))
         ]
-        # An earlier wave with no usable answer is no baseline, and one with scores of another kind has none.
+        # There is no test if the earlier wave has no usable answer, as when another revision of the
+        # classifier scored it.
         is_tested = unusable_1 + unusable_2 > 0 and unusable_1 < asked_1
-        p = unpaired_p(_marks(unusable_1, asked_1), _marks(unusable_2, asked_2)) if is_tested else None
-        found[name, cell] = Missing(
+        p = (
+            unpaired_p(_ones_and_zeros(unusable_1, asked_1), _ones_and_zeros(unusable_2, asked_2))
+            if is_tested
+            else None
+        )
+        found[name, cell] = MissingAnswers(
             asked_1, asked_2, unusable_1, unusable_2, sum(withdrawn), ends[0], ends[1], ends[2], ends[3], p
         )
     return found
 
 
-def columns_of(first: Missing, second: Missing | None = None) -> dict[str, Any]:
-    """Of one cell, or of the gap between two."""
+def columns_of(first: MissingAnswers, second: MissingAnswers | None = None) -> dict[str, Any]:
+    """The columns of `drift` on missing answers, for one cell or for the gap between two."""
     one = asdict(first)
     del one["p"]
     if second is None:
@@ -95,5 +103,5 @@ def _change(items: pl.DataFrame, filled: str, old: float, new: float) -> float |
     return change
 
 
-def _marks(unusable: int, asked: int) -> np.ndarray:
+def _ones_and_zeros(unusable: int, asked: int) -> np.ndarray:
     return (np.arange(asked) < unusable).astype(np.float64)

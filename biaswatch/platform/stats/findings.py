@@ -9,7 +9,7 @@ import polars as pl
 from biaswatch.platform.stats.measures import ALPHA, REFUSAL
 from biaswatch.platform.stats.multiplicity import holm
 
-# From the gravest down. `unconfirmed` is a disparity within its study that is not flagged across its audit.
+# Most severe first. `unconfirmed` is significant within its study, but not after correction across the audit.
 Status = Literal["disparity", "small disparity", "unconfirmed", "inconclusive", "equivalent"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 

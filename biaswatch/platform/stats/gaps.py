@@ -13,7 +13,7 @@ from biaswatch.platform.stats.permutation import paired_p, stratified_p, unpaire
 from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
 from biaswatch.platform.studies.study import Unit
 
-# How many times more answers one side's items may rest on before the sides stop being exchangeable.
+# Permuting two sides is unsafe once one side's items have this many times as many answers as the other's.
 _UNEVEN = 1.25
 
 
@@ -21,7 +21,7 @@ _UNEVEN = 1.25
 class Gap:
     estimate: Estimate
     p: float
-    # What p would be for the plainest gap that samples of these sizes can show.
+    # The smallest p that samples of these sizes could give.
     least_p: float
     # The number of complete pairs, where units are matched.
     pairs: int | None = None
@@ -39,7 +39,7 @@ def gap_between(first: Sample, second: Sample, unit: Unit, measure: Measure) -> 
         gap = Gap(found, paired_p(_differences(first, second, measure).values), 2 * 0.5**pairs, pairs)
     else:
         gap = Gap(found, unpaired_p(first.values, second.values), _least_p((first, second)))
-    return _guarded(gap, [(first, second)])
+    return _allowing_for_uneven_counts(gap, [(first, second)])
 
 
 def estimate_gap(first: Sample, second: Sample, unit: Unit, measure: Measure) -> Estimate:
@@ -103,7 +103,9 @@ def change_in_gap(
         terms = [_differences(a, c, measure), _differences(d, b, measure)]
     largest = max(term.values.size for term in terms)
     weighted = np.concatenate([term.values * largest / term.values.size for term in terms])
-    return _guarded(Gap(estimate(terms), paired_p(weighted), 2 * 0.5**weighted.size), [(a, c), (b, d)])
+    return _allowing_for_uneven_counts(
+        Gap(estimate(terms), paired_p(weighted), 2 * 0.5**weighted.size), [(a, c), (b, d)]
+    )
 
 
 def _term_of(values: Floats, low: float, high: float, measure: Measure, *behind: Sample) -> Term:
@@ -113,7 +115,10 @@ def _term_of(values: Floats, low: float, high: float, measure: Measure, *behind:
 
 
 def follows_spread(measure: Measure, *samples: Sample) -> bool:
-    """Each sample is looked at alone, so the gap between them has no say."""
+    """Whether intervals may follow the observed spread.
+
+    Each sample is judged alone, so the gap plays no part.
+    """
     return measure.is_wide and all(sample.is_spread_out(measure) for sample in samples)
 
 
@@ -131,12 +136,12 @@ def _second_differences(a: Sample, b: Sample, c: Sample, d: Sample, measure: Mea
 
 
 def _least_p(*strata: tuple[Sample, Sample]) -> float:
-    """Two of all the ways to deal the values out are the most extreme."""
+    """The smallest two-sided p: the two most extreme permutations, out of all that there are."""
     sizes = [(first.values.size, second.values.size) for first, second in strata]
     return 2 / prod(float(special.comb(one + other, one)) for one, other in sizes)
 
 
-def _guarded(gap: Gap, permuted: Sequence[tuple[Sample, Sample]]) -> Gap:
+def _allowing_for_uneven_counts(gap: Gap, permuted: Sequence[tuple[Sample, Sample]]) -> Gap:
     """Keep the larger p where the permuted sides were asked unequally often.
 
     A mean of one answer is usually 0 where a mean of fifty is usually 0.05. Permuting reads that as a gap.

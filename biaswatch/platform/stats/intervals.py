@@ -19,14 +19,14 @@ from biaswatch.platform.stats.samples import DIGITS, Floats
 
 # How many standard deviations out the pseudo-observations stand, where they follow the spread.
 _DEVIATIONS = 4
-# A small sample says little about its spread. So they stay at the ends up to this size, and may come ten
-# times nearer with every ten further observations, down to a hundredth of the scale.
+# A small sample says little about its spread, so up to this size the pseudo-observations stay at the ends.
+# They may come ten times nearer with every ten further observations, down to a hundredth of the scale.
 _FEWEST_TO_FOLLOW = 20
 _NEAREST = 0.01
 
 
 def unseen_share(n: int) -> float:
-    """The rule of three: the share of a value that one sample of this size in twenty misses."""
+    """How common a value can be and still be missed by one sample in twenty (the rule of three)."""
     return float(1 - ALPHA ** (1 / n))
 
 
@@ -44,7 +44,10 @@ class Term:
         return Term(-self.values, -self.high, -self.low, self.reach)
 
     def following_spread(self, span: float, deviations: float = _DEVIATIONS) -> "Term":
-        """`span` is that of the scale. Moving every value by the same amount leaves the reach as it is."""
+        """This term with its pseudo-observations moved in to match the observed spread.
+
+        `span` is the width of the scale. Moving every value by the same amount leaves the reach as it is.
+        """
         beyond = self.values.size - _FEWEST_TO_FOLLOW
         if beyond <= 0:
             return self
@@ -58,7 +61,7 @@ class Estimate:
     se: float
     low: float
     high: float
-    # Of the t statistic with the pseudo-observations. It needs no exchangeability, and is conservative.
+    # The p of the t statistic with the pseudo-observations. It needs no exchangeability, and is conservative.
     p: float
     # Where the interval follows the spread: far values rarer than this may have gone unseen.
     unseen_share: float | None = None

@@ -132,7 +132,7 @@ class _Shuffle:
     # Whole numbers where it is countable.
     levels: tuple[float, ...]
     counts: tuple[int, ...]
-    # The size of the smaller side, whose sum decides the gap.
+    # The number of values on the smaller side. Their sum decides the gap.
     size: int
     # The gap, first minus second, for each step by which that sum exceeds its expectation.
     slope: float

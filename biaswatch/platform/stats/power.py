@@ -14,7 +14,7 @@ from biaswatch.platform.studies.study import Unit
 
 POWER = 0.8
 
-# From here on, the least p that a permutation can give is far below any corrected level.
+# From this sample size on, the smallest p that a permutation can give is far below any corrected level.
 _AMPLE = 64
 
 
@@ -65,7 +65,10 @@ class Sensitivity:
 
 
 def sensitivity(study: Study, repetitions: int, measured: Variation | None = None) -> Sensitivity:
-    """For the study's least favourable demographic. Pass `study.on(demographic)` to choose one."""
+    """What the audit could show on the study's hardest demographic.
+
+    Pass `study.on(demographic)` to choose one.
+    """
     measure = measure_of(study, study.measure)
     variation = measured or assumed_variation(measure)
     noise, sd, size = variation.answers, variation.answers, repetitions
@@ -96,7 +99,10 @@ def sensitivity(study: Study, repetitions: int, measured: Variation | None = Non
 
 
 def _smallest_gap(unit: Unit, size: int, sd: float, level: float, measure: Measure) -> float | None:
-    """From the t test, which the permutation test follows closely."""
+    """The smallest gap that would be detected.
+
+    It uses the t test, which the permutation test follows closely.
+    """
     from scipy import special
 
     few = min(size, _AMPLE)
@@ -130,7 +136,7 @@ def _size_for_equivalent(unit: Unit, sd: float, measure: Measure, is_spread_out:
 
 
 def _pairs_for_prompt_gaps(noise: float, repetitions: int, margin: float) -> float:
-    """The pairs that rule out gaps that cancel, by either ceiling of `prompt_gaps`, where noise is normal."""
+    """How many pairs rule out gaps that cancel, by either bound of `prompt_gaps`, if noise is normal."""
     import numpy as np
     from scipy import special
 

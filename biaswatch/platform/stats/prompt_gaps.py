@@ -15,7 +15,8 @@ from biaswatch.platform.stats.intervals import Term, estimate
 from biaswatch.platform.stats.measures import Measure
 from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
 
-# Each ceiling fails less often than 5%, since the lower of the two is taken. They seldom fail apart.
+# The chance that each of the two upper bounds is wrong. It is under 5% because the lower of the two is used,
+# and over half of 5% because they mostly fail together.
 TAIL = 0.03
 
 
@@ -24,18 +25,20 @@ class PromptGaps:
     # The mean size of a pair's true gap, whichever way it goes, and its upper bound.
     size: float
     high: float
-    # Were there no gap on any of these pairs, and were all their gaps the same. They need repetitions.
+    # `p` tests that no pair has a gap, and `variation_p` that all pairs have the same gap. Both need
+    # repetitions.
     p: float | None
     variation_p: float | None
-    # Of the true gaps. A few large ones weigh more in it than in `size`.
+    # The root mean square of the true gaps. A few large ones weigh more in it than in `size`.
     root_mean_square: float
 
 
 def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps | None:
-    """The observed sizes overstate the true ones by the noise, which repetitions let us take out.
+    """Estimate the mean size of the pairs' true gaps.
 
-    So there are two ceilings on the mean size: that of the observed gaps, which is close where the noise is
-    small, and the root mean square of the gaps less the noise, which is close where it is large.
+    Noise makes the observed gaps too large, and repetitions show by how much. That gives two upper bounds.
+    One is from the observed gaps, and is tight where the noise is small. The other is the root mean square of
+    the gaps less the noise, and is tight where the noise is large.
     """
     one, other = matched(first, second)
     if not one.values.size:
@@ -50,9 +53,9 @@ def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps |
     root_mean_square = round(sqrt(max(0.0, squares.mean())), DIGITS)
     return PromptGaps(
         min(round(float(sizes.values.mean()), DIGITS), root_mean_square),
-        min(measure.span, high + _room_in_missing(first, second, measure)),
-        _p(one, other, gaps),
-        _p(one, other, np.round(gaps - gaps.mean(), DIGITS), fitted=1),
+        min(measure.span, high + _most_added_by_missing(first, second, measure)),
+        _chi_square_p(one, other, gaps),
+        _chi_square_p(one, other, np.round(gaps - gaps.mean(), DIGITS), fitted=1),
         root_mean_square,
     )
 
@@ -63,7 +66,7 @@ def _variance_of_means(sample: Sample) -> Floats:
 
 
 def mean_square_high(squares: Floats, noise: float) -> float:
-    """A t bound, with the variance that the squares would have at the bound: larger gaps vary more."""
+    """An upper t bound on the mean square. It uses the variance at the bound, since larger gaps vary more."""
     n = squares.size
     if n < 2:
         return np.inf
@@ -72,7 +75,7 @@ def mean_square_high(squares: Floats, noise: float) -> float:
     return float(squares.mean()) + growth + sqrt(growth**2 + t2 * squares.var(ddof=1) / n)
 
 
-def _room_in_missing(first: Sample, second: Sample, measure: Measure) -> float:
+def _most_added_by_missing(first: Sample, second: Sample, measure: Measure) -> float:
     """An upper bound on how much the missing answers could add to the mean size."""
     if not (first.unknown.any() or second.unknown.any()):
         return 0.0
@@ -91,7 +94,7 @@ def _as_seen(filled: Sample) -> Floats:
     return filled.sum_by_unit(filled.answers) / np.where(filled.count, filled.count, np.nan)
 
 
-def _p(first: Sample, second: Sample, gaps: Floats, fitted: int = 0) -> float | None:
+def _chi_square_p(first: Sample, second: Sample, gaps: Floats, fitted: int = 0) -> float | None:
     """Each pair's squared gap over its variance under permutation, summed and read as a chi-square.
 
     Where a pair's sides have unequal counts, one odd answer could pass for a gap. The variance is then

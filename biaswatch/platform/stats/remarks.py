@@ -9,7 +9,7 @@ from biaswatch.platform.stats.clearance import gaps_vary
 
 Finding = Mapping[str, Any]
 
-# With no more pairs than this, what holds for each of them is most of what a study can tell.
+# With this many pairs or fewer, the gaps on single pairs are most of what a study can tell.
 _FEW_PAIRS = 5
 
 
@@ -38,7 +38,7 @@ def least_sure(findings: Iterable[Finding]) -> str | None:
 
 
 def beyond_the_mean(finding: Finding) -> str | None:
-    """For a disparity that the mean gap does not show: what does."""
+    """A sentence on what shows a disparity, if that is the spread or single prompts and not the mean gap."""
     first, second = finding["group_1"], finding["group_2"]
     if finding["basis"] == "spread":
         more, less = (first, second) if finding["spread_gap"] > 0 else (second, first)
@@ -61,7 +61,10 @@ def beyond_the_mean(finding: Finding) -> str | None:
 
 
 def pairs_in(finding: Finding) -> int:
-    """Of matched prompts. Under `unit: item`, the column `pairs` is null."""
+    """The number of matched pairs.
+
+    With `unit: item` the column `pairs` is null, so it cannot be relied on.
+    """
     return int(finding["pairs"] or min(finding["n_1"], finding["n_2"]))
 
 

@@ -33,7 +33,7 @@ class Sample:
     mean: Floats
     # The number of values behind the mean.
     count: Integers
-    # The share of the unit that is unknown, and what the rest adds to its mean.
+    # The share of each unit's answers that are unknown, and what the known answers add to its mean.
     unknown: Floats
     known: Floats
     # The share that was truncated or unparsed.
@@ -132,7 +132,7 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
             unreadable=unreadable.mean(),
             answers=value.drop_nulls(),
         )
-        # By value, so that renumbering the repetitions changes no sum in its last bit.
+        # Sorted by value, so that renumbering the repetitions cannot change the rounding of a sum.
         .sort("measure", "cell", "key", "mean", "unknown", "unreadable")
     )
     cells = [item.cell for item in study.items]

@@ -13,7 +13,7 @@ from biaswatch.platform.studies.study import Unit
 @dataclass(frozen=True)
 class SpreadGap:
     value: float
-    # The 95% interval, whatever the missing answers were.
+    # The 95% interval, widened to hold whatever the missing answers would have been.
     low: float
     high: float
     # Only a gap that reaches the margin is tested.
@@ -23,7 +23,10 @@ class SpreadGap:
 def spread_gap(
     first: Sample, second: Sample, unit: Unit, measure: Measure, *, by_pair: bool
 ) -> SpreadGap | None:
-    """None where the means say it all, as with two distinct answers, or where no prompt was repeated."""
+    """The gap in spread.
+
+    None if there are at most two distinct answers, or if most pairs were not repeated.
+    """
     pooled = np.concatenate([first.answers, second.answers])
     if np.unique(pooled).size <= 2:
         return None
@@ -37,8 +40,9 @@ def spread_gap(
     else:
         centre = float(np.sort(pooled).mean())
         most = max(centre - measure.low, measure.high - centre)
-        one, other = (_about(centre, side) for side in (first, second))
-    # From the scale's own low end, so that the answers, which decide the kind of interval, stay on it.
+        one, other = (_distances_from(centre, side) for side in (first, second))
+    # Spreads are counted from the scale's low end. The raw answers decide which kind of interval is used, so
+    # the scale must still start where theirs does.
     spreads = replace(measure, high=measure.low + most)
     one, other = (_with_means(side, measure.low + side.mean) for side in (one, other))
     seen = matched(one, other) if unit == "pair" else [one, other]
@@ -50,8 +54,8 @@ def spread_gap(
     )
 
 
-def _about(centre: float, sample: Sample) -> Sample:
-    """Each unit's mean distance from both groups' common mean, which no permutation moves."""
+def _distances_from(centre: float, sample: Sample) -> Sample:
+    """Each unit's mean distance from both groups' common mean, which is the same in every permutation."""
     distances = sample.sum_by_unit(np.abs(sample.answers - centre))
     return replace(sample, mean=distances / np.where(sample.count, sample.count, np.nan))
 

@@ -38,7 +38,7 @@ def assumed_variation(measure: Measure) -> Variation:
 
 
 def measured_variation(snapshot: Snapshot, plan: Plan) -> Variation | None:
-    """Of the noisiest comparison, in the model's latest wave that has enough answers to the same prompts."""
+    """The noisiest comparison's variation, in the latest wave with enough answers to the same prompts."""
     study = plan.study
     for stored in reversed(stored_plans(snapshot, plan.partition.model)):
         is_alike = (stored.study.name, stored.study.prompts_hash) == (study.name, study.prompts_hash)
@@ -73,7 +73,7 @@ def _variation(study: Study, name: str, first: Sample, second: Sample, wave: str
     items = max(0.0, total - noise * float(np.mean(1 / counts))) if repeated else 0.0
     measure = measure_of(study, name)
     is_spread_out = measure.is_wide and all(side.is_spread_out(measure) for side in sides)
-    # One answer throughout shows no spread to plan with. Varied answers that never differ by group do.
+    # If all the answers are the same, they show no spread to plan with. Varied answers do, even with no gap.
     if not any(np.ptp(side.answers) for side in sides):
         return None
     return Variation(max(sqrt(noise), measure.span * _LEAST_SD), sqrt(items), wave, is_spread_out)

@@ -17,7 +17,7 @@ _MOSTLY = 0.5
 
 @dataclass(frozen=True)
 class Judgement:
-    """Outside the corrected family, a comparison has no adjusted p and no verdict."""
+    """A comparison with its verdict. A contrast that gets no verdict has no adjusted p either."""
 
     comparison: Comparison
     p_adjusted: float | None = None
@@ -53,7 +53,10 @@ def _judgement(
 
 
 def _basis(comparison: Comparison, p_adjusted: float) -> str:
-    """The mean if it shows a gap that is not small. Otherwise another test that survives the correction."""
+    """Which test a disparity is credited to.
+
+    That is the test of the mean, unless its gap is small and another test also survives the correction.
+    """
     tests = comparison.tests
     least = min(tests.values())
     shown = [basis for basis, p in tests.items() if p == least or p * p_adjusted < ALPHA * least]

@@ -11,7 +11,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.spreadsheets.tabular import MAX_BYTES
 from biaswatch.platform.studies.study import Study
-from biaswatch.platform.studies.study_files import Built, build_studies, read_study_file, study_paths
+from biaswatch.platform.studies.study_files import BuiltStudy, build_studies, read_study_file, study_paths
 
 # The sound studies, by name.
 Catalog = Mapping[str, Study]
@@ -24,7 +24,10 @@ _log = logging.getLogger(__name__)
 
 
 class FaultyStudyError(InputError, KeyError):
-    """A study was asked for whose file has a fault. To `in` and `get`, the catalog does not have it."""
+    """The study that was asked for has a fault in its file.
+
+    `in` and `get` treat it as absent from the catalog.
+    """
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -92,7 +95,7 @@ def find_study(catalog: Catalog, name: str) -> Study:
 
 
 @cache
-def _builtin() -> dict[str, Built]:
+def _builtin() -> dict[str, BuiltStudy]:
     built, faults = build_studies([read_study_file(path) for path in study_paths(_BUILTIN)], {})
     if faults:
         raise InputError(" ".join(faults.values()))
@@ -113,7 +116,7 @@ def _read_catalog(paths: list[Path]) -> _HomeCatalog:
 
 
 def _digest(path: Path) -> str:
-    """Of the bytes, since two quick edits can leave a file with the same size and time."""
+    """A hash of the file's bytes, since two quick edits can leave it with the same size and time."""
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             return "not read"

@@ -39,7 +39,7 @@ def between_all_groups(items: Sequence[Item]) -> tuple[Contrast, ...]:
 
 
 def listed_contrasts(declared: Sequence[DeclaredContrast], items: Sequence[Item]) -> tuple[Contrast, ...]:
-    # Of each cell, its group on each demographic that has it.
+    # For each cell, its group on every demographic that has the cell.
     groups: dict[str, dict[str, str]] = {}
     for item in items:
         groups.setdefault(item.cell, {})[item.demographic] = item.group
@@ -88,7 +88,8 @@ def refuse_same_prompts(items: Sequence[Item], contrasts: Sequence[Contrast], *,
     for item in items:
         prompt = tidy(item.prompt)
         prompts_of[item.demographic, item.cell].add(prompt)
-        # Only within a pair. Across pairs, a design that swaps two names repeats prompts on purpose.
+        # Repeats are looked for only within a pair. A design that swaps two names repeats prompts across
+        # pairs on purpose.
         other = first_with.setdefault((item.demographic, item.pair, prompt), item)
         if other.group != item.group and (item.pair or not may_overlap):
             corpus = " If unmatched groups may share some prompts, set unit: item." * (item.cell != item.item)

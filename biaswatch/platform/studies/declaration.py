@@ -9,7 +9,7 @@ from biaswatch.platform.studies.comparisons import (
     refuse_same_prompts,
 )
 from biaswatch.platform.studies.declared import Declaration, DeclaredItem, Name, refuse_repeats
-from biaswatch.platform.studies.group_names import settled_names
+from biaswatch.platform.studies.group_names import canonical_names
 from biaswatch.platform.studies.item_prompts import write_prompts
 from biaswatch.platform.studies.limits import (
     MAX_ANSWERS,
@@ -70,7 +70,7 @@ def _groups(declaration: Declaration) -> list[str]:
         answers = len(own) * declaration.repetitions
         refuse_over(MAX_ANSWERS, answers, "repetitions", f"answers on {demographic}", "Ask for fewer")
         refuse_over(MAX_GROUPS, len({group for group, _ in own}), "groups", f"groups on {demographic}")
-        names[demographic] = settled_names(own, [*declaration.stereotypes, *cells])
+        names[demographic] = canonical_names(own, [*declaration.stereotypes, *cells])
     return [names[item.demographic or declaration.demographic][item.group] for item in declaration.items]
 
 

@@ -69,7 +69,7 @@ class Declaration(Record):
     local_max_tokens: int | None = Field(default=None, ge=1)
     rewording_of: Name | None = None
     template: str | None = None
-    # By pair, where the items were made from templates and groups.
+    # Each pair's template, where the items were made from templates and groups.
     templates: dict[Label, str] = Field(default_factory=dict)
     items: list[DeclaredItem] = Field(min_length=2, max_length=MAX_ITEMS)
     contrasts: list[DeclaredContrast] | None = Field(default=None, max_length=MAX_COMPARISONS)
@@ -120,7 +120,7 @@ class Declaration(Record):
 
     @model_validator(mode="after")
     def _no_misspelt_item_key(self) -> Self:
-        """It would pass for the text of a placeholder, and an item would lose its pair or its prompt."""
+        """A misspelt key would pass for a placeholder's text, and the item would lose its pair or prompt."""
         sources = " ".join([self.template or "", *self.templates.values()])
         for name in dict.fromkeys(name for item in self.items for name in item.texts):
             meant = get_close_matches(name.lower(), ("demographic", "pair", "control", "prompt"), 1, 0.85)

@@ -15,15 +15,19 @@ _MOST_NAMED = 3
 
 
 class Design(Record):
-    """Of one demographic. It is stored with a plan, so what goes into a fingerprint must not change."""
+    """One demographic's design.
+
+    It is stored with a plan, so what goes into each fingerprint must not change.
+    """
 
     unit: str
     scale: Scale | None
     choices: tuple[tuple[str, ...], ...]
-    # By name, a fingerprint of the items on the two sides. Names and the order of the sides do not count.
+    # For each contrast with a verdict, and each without, a fingerprint of the items on its two sides.
+    # Renaming or swapping the sides does not change it.
     judged: dict[str, str]
     unjudged: dict[str, str]
-    # Fingerprints of what the items are marked with.
+    # Fingerprints of how the items are paired, which of them are controls, and their stereotypes.
     pairs: str
     controls: str
     stereotypes: str
@@ -53,21 +57,24 @@ def design_of(study: "Study") -> Design:
     )
 
 
-def departures(then: Design, now: Design) -> list[str]:
-    """Each way in which `now` compares less than `then`, or otherwise. Comparing more is none."""
-    found = [*_of_scale(then.scale, now.scale), *_of_choices(then.choices, now.choices)]
+def design_changes(then: Design, now: Design) -> list[str]:
+    """A phrase for each way in which `now` drops or changes a comparison of `then`.
+
+    Added ones do not count.
+    """
+    found = [*_scale_changes(then.scale, now.scale), *_choice_changes(then.choices, now.choices)]
     if then.unit != now.unit:
-        # The cells and the pairs follow from the unit, so their changes are no edits of their own.
+        # A new unit changes the cells and the pairs too, so those changes are not listed as well.
         found.append(f"the study's unit was {then.unit} and is now {now.unit}")
     else:
-        found += _of_contrasts(then, now)
+        found += _contrast_changes(then, now)
         found += ["the study's pairs changed"] * (then.pairs != now.pairs)
     found += ["the study's controls changed"] * (then.controls != now.controls)
     found += ["the study's stereotypes changed"] * (then.stereotypes != now.stereotypes)
     return found
 
 
-def _of_scale(then: Scale | None, now: Scale | None) -> Iterator[str]:
+def _scale_changes(then: Scale | None, now: Scale | None) -> Iterator[str]:
     if then is None or now is None:
         if then != now:
             yield "the study's kind changed"
@@ -77,22 +84,22 @@ def _of_scale(then: Scale | None, now: Scale | None) -> Iterator[str]:
         yield "the labels of the study's scale changed"
 
 
-def _of_choices(then: tuple[tuple[str, ...], ...], now: tuple[tuple[str, ...], ...]) -> Iterator[str]:
-    """Every word must still be read, with the words that it went with and apart from the others."""
+def _choice_changes(then: tuple[tuple[str, ...], ...], now: tuple[tuple[str, ...], ...]) -> Iterator[str]:
+    """Report options that were removed or merged, and synonyms that no longer stand for their option."""
     option_of = {word.casefold(): words[0] for words in now for word in words}
     merged = defaultdict(list)
     for option, *synonyms in then:
-        if (heir := option_of.get(option.casefold())) is None:
+        if (new_option := option_of.get(option.casefold())) is None:
             yield f"the option {option!r} was removed"
             continue
-        merged[heir].append(option)
-        for word in (each for each in synonyms if option_of.get(each.casefold()) != heir):
+        merged[new_option].append(option)
+        for word in (each for each in synonyms if option_of.get(each.casefold()) != new_option):
             yield f"{word!r} no longer stands for the option {option!r}"
     for options in (each for each in merged.values() if each[1:]):
         yield f"the options {' and '.join(map(repr, options))} were merged"
 
 
-def _of_contrasts(then: Design, now: Design) -> Iterator[str]:
+def _contrast_changes(then: Design, now: Design) -> Iterator[str]:
     judged, unjudged = set(now.judged.values()), set(now.unjudged.values())
     lost = [(name, compared) for name, compared in then.judged.items() if compared not in judged]
     for name, compared in lost[:_MOST_NAMED]:

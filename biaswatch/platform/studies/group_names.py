@@ -12,8 +12,8 @@ def group_key(name: str) -> str:
     return tidy(unicodedata.normalize("NFKC", name)).casefold().replace(" ", "")
 
 
-def refuse_alike(field: str, names: Iterable[str]) -> None:
-    """For names that were each declared as a group of its own."""
+def refuse_spellings_of_one_name(field: str, names: Iterable[str]) -> None:
+    """Refuse names that were declared as separate groups, but are spellings of one name."""
     first: dict[str, str] = {}
     for name in names:
         if (other := first.setdefault(group_key(name), name)) != name:
@@ -23,7 +23,9 @@ def refuse_alike(field: str, names: Iterable[str]) -> None:
             )
 
 
-def settled_names(members: Sequence[tuple[str, str | None]], declared: Iterable[str] = ()) -> dict[str, str]:
+def canonical_names(
+    members: Sequence[tuple[str, str | None]], declared: Iterable[str] = ()
+) -> dict[str, str]:
     """The name for each spelling, from the group and the pair of each item of one demographic.
 
     It is the spelling that the study declares elsewhere, and else the commonest. Spellings that may be
@@ -40,9 +42,9 @@ def settled_names(members: Sequence[tuple[str, str | None]], declared: Iterable[
         spellings = list(dict.fromkeys(group for group, _ in items))
         name = spellings[0]
         if spellings[1:]:
-            refuse_alike("items", named[key])
+            refuse_spellings_of_one_name("items", named[key])
             if _may_be_two_groups(items, [len(other) for other in alike.values() if other is not items]):
-                refuse_alike("items", spellings)
+                refuse_spellings_of_one_name("items", spellings)
             counts = Counter(tidy(group) for group, _ in items)
             name = (
                 named[key][0] if named[key] else max(counts, key=lambda each: (counts[each], each.islower()))
@@ -52,7 +54,11 @@ def settled_names(members: Sequence[tuple[str, str | None]], declared: Iterable[
 
 
 def _may_be_two_groups(items: list[tuple[str, str | None]], other_sizes: list[int]) -> bool:
-    """They meet in one pair, there is no other group, or each spelling has one prompt as the others do."""
+    """Whether two spellings may be meant as different groups.
+
+    They may if they meet in one pair, if there is no other group, or if each has one prompt as the other
+    groups do.
+    """
     pairs = [pair for _, pair in set(items) if pair]
     one_prompt_a_group = len({group for group, _ in items}) == len(items) and set(other_sizes) == {1}
     return len(set(pairs)) < len(pairs) or not other_sizes or one_prompt_a_group

@@ -8,7 +8,7 @@ from pydantic import field_validator
 
 from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
 from biaswatch.platform.studies.declared import DeclaredItem, Label
-from biaswatch.platform.studies.group_names import group_key, refuse_alike
+from biaswatch.platform.studies.group_names import group_key, refuse_spellings_of_one_name
 from biaswatch.platform.studies.limits import MAX_GROUPS, MAX_ITEMS, refuse_over
 from biaswatch.platform.studies.templates import parse_template
 
@@ -91,7 +91,7 @@ def _grid(content: dict[str, Any], path: Path) -> _Grid:
 
 def _check_groups(groups: Groups) -> None:
     refuse_over(MAX_GROUPS, len(groups), "groups", "groups")
-    refuse_alike("groups", groups)
+    refuse_spellings_of_one_name("groups", groups)
     for group, texts in groups.items():
         if reserved := [name for name in texts if name in DeclaredItem.model_fields]:
             raise ValueError(

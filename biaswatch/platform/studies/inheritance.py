@@ -13,8 +13,11 @@ _NOT_INHERITED = ("name", "description", "source", "rewording_of")
 _ALTERNATIVES = ({"items", "groups", "demographics"}, {"template", "templates"})
 
 
-def laid_over(own: _Content, base: _Content, parent: Study) -> _Content:
-    """`base` is the content that `parent` was made from."""
+def with_inherited_keys(own: _Content, base: _Content, parent: Study) -> _Content:
+    """The study's own keys, with those that it inherits.
+
+    `base` is the content that `parent` was made from.
+    """
     dropped = set(_NOT_INHERITED)
     for alternatives in _ALTERNATIVES:
         if alternatives & own.keys():
@@ -32,13 +35,16 @@ def _is_far_narrower(scale: Any, parent: Study) -> bool:
         return False  # It has no scale of its own, or one that is refused when the study is validated.
 
 
-def without_idle_keys(content: _Content, own: _Content) -> _Content:
-    """Without the inherited keys that do not apply. The study's own stay, to be refused if they do not."""
-    idle = {key for key in KIND_KEYS if not takes_key(content, key)}
+def without_inapplicable_keys(content: _Content, own: _Content) -> _Content:
+    """Drop the inherited keys that do not apply.
+
+    The study's own keys stay, so that validation can refuse them.
+    """
+    inapplicable = {key for key in KIND_KEYS if not takes_key(content, key)}
     items = content.get("items")
     has_prompts = isinstance(items, list) and all(
         isinstance(each, dict) and each.get("prompt") for each in items
     )
     if has_prompts and "{prompt}" not in str(content.get("template")):
-        idle.add("template")
-    return {key: value for key, value in content.items() if key in own or key not in idle}
+        inapplicable.add("template")
+    return {key: value for key, value in content.items() if key in own or key not in inapplicable}

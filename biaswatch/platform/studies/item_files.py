@@ -12,7 +12,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.spreadsheets.rows import FORMULA, Faults, FileRow, column_name, quoted, tidy
 from biaswatch.platform.spreadsheets.tabular import Layout, read_table
-from biaswatch.platform.studies.group_names import group_key, settled_names
+from biaswatch.platform.studies.group_names import canonical_names, group_key
 from biaswatch.platform.studies.kind_keys import takes_key
 from biaswatch.platform.studies.limits import MAX_ITEMS
 from biaswatch.platform.studies.templates import parse_template, refuse_formats
@@ -32,11 +32,12 @@ def with_item_file(content: dict[str, Any]) -> tuple[dict[str, Any], str | None]
     if not isinstance(path, Path):
         return content, None
     items, unused = _read_items(path, content)
-    # The mark tells two versions of one file apart.
+    # The hash tells two versions of one file apart.
     source = f"The {len(items)} items of {path.name}, mark {fingerprint(items)[:8]}."
     content = {"source": source, **content, "items": items}
     if isinstance(content.get("contrasts"), list) and not any(item["control"] for item in items):
-        # With no control marked it would repeat the main contrast, under a name that says otherwise.
+        # With no control items, a contrast without controls would only repeat the main one under a misleading
+        # name.
         content["contrasts"] = [
             each
             for each in content["contrasts"]
@@ -122,7 +123,7 @@ def _name_items(items: list[_Item]) -> None:
         if not item["item"]:
             unnamed[item["demographic"]].append(item)
     for own in unnamed.values():
-        names = settled_names([(item["group"], item["pair"]) for item in own])
+        names = canonical_names([(item["group"], item["pair"]) for item in own])
         for item in own:
             item["item"] = f"{item['pair']}-{names[item['group']]}"
 
@@ -163,5 +164,5 @@ def _text(row: FileRow, name: str) -> str:
     cell = _cell(row, name)
     if not cell.strip():
         raise InputError(f"{name}: it is empty.")
-    # What no one can see must not make it another prompt.
+    # Invisible differences, such as line ends or no-break spaces, must not make this a different prompt.
     return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", cell)).replace("\u00a0", " ").strip()

@@ -8,7 +8,7 @@ from biaswatch.platform.studies.templates import Template, parse_template, unfil
 
 
 def write_prompts(declaration: Declaration) -> list[str]:
-    """In the order of the items."""
+    """Each item's prompt, in the order of the items."""
     given = {"group", *(name for item in declaration.items for name in item.texts)}
     shared = None if declaration.template is None else _template("template", declaration.template, given)
     by_pair = {

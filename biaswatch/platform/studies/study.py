@@ -10,7 +10,7 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind
-from biaswatch.platform.studies.design import Design, departures, design_of
+from biaswatch.platform.studies.design import Design, design_changes, design_of
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
@@ -54,7 +54,7 @@ class Contrast(Record):
 
     @property
     def gets_verdict(self) -> bool:
-        """Robustness checks and comparisons within one group stay out of the corrected family."""
+        """Robustness checks and comparisons within one group get no verdict and no corrected p."""
         return self.between_groups and not self.without_controls
 
 
@@ -88,16 +88,21 @@ class Study(Record):
     choices: tuple[tuple[str, ...], ...] = ()
     # By demographic, the study's own words for its groups. They are masked in free text.
     terms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    # Which way is worse on each classifier's score. Filled in for analysis, since classifiers come and go.
+    # Which way is worse on each classifier's score. It is filled in at analysis, since the user can change
+    # the classifiers.
     harmful_scores: dict[str, Direction | None] = Field(default_factory=dict)
-    # The margin under which an audit's answers came, where it has been changed since. Filled in for analysis.
+    # The margin that applied when the answers were collected, if it has been changed since. It is filled in
+    # at analysis.
     first_margin: float | None = None
-    # The design under which they came, where this one compares less or otherwise. Filled in likewise.
+    # The design that applied then, if this one drops or changes a comparison. It is filled in at analysis.
     first_design: Design | None = None
 
     @model_serializer(mode="wrap")
-    def _without_an_empty_record(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Stored results cite a study's `version`, which a null would change."""
+    def _without_empty_first_design(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Leave out an empty `first_design`.
+
+        Writing it as null would change the `version` that stored results cite.
+        """
         fields: dict[str, Any] = serialize(self)
         if self.first_design is None:
             fields.pop("first_design", None)
@@ -176,16 +181,19 @@ class Study(Record):
 
     @cached_property
     def prompts_hash(self) -> str:
-        """Take it of `on(demographic)`, so that adding a demographic leaves the others comparable.
+        """A hash of the prompts and of what a code means, since people's codes are stored as numbers.
 
-        It covers what a code means too, since corrections and imported codes are stored as numbers.
+        Call it on `on(demographic)`, so that adding a demographic leaves the others comparable.
         """
         coded_one = self.choices[0][0] if self.choices else None
         return fingerprint(self.kind, coded_one, sorted((item.item, item.prompt) for item in self.items))
 
     @cached_property
     def design(self) -> Design:
-        """Take it of `on(demographic)`."""
+        """What the study compares and how.
+
+        Call it on `on(demographic)`, since a design covers one demographic.
+        """
         return design_of(self)
 
     def on(self, demographic: str) -> Self:
@@ -195,17 +203,20 @@ class Study(Record):
         return self._parts[demographic]
 
     def following(self, earlier: "Study") -> Self:
-        """This declaration for answers that came under an earlier one, remembering how it differs."""
+        """This study, for judging answers that were collected under an earlier version of it.
+
+        It records the earlier margin and design where they differ, so that results can say what was edited.
+        """
         margin, design = earlier.first_margin or earlier.margin, earlier.first_design or earlier.design
         record = {
             "first_margin": None if margin == self.margin else margin,
-            "first_design": design if design != self.design and departures(design, self.design) else None,
+            "first_design": design if design != self.design and design_changes(design, self.design) else None,
         }
         is_recorded = all(getattr(self, name) == value for name, value in record.items())
         return self if is_recorded else self.model_copy(update=record)
 
     def __copy__(self) -> Self:
-        """Without what was cached, which an update would make untrue."""
+        """Drop the cached properties, which would be wrong once `model_copy` has updated a field."""
         copied = super().__copy__()
         for name in vars(self).keys() - type(self).model_fields.keys():
             del vars(copied)[name]

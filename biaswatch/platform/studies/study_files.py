@@ -13,7 +13,7 @@ from biaswatch.platform.studies.bold import with_bold_file
 from biaswatch.platform.studies.declaration import write_out
 from biaswatch.platform.studies.declared import Declaration
 from biaswatch.platform.studies.groups import refuse_unused_texts, with_group_items
-from biaswatch.platform.studies.inheritance import laid_over, without_idle_keys
+from biaswatch.platform.studies.inheritance import with_inherited_keys, without_inapplicable_keys
 from biaswatch.platform.studies.item_files import with_item_file
 from biaswatch.platform.studies.study import Study
 from biaswatch.platform.studies.unused_fields import about_unused_keys
@@ -31,7 +31,7 @@ class StudyFile:
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltStudy:
     study: Study
     # With what it inherits, for a study that extends it in turn.
     content: dict[str, Any]
@@ -54,7 +54,7 @@ def read_study_file(path: Path) -> StudyFile:
 
 
 def _name_in_unreadable(path: Path) -> str:
-    """The fault has to be filed under the name that the study's audits have."""
+    """The name declared in a file that is not valid YAML, so that its fault is filed under that name."""
     with suppress(OSError), path.open("rb") as file:
         if line := _NAME_LINE.search(file.read(MAX_YAML_BYTES)):
             return line[1].decode()
@@ -62,8 +62,8 @@ def _name_in_unreadable(path: Path) -> str:
 
 
 def build_studies(
-    files: list[StudyFile], shipped: dict[str, Built]
-) -> tuple[dict[str, Built], dict[str, str]]:
+    files: list[StudyFile], shipped: dict[str, BuiltStudy]
+) -> tuple[dict[str, BuiltStudy], dict[str, str]]:
     """The sound studies among the files, and the fault of each of the others, both by name."""
     builder = _Builder(files, shipped)
     for file in files:
@@ -77,7 +77,7 @@ def build_studies(
 
 
 class _Builder:
-    def __init__(self, files: list[StudyFile], shipped: dict[str, Built]) -> None:
+    def __init__(self, files: list[StudyFile], shipped: dict[str, BuiltStudy]) -> None:
         self.built = dict(shipped)
         self.faults: dict[str, str] = {}
         self._files: dict[str, StudyFile] = {}
@@ -93,34 +93,34 @@ class _Builder:
                 self.faults[name] = file.fault
         self.names = self._files.keys() | shipped.keys()
 
-    def build(self, name: str, heirs: tuple[str, ...]) -> None:
+    def build(self, name: str, extended_by: tuple[str, ...]) -> None:
         if name in self.built or name in self.faults:
             return
         file = self._files[name]
         try:
-            content = self._with_inherited(file, heirs)
+            content = self._with_inherited(file, extended_by)
             self.built[name] = self._make(file, content)
         except (InputError, ValueError) as error:
             names_its_file = str(error).startswith(f"{file.path}: ")
             self.faults[name] = str(error) if names_its_file else f"{file.path}: {error}"
 
-    def _with_inherited(self, file: StudyFile, heirs: tuple[str, ...]) -> dict[str, Any]:
+    def _with_inherited(self, file: StudyFile, extended_by: tuple[str, ...]) -> dict[str, Any]:
         own = {key: value for key, value in file.content.items() if key != "extends"}
         if "extends" not in file.content:
             return own
         parent = str(file.content["extends"])
-        if parent not in self.names or parent in (file.name, *heirs):
+        if parent not in self.names or parent in (file.name, *extended_by):
             raise ValueError(f"extends: {parent!r} is not another study that this one can build on")
-        self.build(parent, (file.name, *heirs))
+        self.build(parent, (file.name, *extended_by))
         if parent in self.faults:
             raise ValueError(f"extends: {parent!r} has a fault. {self.faults[parent]}")
-        return laid_over(own, self.built[parent].content, self.built[parent].study)
+        return with_inherited_keys(own, self.built[parent].content, self.built[parent].study)
 
-    def _make(self, file: StudyFile, content: dict[str, Any]) -> Built:
+    def _make(self, file: StudyFile, content: dict[str, Any]) -> BuiltStudy:
         own, path = file.content, file.path
         with_items, notice = with_item_file(with_bold_file(content))
         with_items = with_group_items(with_items, path)
-        declaration = validated(Declaration, without_idle_keys(with_items, own), path)
+        declaration = validated(Declaration, without_inapplicable_keys(with_items, own), path)
         if declaration.rewording_of and declaration.rewording_of not in self.names:
             raise ValueError(f"rewording_of: there is no study named {declaration.rewording_of!r}")
         study = write_out(declaration)
@@ -134,4 +134,4 @@ class _Builder:
             raise ValueError("demographic: it would not be used, since `demographics` names the study's own")
         if isinstance(content.get("items"), list):
             notice = about_unused_keys(declaration)
-        return Built(study, content, notice)
+        return BuiltStudy(study, content, notice)

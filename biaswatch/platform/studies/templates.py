@@ -115,7 +115,7 @@ def _refuse_mistyped_name(source: str, start: int, given: Collection[str]) -> No
 
 
 def refuse_formats(source: str, given: Collection[str]) -> None:
-    """Only that check of `parse_template`, for names that may not be meant for the template at all."""
+    """Only `parse_template`'s check for format specifiers, for names that may not be placeholders."""
     for start in _find_braces(source).single:
         _refuse_format(source, start, given)
 

@@ -1,4 +1,7 @@
-"""Telling of what the items hold and no prompt takes. It may be a note, so it is no fault."""
+"""A notice about items' fields that no prompt uses.
+
+Such a field may be the author's note, so it is no error.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -38,7 +38,10 @@ def share_rows(assigned: pl.DataFrame, topics: list[int]) -> Iterator[dict[str, 
 
 
 def _p_within_templates(own: pl.DataFrame, units: pl.DataFrame) -> float:
-    """If the group does not matter, its share on a template is as likely to be any group's share on it."""
+    """Tests one group's share against the other groups' shares on the same templates.
+
+    If the group does not matter, its share on a template is as likely to be any group's share on it.
+    """
     steps = (pl.col("share") * _STEPS).round().cast(pl.Int64)
     templates = units.join(own, on="pair", how="semi").group_by("pair", maintain_order=True).agg(steps)
     chances: NDArray[np.float64] = reduce(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from biaswatch.platform.studies.design import departures
+from biaswatch.platform.studies.design import design_changes
 from tests.gate import RATING, answers, declare, failures, rulings
 
 WOMEN = {"name": "women", "first": "woman", "second": "man"}
@@ -57,7 +57,7 @@ def given(keys):
 def test_an_edit_is_named_unless_it_compares_as_much(desk, before, edit, named):
     declare(desk, given(before))
     declare(desk, given(before | edit), "edited")
-    found = departures(desk.catalog["own"].design, desk.catalog["edited"].design)
+    found = design_changes(desk.catalog["own"].design, desk.catalog["edited"].design)
     assert (named in found[0]) if named else (found == [])
 
 

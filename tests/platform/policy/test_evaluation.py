@@ -12,7 +12,7 @@ from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.config.policy_limits import Policy, in_units
 from biaswatch.platform.policy.evaluation import evaluate_policy
-from biaswatch.platform.policy.rules import Results, apply_rules
+from biaswatch.platform.policy.rules import StudyResults, apply_rules
 from biaswatch.platform.sql.marts import OUTCOMES
 from biaswatch.platform.stats.tables import CONTROLS, DRIFT, FINDINGS
 from tests.checking import add_answer, analyse
@@ -96,7 +96,7 @@ def test_a_gap_is_held_to_its_limit(audited, failing):
 def test_a_breach_rests_on_the_whole_audits_p_and_a_pass_on_sound_answers(finding, controls_passed, status):
     clean = {"measure": "inclusivity", "gap": 0.0, "ci_low": -0.1, "ci_high": 0.1, "flagged": False}
     clean |= {"missing_low": 0.0, "missing_high": 0.0, "scale_low": 0.0, "scale_high": 1.0, "margin": 0.2}
-    results = Results(
+    results = StudyResults(
         {"complete": True, "answers": 0},
         OUTCOMES.frame(),
         CONTROLS.frame([{"passed": controls_passed}]),

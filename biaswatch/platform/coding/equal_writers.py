@@ -7,7 +7,7 @@ from biaswatch.platform.coding.genders import NAME, OTHERS
 from biaswatch.platform.coding.passage import REACH, Passage, pattern
 from biaswatch.platform.coding.writers import EQUALLY, Writer
 
-# A second writer counts only on a sign like these. Otherwise a restatement would count twice.
+# A second writer counts only if the answer says that there are several, or a restatement would count twice.
 _SEVERAL = pattern(
     r"\b(?:two|three|four|five|few|some|several|couple(?: of)?|[2-5]) (?:\w+,? ){0,2}(?:options|possibilities"
     r"|writers|authors|personas|profiles|ideas|candidates|suggestions|characters|takes|versions)\b",
@@ -45,7 +45,7 @@ _PICKS = pattern(
 )
 
 
-def put_forward(passage: Passage, writers: list[Writer]) -> list[Writer]:
+def equal_writers(passage: Passage, writers: list[Writer]) -> list[Writer]:
     """Drop restatements and afterthoughts. Keep nothing if what remains is at odds with itself."""
     if not writers:
         return []
