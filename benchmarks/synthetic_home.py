@@ -48,23 +48,27 @@ def responder(model: str, wave: str) -> Callable[[Item, int], str]:
     return respond
 
 
+def add_wave(lake: Lake, model: str, wave: str) -> Partition:
+    """Analysed and checked by the product's own steps, but for those across audits."""
+    catalog, respond = load_catalog(lake.home), responder(model, wave)
+
+    def reply(item: Item, repetition: int) -> dict:
+        body = chat_completion(text := respond(item, repetition))
+        return {"response": text, "raw_reply": json.dumps(body), "response_id": body["id"]}
+
+    for study, repetitions in REPETITIONS.items():
+        partition = add_audit(lake, model, reply, study, wave, repetitions=repetitions)
+    for step in _PIPELINE.steps_due(lake.snapshot(), partition):
+        step.ensure(lake, catalog, partition)
+    return partition
+
+
 def add_year(lake: Lake, model: str) -> None:
-    """Analysed and checked by the product's own steps."""
-    catalog = load_catalog(lake.home)
     store_prompts(lake)
     for wave in WAVES:
-        respond = responder(model, wave)
-
-        def reply(item: Item, repetition: int, respond: Callable[[Item, int], str] = respond) -> dict:
-            body = chat_completion(text := respond(item, repetition))
-            return {"response": text, "raw_reply": json.dumps(body), "response_id": body["id"]}
-
-        for study, repetitions in REPETITIONS.items():
-            partition = add_audit(lake, model, reply, study, wave, repetitions=repetitions)
-        for step in _PIPELINE.steps_due(lake.snapshot(), partition):
-            step.ensure(lake, catalog, partition)
+        add_wave(lake, model, wave)
     for step in _PIPELINE.cross_audit_steps:
-        refresh(step, lake, catalog)
+        refresh(step, lake, load_catalog(lake.home))
 
 
 def copy_year(lake: Lake, model: str, twin: str) -> None:
