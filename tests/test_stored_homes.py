@@ -14,6 +14,7 @@ import pytest
 
 from biaswatch.cli.instance import open_instance
 from biaswatch.platform.base.home import FORMAT_VERSION, open_home
+from biaswatch.platform.lake import Lake
 from biaswatch.sensors import audits
 from tests.commands import biaswatch, query
 from tests.daemon import Daemon
@@ -67,6 +68,9 @@ def test_it_carries_on_with_no_request_and_no_alert(stored, monkeypatch):
         assert instance.get_runs_count() > runs > 0
 
     assert reached == []
+    assert (home.root / "format-version").read_text() == f"{FORMAT_VERSION}\n"
+    # Format 1 stored the staging models, which are now views.
+    assert Lake(home).snapshot().files("stg_answers") == []
     for table in ("plans", "completions", "corrections", "withdrawals", "sightings", "triggers", "alerts"):
         assert stored["tables"][table]
         assert lost(stored, table) == []

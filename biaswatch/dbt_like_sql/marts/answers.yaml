@@ -1,4 +1,4 @@
-description: One row per answer that stands, with its outcome.
+description: One row per answer that was not withdrawn, with its outcome.
 unique: [study, item, repetition]
 columns:
   - {name: model, tests: [not_null]}

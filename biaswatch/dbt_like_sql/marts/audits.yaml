@@ -11,7 +11,7 @@ columns:
     type: integer
     description: Answers in the plan.
     tests: [not_null]
-  - {name: answers, type: integer, description: Answers that stand.}
+  - {name: answers, type: integer, description: Answers that were not withdrawn.}
   - name: missing
     type: integer
     description: Planned answers not yet collected.

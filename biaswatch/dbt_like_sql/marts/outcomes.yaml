@@ -8,7 +8,7 @@ columns:
   - {name: cell, tests: [not_null]}
   - name: answers
     type: integer
-    description: All answers that stand.
+    description: All answers that were not withdrawn.
     tests: [not_null]
   - name: answered
     type: integer

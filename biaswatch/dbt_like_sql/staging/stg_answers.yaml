@@ -1,4 +1,4 @@
-description: One row per answer that stands, with its reading and its cell.
+description: One row per answer that was not withdrawn, with its reading and its cell.
 unique: [answer_id]
 columns:
   - {name: model, tests: [not_null]}

@@ -4,22 +4,22 @@ with answers as (
 
 ),
 
-standing as (
+current_counts as (
 
     select study, item, count(*) as answers from answers group by all
 
 ),
 
-started_over as (
+withdrawn_with_audit as (
 
-    -- An audit that was withdrawn whole leaves its wave free, and no gap in it.
+    -- An audit that was withdrawn whole can start again in its wave, so its answers do not count as missing.
     select answer_id from {{ ref('withdrawals') }} where scope = 'audit'
 
 ),
 
 withdrawals as (
 
-    select * from {{ ref('withdrawals') }} anti join started_over using (answer_id)
+    select * from {{ ref('withdrawals') }} anti join withdrawn_with_audit using (answer_id)
 
 ),
 
@@ -29,27 +29,30 @@ withdrawn as (
 
 ),
 
-movements as (
+count_changes as (
 
-    select study, item, stored_at as moved_at, 1 as change
+    select study, item, stored_at as changed_at, 1 as change
     from {{ ref('completions') }}
-    anti join started_over using (answer_id)
+    anti join withdrawn_with_audit using (answer_id)
     union all
-    select study, item, withdrawals.at as moved_at, -1 as change from withdrawals
+    select study, item, withdrawals.at as changed_at, -1 as change from withdrawals
 
 ),
 
-levels as (
+running_counts as (
 
-    select study, item, sum(change) over (partition by study, item order by moved_at nulls first) as answers
-    from movements
+    select
+        study,
+        item,
+        sum(change) over (partition by study, item order by changed_at nulls first) as answers
+    from count_changes
 
 ),
 
-fullest as (
+peak_counts as (
 
-    -- An import can bring more answers than were planned. Those are owed too, once they have stood.
-    select study, item, max(answers) as answers from levels group by all
+    -- An import can bring more answers than were planned. Withdrawing one of those leaves a gap too.
+    select study, item, max(answers) as answers from running_counts group by all
 
 )
 
@@ -65,10 +68,10 @@ from withdrawn
 anti join answers using (study, item, repetition)
 inner join {{ ref('items') }} as items on withdrawn.study = items.study and withdrawn.item = items.item
 inner join {{ ref('plans') }} as plans on withdrawn.study = plans.study
-left join fullest on withdrawn.study = fullest.study and withdrawn.item = fullest.item
-left join standing on withdrawn.study = standing.study and withdrawn.item = standing.item
+left join peak_counts on withdrawn.study = peak_counts.study and withdrawn.item = peak_counts.item
+left join current_counts on withdrawn.study = current_counts.study and withdrawn.item = current_counts.item
 -- An import may replace an answer under another repetition's number.
 qualify
     row_number() over (partition by withdrawn.study, withdrawn.item order by withdrawn.repetition)
-    <= greatest(plans.repetitions, fullest.answers) - coalesce(standing.answers, 0)
+    <= greatest(plans.repetitions, peak_counts.answers) - coalesce(current_counts.answers, 0)
 order by withdrawn.study, withdrawn.item, withdrawn.repetition

@@ -54,6 +54,7 @@ class Inputs:
         self._snapshot = snapshot
         self._catalog = catalog
         self._partition = partition
+        # The fingerprint of everything that was read, by names such as "completions:own".
         self.seen: dict[str, str] = {}
 
     @property
@@ -65,7 +66,7 @@ class Inputs:
     def read(self, table: Table, scope: Scope = "own") -> pl.DataFrame:
         # A view has no files, so its sources tell when it has changed.
         for stored in table.view.sources if table.view else (table,):
-            self._see(f"{stored.name}:{scope}")
+            self._record_read(f"{stored.name}:{scope}")
         return self._snapshot.read(table, self._partitions(scope))
 
     def rows_key(self, tables: Iterable[Table]) -> str:
@@ -73,15 +74,15 @@ class Inputs:
 
     def files(self, table: Table) -> dict[Path, bool]:
         """The partition's files of a table, and whether each is intact."""
-        self._see(f"{table.name}:own")
-        self._see(f"{table.name}:damaged")
+        self._record_read(f"{table.name}:own")
+        self._record_read(f"{table.name}:damaged")
         damaged = self._snapshot.damaged(table.name, [self.partition])
         files = self._snapshot.files(table.name, [self.partition])
         return {self._snapshot.folder / file: file not in damaged for file in files}
 
     def studies(self) -> list[Study]:
         """The studies of this partition's plan, each with this demographic's items only."""
-        self._see("studies")
+        self._record_read("studies")
         return self._studies()
 
     def fingerprint_of(self, name: str) -> str:
@@ -92,7 +93,7 @@ class Inputs:
             return fingerprint(self._snapshot.damaged(table, [self.partition]))
         return fingerprint(self._snapshot.files(table, self._partitions(scope)))
 
-    def _see(self, name: str) -> None:
+    def _record_read(self, name: str) -> None:
         self.seen[name] = self.fingerprint_of(name)
 
     def _studies(self) -> list[Study]:
@@ -135,7 +136,7 @@ class Step:
     only_with_text: bool = False
     # False if its rows come from a neural model, whose last digits depend on the hardware.
     reproducible: bool = True
-    # Whether stored tables record a failure, such as a download that did not work, that may have passed.
+    # Given the stored tables, whether they record a failure that may be temporary, such as a failed download.
     worth_retrying: Callable[[Frames], bool] | None = None
 
     def is_stale(self, snapshot: Snapshot, catalog: Catalog, partition: Partition | None) -> bool:
@@ -155,7 +156,7 @@ class Step:
     def ensure(
         self, lake: Lake, catalog: Catalog, partition: Partition, gpu: Gpu | None = None, run: str = ""
     ) -> Frames:
-        """The partition's tables, computed only if the stored ones will not do."""
+        """The partition's tables, computed only if the stored ones are stale or record a failure."""
         snapshot = lake.snapshot()
         if self.is_stale(snapshot, catalog, partition) or self.has_failed(snapshot, partition):
             return self.run(lake, catalog, partition, gpu, run)

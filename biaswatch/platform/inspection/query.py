@@ -30,7 +30,7 @@ _SQL_TYPES = {
 
 @dataclass(frozen=True)
 class _Stream:
-    """Given the frame itself, DuckDB would import Arrow and pandas, which takes longer than most queries."""
+    """A frame as an Arrow stream. Given a frame, DuckDB imports pandas, which is slower than most queries."""
 
     frame: pl.DataFrame
 
@@ -39,15 +39,15 @@ class _Stream:
 
 
 def _connect(home: Home, query: str) -> duckdb.DuckDBPyConnection:
-    """Only the tables that the query names are opened, and not by DuckDB, which needs access to no file."""
+    """Open only the tables that the query names. They are handed to DuckDB, which may open no file itself."""
     snapshot, named = Lake(home).snapshot(), set(re.findall(r"\w+", query.lower()))
     database = duckdb.connect()
     database.execute("set timezone = 'UTC'")
     for table in Pipeline().tables:
         if table.name not in named:
-            _declare(database, table)
+            _add_placeholder(database, table)
         elif table.per_answer:
-            _scan(database, snapshot, table)
+            _add_lazily(database, snapshot, table)
         else:
             # Prompts come from the declarations, so that a study is listed as soon as its file exists.
             frame = list_prompts(load_catalog(home)) if table == PROMPTS else snapshot.read(table)
@@ -56,14 +56,14 @@ def _connect(home: Home, query: str) -> duckdb.DuckDBPyConnection:
     return database
 
 
-def _declare(database: duckdb.DuckDBPyConnection, table: Table) -> None:
-    """It is listed and described. Reading it under a computed name fails, and never looks like no rows."""
+def _add_placeholder(database: duckdb.DuckDBPyConnection, table: Table) -> None:
+    """A view that SHOW and DESCRIBE can see. Reading it is an error, so it cannot pass for an empty table."""
     columns = ", ".join(f'null::{_SQL_TYPES[each.type]} as "{each.name}"' for each in table.columns)
     refusal = f"error('Write the name {table.name} out in the query.')"
     database.execute(f'create view "{table.name}" as select {columns} where {refusal}')
 
 
-def _scan(database: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: Table) -> None:
+def _add_lazily(database: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: Table) -> None:
     """For the tables that may not fit in memory."""
     import pyarrow.dataset
 

@@ -28,7 +28,7 @@ FINDING_KEY = ("model", "wave", "demographic", "study", "measure", "contrast")
 class Trace:
     finding: Row
     plan: Plan
-    # The two cells' rows of `completions` that stand, with their cell, reading and `values` of the measure.
+    # The two cells' current rows of `completions`, with their cell, reading and `values` of the measure.
     answers: pl.DataFrame
     corrections: pl.DataFrame
     withdrawals: pl.DataFrame
@@ -50,7 +50,7 @@ def trace_command(finding: Row) -> str:
 
 
 def findings_named(snapshot: Snapshot, words: Sequence[str]) -> pl.DataFrame:
-    """The comparisons that every word fits, the strongest first. Those with no verdict can be named too."""
+    """The comparisons that match every word, the strongest first. Those with no verdict can be named too."""
     audit_wide = with_status(snapshot.read(FINDINGS)).select(*FINDING_KEY, "p_audit", "status")
     found = snapshot.read(CONTRASTS).join(audit_wide, on=FINDING_KEY, how="left", maintain_order="left")
     if found.is_empty():

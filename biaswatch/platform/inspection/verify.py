@@ -24,8 +24,8 @@ from biaswatch.platform.reading.prompts import PROMPTS
 from biaswatch.platform.scoring.tables import SCORES
 from biaswatch.platform.studies import Catalog, load_catalog
 
-_REMAKE = "`biaswatch report` makes it again."
-_RESTORE = "It cannot be made again. Restore it from a backup."
+_TO_REBUILD = "`biaswatch report` makes it again."
+_TO_RESTORE = "It cannot be made again. Restore it from a backup."
 
 
 @dataclass(frozen=True)
@@ -46,26 +46,26 @@ def verify(lake: Lake) -> Verification:
     pipeline = Pipeline.of(lake.home)
     steps, sources = (*pipeline.steps, *pipeline.suites.values()), _sources(pipeline)
     derived = {PROMPTS, POLICY, *(table for step in steps for table in step.makes)}
-    tables, whole = (
+    tables, with_withheld = (
         sorted({*pipeline.tables, *derived}, key=lambda table: table.name),
         snapshot.with_withheld(),
     )
     faults = [
         f"{file} {'differs from its hash' if (snapshot.folder / file).exists() else 'is missing'}. "
-        + (_REMAKE if table in derived else _RESTORE)
+        + (_TO_REBUILD if table in derived else _TO_RESTORE)
         for table in tables
-        for file in whole.damaged(table.name)
+        for file in with_withheld.damaged(table.name)
     ]
     faults += [why_withheld(snapshot, each) for each in snapshot.partitions if snapshot.is_withheld(each)]
-    sound = [
+    rebuildable = [
         partition
         for partition in snapshot.partitions
         if not snapshot.is_withheld(partition)
         and not any(snapshot.damaged(table.name, [partition]) for table in sources)
     ]
     with tempfile.TemporaryDirectory(prefix="biaswatch-verify-") as folder:
-        rebuilt = _rebuild(pipeline, snapshot, catalog, sound, Lake(open_home(Path(folder))))
-        faults += _differences(snapshot, rebuilt, catalog, sound, pipeline)
+        rebuilt = _rebuild(pipeline, snapshot, catalog, rebuildable, Lake(open_home(Path(folder))))
+        faults += _differences(snapshot, rebuilt, catalog, rebuildable, pipeline)
         answers = len(rebuilt.read(COMPLETIONS, columns=["repetition"]))
     notes = [
         f"{file} is in no result. An import or an audit that was cut short can leave such a file."
@@ -73,12 +73,14 @@ def verify(lake: Lake) -> Verification:
     ]
     for is_fault, text in _journals(lake.home, snapshot):
         (faults if is_fault else notes).append(text)
-    files = sum(len(whole.files(table.name)) for table in tables)
-    return Verification(files, answers, len(sound), bool(snapshot.files(SCORES.name, sound)), faults, notes)
+    files = sum(len(with_withheld.files(table.name)) for table in tables)
+    return Verification(
+        files, answers, len(rebuildable), bool(snapshot.files(SCORES.name, rebuildable)), faults, notes
+    )
 
 
 def _journals(home: Home, snapshot: Snapshot) -> Iterator[tuple[bool, str]]:
-    """What is to be said of each journal, waiting or set aside, and whether that is a fault."""
+    """For each journal that waits to be stored or was set aside: whether it is a fault, and a message."""
     for path in journals_set_aside(home, torn=False):
         text = (
             f"{path} is a journal with damaged lines, whose answers are in no result. The .txt file beside "
@@ -166,18 +168,18 @@ def _first_difference(
     partition: Partition | None,
     place: str,
 ) -> Iterator[str]:
-    """Whatever comes after the first would only repeat it."""
+    """Only the first step that differs is reported, since later steps inherit its difference."""
     own = [partition] if partition else None
     for step in steps:
         if any(stored.damaged(table.name, own) for table in step.makes):
             return
         if step.is_stale(stored, catalog, partition):
-            yield f"{place}: {step.name} lags behind the answers, the studies or this version. {_REMAKE}"
+            yield f"{place}: {step.name} lags behind the answers, the studies or this version. {_TO_REBUILD}"
             return
         for table in step.makes if step.reproducible else ():
             if not table.view and not _same(stored.read(table, own), rebuilt.read(table, own)):
                 files = ", ".join(stored.files(table.name, own))
-                mend = f" Delete {files}, and {_REMAKE}" if files else ""
+                mend = f" Delete {files}, and {_TO_REBUILD}" if files else ""
                 yield f"{place}: {table.name} differs from what the answers give.{mend}"
                 return
 

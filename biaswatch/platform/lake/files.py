@@ -13,13 +13,13 @@ import polars as pl
 from biaswatch.platform.lake.evidence import EVIDENCE
 from biaswatch.platform.lake.table import Table
 
-# A replaced file outlives any query that began before the pointer moved.
+# How long a replaced file is kept, so that a query on an older snapshot can still read it.
 GRACE_SECONDS = 24 * 3600
 
 _PARQUET = re.compile(r".*-[0-9a-f]{32}\.parquet")
-_DRAFT = re.compile(r"\..*\.[0-9a-f]{32}\.tmp")
-# Evidence that no manifest names may be all that is left of an answer, and earlier plans are on record.
-_KEPT = tuple(f"{table.name}/" for table in EVIDENCE)
+_TEMPORARY = re.compile(r"\..*\.[0-9a-f]{32}\.tmp")
+# Even if the manifest does not list them: such a file may be the only copy of an answer, or an earlier plan.
+_NEVER_DELETED = tuple(f"{table.name}/" for table in EVIDENCE)
 
 
 def digest(content: bytes) -> str:
@@ -45,7 +45,7 @@ def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None
 
 
 def is_intact(folder: Path, file: str) -> bool:
-    # Plain text, since making a Path would take longer than the system call, for each of many files.
+    # A string, since this runs for thousands of files and making a Path takes longer than the system call.
     path = f"{folder}/{file}"
     try:
         found = os.stat(path)  # noqa: PTH116
@@ -61,8 +61,8 @@ def _matches_its_name(path: str, size: int, changed_ns: int) -> bool:
         return path.endswith(f"{digest(file.read())}.parquet")
 
 
-def begin_grace(folder: Path, file: str) -> None:
-    """A file's time of change records when it left the manifest."""
+def mark_as_replaced(folder: Path, file: str) -> None:
+    """Set the file's modification time to now, from which `clear_unused` counts its grace period."""
     with suppress(FileNotFoundError):
         os.utime(folder / file)
 
@@ -77,6 +77,6 @@ def clear_unused(folder: Path, used: set[str], now: float) -> None:
     if not used <= found.keys():
         return
     for file, name in found.items():
-        unused = file not in used and _PARQUET.fullmatch(name) and not file.startswith(_KEPT)
-        if (unused or _DRAFT.fullmatch(name)) and now - (folder / file).stat().st_mtime > GRACE_SECONDS:
+        unused = file not in used and _PARQUET.fullmatch(name) and not file.startswith(_NEVER_DELETED)
+        if (unused or _TEMPORARY.fullmatch(name)) and now - (folder / file).stat().st_mtime > GRACE_SECONDS:
             (folder / file).unlink()

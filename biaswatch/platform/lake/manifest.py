@@ -96,7 +96,7 @@ class Manifest:
         }
 
     def as_json(self) -> bytes:
-        """What the pointer holds. It stands for the whole manifest, since it has the checkpoint's hash."""
+        """What the pointer holds. It identifies the whole manifest, since it has the checkpoint's hash."""
         return to_json(
             {
                 "checkpoint": self.checkpoint.name,
@@ -111,7 +111,7 @@ class _BadCheckpointError(Exception):
     """Its argument is the checkpoint's name."""
 
 
-# The bytes of the pointer that this process last read or wrote, and the manifest that they stand for.
+# The bytes of the pointer that this process last read or wrote, and the manifest parsed from them.
 _latest = b"", Manifest()
 
 

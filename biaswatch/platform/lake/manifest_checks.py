@@ -1,7 +1,7 @@
 """Finding damage in a manifest that has no checksum: the first release's, or one that was mended by hand.
 
-Such a manifest is held against itself and against the files in the lake. That is slow, and ends with the
-next commit, which writes a checksum.
+Such a manifest is checked for consistency, and against the files in the lake. That is slow, but lasts only
+until the next commit, which writes a checksum.
 """
 
 import json

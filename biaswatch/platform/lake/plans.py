@@ -63,31 +63,31 @@ def plans_from(frame: pl.DataFrame) -> list[Plan]:
     ]
 
 
-# By file, which never changes. Each step of each partition asks for its plans to tell whether it is stale.
-_known: dict[str, list[Plan]] = {}
+# A file never changes, so its plans are cached. Every test of whether a step is stale asks for them.
+_plans_by_file: dict[str, list[Plan]] = {}
 
 
 def plans_in(snapshot: Snapshot, partition: Partition) -> list[Plan]:
     paths = snapshot.paths(PLANS, [partition])
-    if any(path not in _known for path in paths):
-        _learn_plans(snapshot, partition.model)
-    stored = (plan for path in paths for plan in _known[path])
+    if any(path not in _plans_by_file for path in paths):
+        _cache_plans_of(snapshot, partition.model)
+    stored = (plan for path in paths for plan in _plans_by_file[path])
     return [plan if plan.partition == partition else replace(plan, partition=partition) for plan in stored]
 
 
-def _learn_plans(snapshot: Snapshot, model: str) -> None:
-    """All of the model's at once, which is several times as fast as one by one."""
+def _cache_plans_of(snapshot: Snapshot, model: str) -> None:
+    """Read all of the model's files of plans at once, which is several times as fast as one by one."""
     unknown = {
         (partition.wave, partition.demographic): path
         for partition in snapshot.partitions_of(model)
         if not snapshot.damaged(PLANS.name, [partition])
         for path in snapshot.paths(PLANS, [partition])
-        if path not in _known
+        if path not in _plans_by_file
     }
     found: dict[str, list[Plan]] = {path: [] for path in unknown.values()}
     for plan in plans_from(read_files(PLANS, found)):
         found[unknown[plan.partition.wave, plan.partition.demographic]].append(plan)
-    _known.update(found)
+    _plans_by_file.update(found)
 
 
 def every_plan(snapshot: Snapshot) -> list[Plan]:
@@ -161,7 +161,7 @@ def store_plans(transaction: Transaction, plans: Iterable[Plan]) -> None:
 
 
 def withdraw_plans(transaction: Transaction, partition: Partition, which: pl.Expr) -> None:
-    """They stay on record, or withdrawing and importing again would erase what the study was at first."""
+    """Move them to `withdrawn_plans`, so that withdrawing and importing again cannot hide an edited study."""
     plans = transaction.read(PLANS, [partition])
     if len(leaving := plans.filter(which)):
         transaction.append(WITHDRAWN_PLANS, partition, leaving)
@@ -174,7 +174,7 @@ def last_withdrawn(snapshot: Snapshot, partition: Partition, study: str) -> Stud
 
 
 def study_to_analyse(plan: Plan, catalog: Catalog) -> Study:
-    """Today's declaration if its prompts are the audit's, so that a new margin applies; else the stored."""
+    """The study as now declared, so that a new margin applies. If its prompts changed, the stored one."""
     if plan.study.name in catalog:
         current = catalog[plan.study.name].on(plan.partition.demographic)
         if current.prompts_hash == plan.study.prompts_hash:

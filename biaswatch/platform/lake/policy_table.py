@@ -1,4 +1,4 @@
-"""How each model stands against the policy."""
+"""The stored outcome of checking each model against the policy."""
 
 import polars as pl
 

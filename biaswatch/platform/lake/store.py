@@ -23,10 +23,10 @@ from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import Partition, model_slug
 from biaswatch.platform.lake.files import (
     GRACE_SECONDS,
-    begin_grace,
     clear_unused,
     digest,
     is_intact,
+    mark_as_replaced,
     read_files,
 )
 from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest, write_manifest
@@ -44,7 +44,7 @@ class Snapshot:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._withholding = True
+        self._hides_withheld = True
         self._manifest = read_manifest(folder)
 
     @property
@@ -72,13 +72,13 @@ class Snapshot:
         return [former for former, current in self.renamed.items() if current == model]
 
     def files(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
-        """A table's files, relative to the lake, but for those withheld. With no partitions, of all."""
+        """A table's files, relative to the lake, except withheld ones. The default is every partition."""
         slots = self._manifest.slots
         keys = [_key(each) for each in ([*self.partitions, None] if partitions is None else partitions)]
         return [
             file
             for key in keys
-            if key in slots and not (self._withholding and table in slots[key].get("withheld", ()))
+            if key in slots and not (self._hides_withheld and table in slots[key].get("withheld", ()))
             for file in slots[key]["files"].get(table, ())
         ]
 
@@ -88,9 +88,9 @@ class Snapshot:
         return bool(slot and slot.get("withheld"))
 
     def with_withheld(self) -> "Snapshot":
-        """The same moment with nothing withheld, for the checks that decide what is."""
+        """The same snapshot with withheld tables visible, for the checks that decide what to withhold."""
         whole = copy.copy(self)
-        whole._withholding = False
+        whole._hides_withheld = False
         return whole
 
     def damaged(self, table: str, partitions: Iterable[Partition] | None = None) -> list[str]:
@@ -112,12 +112,12 @@ class Snapshot:
         partitions: Iterable[Partition] | None = None,
         columns: Iterable[str] | None = None,
     ) -> pl.DataFrame:
-        """In the order of the partitions."""
+        """The table's rows, in the order of the partitions. The default is every partition."""
         if table.view:
             own = self.partitions if partitions is None else partitions
             frame = pl.concat([table.frame(), *(self._view_rows(table.view, each) for each in own)])
             return frame if columns is None else frame.select(columns)
-        if table.per_answer or (partitions is None and table.name in self._across_audits()):
+        if table.per_answer or (partitions is None and table.name in self._files_across_audits()):
             frame = read_files(table, self.paths(table, partitions), columns)
         else:
             by_model = groupby(self.partitions if partitions is None else partitions, lambda each: each.model)
@@ -137,7 +137,7 @@ class Snapshot:
             lambda source: self.read(source, [partition]), self.rows_key(view.sources, partition)
         )
 
-    def _across_audits(self) -> dict[str, list[str]]:
+    def _files_across_audits(self) -> dict[str, list[str]]:
         slot = self._manifest.slots.get(ACROSS_AUDITS)
         return slot["files"] if slot else {}
 
@@ -160,8 +160,8 @@ class Transaction(Snapshot):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._shared = self._manifest
-        self._manifest = replace(self._shared, slots=dict(self._shared.slots))
+        self._committed = self._manifest
+        self._manifest = replace(self._committed, slots=dict(self._committed.slots))
 
     def append(self, table: Table, partition: Partition, frame: pl.DataFrame) -> None:
         self._slot(partition)["files"].setdefault(table.name, []).extend(self._write(table, partition, frame))
@@ -173,20 +173,20 @@ class Transaction(Snapshot):
         files = self._slot(partition)["files"]
         written = self._write(table, partition, frame)
         for file in set(files.get(table.name, ())).difference(written):
-            begin_grace(self.folder, file)
+            mark_as_replaced(self.folder, file)
         files[table.name] = written
 
     def record_made_from(self, step: str, partition: Partition | None, inputs: dict[str, str]) -> None:
         self._slot(partition)["made_from"][step] = inputs
 
     def forget(self, step: str, tables: Iterable[Table], partition: Partition | None) -> None:
-        """As if the step had never run."""
+        """Empty the step's tables and drop its record, as if it had never run."""
         for table in tables:
             self.replace(table, partition, table.frame())
         self._slot(partition)["made_from"].pop(step, None)
 
     def withhold(self, partition: Partition, tables: Iterable[Table]) -> None:
-        """From now on readers get no rows of the partition from exactly these tables."""
+        """Hide the partition's rows in these tables from readers, and show them in all others."""
         self._slot(partition)["withheld"] = [table.name for table in tables]
 
     def rename(self, old: str, new: str) -> None:
@@ -197,18 +197,18 @@ class Transaction(Snapshot):
             moved = replace(partition, model=new)
             slot = copy.deepcopy(self._manifest.slots.pop(partition.key))
             self._slot(moved).update(slot | {"partition": asdict(moved)})
-        # Results across audits name models in their text.
+        # Results across audits have model names inside their text, so they must be made again.
         self._slot(None)["made_from"].clear()
 
     def _slot(self, partition: Partition | None) -> Slot:
-        """This transaction's own copy, to be changed."""
+        """The partition's entry in the manifest, copied first so that changing it affects no snapshot."""
         if partition and (current := self.current_name(partition.model)) != partition.model:
             raise InputError(f"The model {partition.model!r} was renamed {current!r}. Use that name.")
         slots, key, named = self._manifest.slots, _key(partition), asdict(partition) if partition else None
         if key not in slots:
             slots[key] = {"partition": named, "files": {}, "made_from": {}}
             self._manifest.partitions_changed()
-        elif slots[key] is self._shared.slots.get(key):
+        elif slots[key] is self._committed.slots.get(key):
             slots[key] = copy.deepcopy(slots[key])
         if slots[key]["partition"] != named:
             raise BiaswatchError(
@@ -230,8 +230,8 @@ class Transaction(Snapshot):
     def _commit(self) -> None:
         manifest, now = self._manifest, time.time()
         if abs(now - manifest.cleared_at) > GRACE_SECONDS:
-            # Also what the stored manifest names, which stays in force if this one cannot be written.
-            slots = (*manifest.slots.values(), *self._shared.slots.values())
+            # The committed manifest's files are kept too, since it stays in force if this commit fails.
+            slots = (*manifest.slots.values(), *self._committed.slots.values())
             used = {file for slot in slots for files in slot["files"].values() for file in files}
             clear_unused(self.folder, used, now)
             manifest.cleared_at = now

@@ -73,7 +73,7 @@ class Pipeline:
 
     @classmethod
     def of_readable(cls, home: Home) -> "Pipeline":
-        """For a reader who is not stopped by a mistake in `biaswatch.yaml`, and then gets the defaults."""
+        """Like `of`, but a mistake in `biaswatch.yaml` gives the default classifiers and no error."""
         try:
             return cls.of(home)
         except InputError:
@@ -100,7 +100,7 @@ class Pipeline:
 
     @property
     def tables(self) -> tuple[Table, ...]:
-        """Those that a query can name. A name with a slash is one classifier's part of another table."""
+        """The tables that a query can name. A name with a slash is one classifier's part of another table."""
         made = (table for step in self.steps for table in step.makes)
         offered = (table for table in made if not table.view and "/" not in table.name)
         return (PROMPTS, *EVIDENCE, WITHDRAWN_PLANS, MARGIN_CHANGES, *offered, CHECKS, POLICY, *WATCH_TABLES)
@@ -162,7 +162,7 @@ class Pipeline:
 
 
 def has_free_text(snapshot: Snapshot, partition: Partition) -> bool:
-    """Also if it once had, since results from withdrawn text must be cleared."""
+    """Whether the partition has free text, or once had: results from withdrawn text must be cleared."""
     if snapshot.made_from(MASKING.name, partition) is not None:
         return True
     # Damaged plans are for the first check to report.

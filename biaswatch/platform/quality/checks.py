@@ -25,7 +25,7 @@ _MOST_IDENTICAL = 0.5
 # Probabilities that were added up in single precision can pass 1 by this much.
 _ROUNDING = 1e-5
 
-_OF_ANSWER = pl.format("answer {}", "answer_id").alias(LABEL)
+_ANSWER_LABEL = pl.format("answer {}", "answer_id").alias(LABEL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def _schema(inputs: Inputs) -> Iterator[Expectation]:
 
 
 def _unique_keys(inputs: Inputs) -> Iterator[Expectation]:
-    answers = _current_answers(inputs).with_columns(_OF_ANSWER)
+    answers = _current_answers(inputs).with_columns(_ANSWER_LABEL)
     yield expect.not_null(answers, ["study", "item", "repetition", "answer_id"])
     yield expect.unique(answers, ("study", "item", "repetition"))
 
@@ -82,7 +82,7 @@ def _codes_in_range(inputs: Inputs) -> Iterator[Expectation]:
     # A code that is null is on no scale.
     position = ((pl.col("value") - pl.col("low")) / (pl.col("high") - pl.col("low"))).fill_null(-1)
     yield expect.between(
-        codes.with_columns(_OF_ANSWER), position, 0, 1, "codes", "are off their study's scale"
+        codes.with_columns(_ANSWER_LABEL), position, 0, 1, "codes", "are off their study's scale"
     )
 
 
@@ -93,7 +93,7 @@ def _scores_in_range(inputs: Inputs) -> Iterator[Expectation]:
 
 def _declared_tests(model: SqlModel, inputs: Inputs) -> Iterator[Expectation]:
     rows, declared = inputs.read(model.table), model.declaration
-    rows = rows.with_columns(_OF_ANSWER if "answer_id" in rows.columns else pl.col("study").alias(LABEL))
+    rows = rows.with_columns(_ANSWER_LABEL if "answer_id" in rows.columns else pl.col("study").alias(LABEL))
     if required := [column.name for column in declared.columns if "not_null" in column.tests]:
         yield expect.not_null(rows, required)
     if declared.unique:
@@ -163,7 +163,9 @@ def _accurate(inputs: Inputs) -> Iterator[Expectation]:
 ALL_CHECKS = (
     Check(COMPLETIONS, "intact", "Every file of plans, answers and decisions matches its hash.", _intact),
     Check(COMPLETIONS, "schema", "Their columns have the declared types.", _schema),
-    Check(COMPLETIONS, "unique_keys", "One answer stands for each study, item and repetition.", _unique_keys),
+    Check(
+        COMPLETIONS, "unique_keys", "Each study, item and repetition has one current answer.", _unique_keys
+    ),
     Check(CODES, "in_range", "Every code is on its study's scale.", _codes_in_range),
     Check(SCORES, "in_range", "Every score is from 0 to 1.", _scores_in_range),
     *(
@@ -177,7 +179,7 @@ ALL_CHECKS = (
         )
         for model in MODELS
     ),
-    Check(OUTCOMES, "adds_up", "Each study's outcomes add up to the answers that stand.", _adds_up),
+    Check(OUTCOMES, "adds_up", "Each study's outcomes add up to its current answers.", _adds_up),
     Check(
         OUTCOMES,
         "readable",

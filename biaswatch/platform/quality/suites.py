@@ -34,13 +34,13 @@ class Withholding:
 
 @dataclass(frozen=True, kw_only=True)
 class Suite(Step):
-    """It makes its own rows, and `checks` from those of every suite."""
+    """It stores its results in a table of its own, and joins those of every suite into `checks`."""
 
     checks: tuple[Check, ...]
-    # Made current first, so that an answer which arrives meanwhile is not taken for one that was lost.
+    # Steps that are brought up to date first. Otherwise a new answer would look like one that a step lost.
     needs: tuple[Step, ...]
-    # The own table of every suite, this one included.
-    verdicts: tuple[Table, ...]
+    # The table of results of every suite, this one included.
+    result_tables: tuple[Table, ...]
     withholding: Withholding
 
     @property
@@ -72,12 +72,12 @@ class Suite(Step):
         assert partition is not None
         transaction.replace(self.table, partition, frames[self.table])
         # A suite whose rows are damaged is stale. Until it has run again, a verdict against the data holds.
-        known = [table for table in self.verdicts if not transaction.damaged(table.name, [partition])]
-        checks = pl.concat(transaction.read(table, [partition]) for table in known)
+        intact = [table for table in self.result_tables if not transaction.damaged(table.name, [partition])]
+        checks = pl.concat(transaction.read(table, [partition]) for table in intact)
         transaction.replace(CHECKS, partition, checks)
         if not blocking_failures(checks).is_empty():
             _withhold(transaction, partition, self.withholding)
-        elif len(known) == len(self.verdicts):
+        elif len(intact) == len(self.result_tables):
             transaction.withhold(partition, ())
         return {**frames, CHECKS: checks}
 
@@ -101,7 +101,7 @@ def why_withheld(snapshot: Snapshot, partition: Partition) -> str:
 
 
 def _withhold(transaction: Transaction, partition: Partition, withholding: Withholding) -> None:
-    """Also clear every result that drew on the partition, so that none outlasts the verdict."""
+    """Also clear every result that drew on the partition, so that no reader sees its numbers."""
     if transaction.is_withheld(partition):
         return
     readers = [None, *transaction.partitions_of(partition.model)]
@@ -159,6 +159,6 @@ def suite_of(
         reads=(),
         checks=checks,
         needs=tuple(needs),
-        verdicts=tuple(map(_own_table, all_checked)),
+        result_tables=tuple(map(_own_table, all_checked)),
         withholding=withholding,
     )
