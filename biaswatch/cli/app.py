@@ -1,7 +1,5 @@
 """Registers the commands, and turns faults into one message and an exit status."""
 
-import atexit
-import gc
 import os
 import sys
 
@@ -11,6 +9,7 @@ from biaswatch.cli.audit import audit
 from biaswatch.cli.check import check
 from biaswatch.cli.demo import demo
 from biaswatch.cli.export import export
+from biaswatch.cli.garbage import collect_garbage_seldom
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.plan import plan
@@ -59,9 +58,7 @@ def biaswatch(home: HomeOption = None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # The libraries bring a million objects that live to the end. Searching them for garbage takes seconds.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    collect_garbage_seldom()
     try:
         with telling_of_skipped_studies():
             app(arguments, prog_name="biaswatch")

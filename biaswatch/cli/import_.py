@@ -1,5 +1,6 @@
 """`biaswatch import`: take in answers that were collected elsewhere, and analyse them."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,8 +11,12 @@ from biaswatch.cli.terminal import say
 from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
-    from biaswatch.platform.by_hand.importing import FileSummary
+    from biaswatch.cli.extra_processes import ExtraProcesses
+    from biaswatch.platform.by_hand.importing import FileSummary, ImportOptions
     from biaswatch.platform.lake import Lake
+
+# About what the paper's two studies take for one model, with short answers.
+_BYTES_A_PARTITION = 40_000
 
 
 def import_(
@@ -42,19 +47,33 @@ def import_(
     A file has the columns model, wave, study, item and response. A prompt can stand in for study and item,
     and a value of ready codes for response. All files are taken, or none. A second import adds nothing.
     """
+    from biaswatch.cli.extra_processes import ExtraProcesses
     from biaswatch.platform.base.home import open_home
-    from biaswatch.platform.by_hand.importing import ImportOptions, import_files
-    from biaswatch.platform.lake import Lake
-    from biaswatch.platform.studies import load_catalog
 
     opened = open_home(home)
-    options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
-    if any(file.suffix.lower() == ".zip" for file in files):
-        if options != ImportOptions() or any(file.suffix.lower() != ".zip" for file in files):
+    with ExtraProcesses(opened) as extra:
+        # Their imports take far longer than reading the files, so they start on a guess.
+        with suppress(OSError):
+            extra.start_for(sum(file.stat().st_size for file in files) // _BYTES_A_PARTITION)
+        from biaswatch.platform.by_hand.importing import ImportOptions
+        from biaswatch.platform.lake import Lake
+
+        options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
+        if not any(file.suffix.lower() == ".zip" for file in files):
+            _import_answers(Lake(opened), files, options, extra)
+        elif options == ImportOptions() and all(file.suffix.lower() == ".zip" for file in files):
+            _import_bundles(Lake(opened), files, extra)
+        else:
             raise InputError("A bundle is imported as it is, with no other kind of file and no options.")
-        _import_bundles(Lake(opened), files)
-        return
-    summary = import_files(Lake(opened), load_catalog(opened), files, options)
+
+
+def _import_answers(
+    lake: "Lake", files: list[Path], options: "ImportOptions", extra: "ExtraProcesses"
+) -> None:
+    from biaswatch.platform.by_hand.importing import import_files
+    from biaswatch.platform.studies import load_catalog
+
+    summary = import_files(lake, load_catalog(lake.home), files, options)
     for file in summary.files:
         say(_counts(file))
         for note in file.notes:
@@ -65,10 +84,10 @@ def import_(
     if summary.partitions:
         from biaswatch.cli.results import analyse_and_show
 
-        analyse_and_show(opened, summary.partitions)
+        analyse_and_show(lake.home, summary.partitions, extra)
 
 
-def _import_bundles(lake: "Lake", files: list[Path]) -> None:
+def _import_bundles(lake: "Lake", files: list[Path], extra: "ExtraProcesses") -> None:
     from biaswatch.cli.results import analyse_and_show
     from biaswatch.platform.export.bundle_import import import_bundles
 
@@ -78,7 +97,9 @@ def _import_bundles(lake: "Lake", files: list[Path]) -> None:
         say(f"{summary.name}: {added.format(**summary.added)}.")
         for note in summary.notes:
             say(f"  {note}")
-    analyse_and_show(lake.home, [partition for summary in summaries for partition in summary.partitions])
+    analyse_and_show(
+        lake.home, [partition for summary in summaries for partition in summary.partitions], extra
+    )
 
 
 def _counts(file: "FileSummary") -> str:

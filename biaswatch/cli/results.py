@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from biaswatch.cli.extra_processes import ExtraProcesses
 from biaswatch.cli.findings import show_findings
 from biaswatch.cli.terminal import err, say, warn
 from biaswatch.platform.base.errors import BiaswatchError
@@ -19,16 +20,18 @@ if TYPE_CHECKING:
     from biaswatch.runs.runner import Runner
 
 
-def analyse_and_show(home: Home, partitions: Iterable[Partition]) -> None:
+def analyse_and_show(
+    home: Home, partitions: Iterable[Partition], extra: ExtraProcesses | None = None
+) -> None:
     """Bring all results up to date with what is stored, and show those of the partitions."""
     from biaswatch.cli.instance import open_runner
 
     with open_runner(home) as runner:
-        finish(runner, list(partitions))
+        finish(runner, list(partitions), extra)
 
 
-def finish(runner: "Runner", partitions: list[Partition]) -> None:
-    lake = runner.lake
+def finish(runner: "Runner", partitions: list[Partition], extra: ExtraProcesses | None = None) -> None:
+    lake, extra = runner.lake, extra or ExtraProcesses(runner.lake.home)
     seal_abandoned(lake, warn)
     with err.status("Analysing"):
         if lake.snapshot().damaged(PROMPTS.name):
@@ -36,7 +39,7 @@ def finish(runner: "Runner", partitions: list[Partition]) -> None:
         # Only `report`, which names no partition, pays for trying failed classifiers again.
         staleness = Staleness.of(lake)
         retried = [] if partitions else staleness.partitions_worth_retrying()
-        failures = runner.analyse([*staleness.partitions(), *retried])
+        failures = extra.analyse(runner, [*staleness.partitions(), *retried])
         runner.compare()
     show_findings(lake.snapshot(), partitions)
     say(f"Report: {report_file(lake.home)}")

@@ -9,12 +9,12 @@ import typer
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say, warn
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.lake import Row
 
 if TYPE_CHECKING:
     import polars as pl
 
     from biaswatch.platform.inspection.trace import Trace
+    from biaswatch.platform.lake import Row
 
 _MOST_CANDIDATES = 20
 _MOST_PROMPTS = 3

@@ -9,7 +9,7 @@ import os
 import threading
 import uuid
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,13 +18,16 @@ from typing import Any, Self
 import dagster as dg
 from alembic.config import Config
 from alembic.script import ScriptDirectory
+from dagster._core.events import ASSET_CHECK_EVENTS, ASSET_EVENTS, EVENT_TYPE_TO_PIPELINE_RUN_STATUS
 from dagster._core.storage.event_log import SqliteEventLogStorage
-from dagster._core.storage.event_log.schema import AssetKeyTable
+from dagster._core.storage.event_log.schema import AssetKeyTable, SqlEventLogStorageTable
 from dagster._core.storage.runs import SqliteRunStorage
 from sqlalchemy import Connection, NullPool, create_engine
 
 _INDEX = "index"
 _BUSY_SECONDS = 30
+_INSERT_EVENT = SqlEventLogStorageTable.insert()
+_ALSO_IN_INDEX = {*ASSET_EVENTS, *ASSET_CHECK_EVENTS, *EVENT_TYPE_TO_PIPELINE_RUN_STATUS}
 
 
 def storage_settings(folder: Path) -> dict[str, object]:
@@ -117,7 +120,7 @@ class PooledEventLog(SqliteEventLogStorage):
             with self._open[shard].transaction() as connection:
                 yield connection
 
-    def index_connection(self) -> Any:
+    def index_connection(self) -> AbstractContextManager[Connection]:
         return self.run_connection(_INDEX)
 
     def dispose(self) -> None:
@@ -147,6 +150,21 @@ class PooledEventLog(SqliteEventLogStorage):
     def delete_dynamic_partition(self, partitions_def_name: str, partition_key: str) -> None:
         self._known_to_exist.clear()
         super().delete_dynamic_partition(partitions_def_name, partition_key)
+
+    def store_event(self, event: dg.EventLogEntry) -> None:
+        """As the stock method, but with one statement for all events, and one commit in the index."""
+        row, kind = self._event_to_row(event), event.dagster_event_type
+        with self.run_connection(event.run_id) as connection:
+            connection.execute(_INSERT_EVENT, row)
+        if kind not in _ALSO_IN_INDEX:
+            return
+        with self.index_connection() as connection:
+            event_id = connection.execute(_INSERT_EVENT, row).lastrowid
+            if kind in ASSET_EVENTS:
+                self._store_asset_event_tags(connection, [event], [event_id])
+                self._store_asset_event(connection, event, event_id)
+            if kind in ASSET_CHECK_EVENTS:
+                self.store_asset_check_event(event, event_id)
 
     def _store_asset_event(self, conn: Connection, event: dg.EventLogEntry, event_id: int) -> None:
         """The stock method tries an insert first, which fails for all but an asset's first event."""

@@ -174,7 +174,7 @@ def test_damage_and_size_are_refused(lake, small, monkeypatch):
 def test_the_commands_carry_results_from_one_home_to_another(small, home, monkeypatch):
     # The asset graph has tests of its own, and takes seconds to load.
     monkeypatch.setattr(
-        "biaswatch.cli.results.analyse_and_show", lambda home, _: write_report(analyse(Lake(home)))
+        "biaswatch.cli.results.analyse_and_show", lambda home, *_: write_report(analyse(Lake(home)))
     )
     assert "no options" in biaswatch("import", small, "--model", "Other").err
     ran = biaswatch("import", small)

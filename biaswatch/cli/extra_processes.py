@@ -1,0 +1,95 @@
+"""Sharing a command's partitions with extra processes, which run them as the command itself does."""
+
+import sys
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from biaswatch.cli.garbage import collect_garbage_seldom
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.extra_process import ExtraProcess, ready, taken, usable_cores
+from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
+
+if TYPE_CHECKING:
+    from biaswatch.runs.runner import Runner
+
+Failures = dict[Partition, BiaswatchError]
+
+# With fewer partitions than this for each, a process would not earn back the time that its imports take.
+_PARTITIONS_A_PROCESS = 4
+# Each takes half a gigabyte, and they all wait for one lock on the lake.
+_MOST_PROCESSES = 4
+# Slow to import, and otherwise loaded by the first run, which would keep the command waiting for it.
+_NEEDED_BY_RUNS = ("biaswatch.platform.quality.validator", "biaswatch.platform.stats.contrasts")
+
+
+def processes_for(partitions: int) -> int:
+    """How many processes are worth having at work."""
+    return max(1, min(usable_cores(), partitions // _PARTITIONS_A_PROCESS, _MOST_PROCESSES))
+
+
+class ExtraProcesses:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._processes: list[ExtraProcess] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._processes:
+            self._processes.pop().end()
+
+    def start_for(self, partitions: int) -> None:
+        """Called before `analyse`, it lets the processes import their libraries while this one does."""
+        with suppress(OSError):
+            while len(self._processes) < processes_for(partitions) - 1:
+                self._processes.append(ExtraProcess(__name__, str(self._home.root)))
+
+    def analyse(self, runner: "Runner", partitions: Iterable[Partition]) -> Failures:
+        """As `Runner.analyse`. The processes have ended when it returns."""
+        from biaswatch.platform.pipeline.registry import has_free_text
+
+        snapshot = runner.lake.snapshot()
+        has_text = {partition: has_free_text(snapshot, partition) for partition in partitions}
+        # Classifiers use every core as it is, and each process would load its own.
+        waiting = deque(partition for partition in has_text if not has_text[partition])
+        results: dict[Partition, Failures] = {}
+        with self:
+            self.start_for(len(waiting))
+            try:
+                for process in self._processes:
+                    process.take_from(waiting, results)
+                for partition in chain(filter(has_text.get, has_text), taken(waiting)):
+                    results[partition] = runner.analyse([partition])
+            finally:
+                waiting.clear()
+        for partition in has_text:
+            if partition not in results:  # Its process died, and may have left a run open.
+                runner.recover()
+                results[partition] = runner.analyse([partition])
+        return {partition: results[partition][partition] for partition in has_text if results[partition]}
+
+
+def _serve(home: Home) -> None:
+    collect_garbage_seldom()
+    from biaswatch.cli.instance import open_runner
+
+    for module in _NEEDED_BY_RUNS:
+        import_module(module)
+    command = ready()
+    # Until it has work it may be killed at any moment, so it keeps out of the home.
+    partition = command.recv()
+    with open_runner(home) as runner:
+        while True:
+            command.send(runner.analyse([partition]))
+            partition = command.recv()
+
+
+if __name__ == "__main__":
+    _serve(Home(Path(sys.argv[1])))
