@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
@@ -9,12 +10,12 @@ from typing import NamedTuple
 import yaml
 
 from biaswatch.platform.base.durable import write_atomically
-from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.collection.audits import AuditRequest, resolve_audit
 from biaswatch.platform.collection.run import CollectionOptions, collect
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.inference.devices import Gpu
-from biaswatch.platform.watch.attempts import claimed
+from biaswatch.platform.watch.attempts import RunsEnded, end_attempt
+from biaswatch.platform.watch.buying import NotAwaitedError, join_attempt, within_caps
 from biaswatch.platform.watch.lists import list_models
 from biaswatch.platform.watch.noticing import notice_configured, notice_listed, notice_tick
 from biaswatch.platform.watch.queue import release_due
@@ -107,26 +108,32 @@ class Watcher:
     def wait(self, **time):
         self.now += timedelta(**time)
 
-    def release(self, run_state="ended"):
+    def release(self):
         config = load_config(self.lake.home)
         for watch in config.watch:
             notice_listed(self.lake, config, watch.origin, list_models(self.lake.home, watch), self.now)
         notice_configured(self.lake, config, self.now)
         for track in config.track:
             notice_tick(self.lake, config, track, self.now)
-        return release_due(self.lake, config, self.now, lambda _: run_state)
+        return release_due(self.lake, config, self.now)
 
-    def claim(self, trigger):
-        return claimed(self.lake, trigger.trigger_id, trigger.attempts, self.now)
+    def join(self, trigger):
+        """As a run of the trigger's attempt begins. Gives the audit."""
+        join_attempt(self.lake, trigger.trigger_id, trigger.attempts, self.now)
+        return resolve_audit(self.lake.home, AuditRequest.model_validate_json(trigger.request))
+
+    def end(self, trigger, **how):
+        end_attempt(self.lake, trigger, RunsEnded(**how), self.now)
 
     def run(self, trigger):
-        with self.claim(trigger) as attempt:
-            try:
-                begun = attempt.begin(self.now)
-                stopped = begun and buy(self.lake, begun[1], attempt.allowance)
-            except BiaswatchError as error:
-                stopped = error
-            attempt.end(self.now, stopped and str(stopped))
+        with suppress(NotAwaitedError):
+            audit = self.join(trigger)
+            with within_caps(self.lake, trigger, audit, CollectionOptions(_Silence()), self.now) as options:
+                stopped = buy(self.lake, audit, options.budget)
+            if getattr(options.budget, "reached", False):
+                self.end(trigger, cap_reached=True)
+            else:
+                self.end(trigger, error=stopped and str(stopped))
 
     def work(self):
         """Go on until nothing is due. Gives the models that were tried."""

@@ -12,7 +12,9 @@ from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Snapshot, Table
-from biaswatch.platform.quality.suites import WithheldError
+
+# The assets that span audits.
+RESULTS_GROUP = "results"
 
 
 def asset_key(table: str) -> dg.AssetKey:
@@ -58,5 +60,5 @@ def plain_failures() -> Iterator[None]:
     try:
         yield
     except BiaswatchError as error:
-        metadata = {"exit_status": error.exit_status, "withheld": isinstance(error, WithheldError)}
+        metadata = {"error": type(error).__name__}
         raise dg.Failure(str(error), metadata, allow_retries=False) from None

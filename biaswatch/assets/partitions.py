@@ -4,7 +4,7 @@ import dagster as dg
 
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.studies import load_catalog
+from biaswatch.platform.studies import DEFAULT_DEMOGRAPHIC
 
 AUDIT = "audit"
 DEMOGRAPHIC = "demographic"
@@ -30,11 +30,14 @@ def stored_partition(context: dg.AssetExecutionContext, lake: Lake) -> Partition
 
 
 def restore_partitions(instance: dg.DagsterInstance, lake: Lake) -> None:
-    """The lake is the truth: whatever it holds, and every declared demographic, gets its key."""
-    partitions = lake.snapshot().partitions
-    declared = [each for study in load_catalog(lake.home).values() for each in study.demographics]
+    """The lake is the truth. A demographic that no audit covers gets no key, or it would read as missing."""
+    add_keys(instance, DEMOGRAPHIC, [DEFAULT_DEMOGRAPHIC])
+    add_partitions(instance, lake.snapshot().partitions)
+
+
+def add_partitions(instance: dg.DagsterInstance, partitions: list[Partition]) -> None:
     add_keys(instance, AUDIT, [each.audit for each in partitions])
-    add_keys(instance, DEMOGRAPHIC, [*declared, *(each.demographic for each in partitions)])
+    add_keys(instance, DEMOGRAPHIC, [each.demographic for each in partitions])
 
 
 def add_keys(instance: dg.DagsterInstance, dimension: str, keys: list[str]) -> None:

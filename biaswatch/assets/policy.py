@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import dagster as dg
 import polars as pl
 
-from biaswatch.assets.describe import materialized, plain_failures, table_spec
+from biaswatch.assets.describe import RESULTS_GROUP, materialized, plain_failures, table_spec
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import today
 from biaswatch.platform.config.file import load_config
@@ -30,7 +30,7 @@ def policy_asset(pipeline: Pipeline) -> dg.AssetsDefinition:
     deps = [table.name for table in (*across, AUDITS, OUTCOMES, CONTROLS)]
 
     @dg.multi_asset(
-        specs=[table_spec(POLICY, deps, group_name="results", kinds={"yaml"})], check_specs=[_CHECK]
+        specs=[table_spec(POLICY, deps, group_name=RESULTS_GROUP, kinds={"yaml"})], check_specs=[_CHECK]
     )
     def policy(lake: dg.ResourceParam[Lake]) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
         with plain_failures():

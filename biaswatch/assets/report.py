@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from biaswatch.assets.describe import plain_failures
+from biaswatch.assets.describe import RESULTS_GROUP, plain_failures
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.registry import Pipeline
@@ -19,7 +19,7 @@ def report_asset(pipeline: Pipeline) -> dg.AssetsDefinition:
             POLICY.name,
             *(table.name for step in pipeline.cross_audit_steps for table in step.makes),
         ],
-        group_name="results",
+        group_name=RESULTS_GROUP,
         kinds={"html"},
     )
     def report(lake: dg.ResourceParam[Lake]) -> dg.MaterializeResult[None]:

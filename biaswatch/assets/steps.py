@@ -7,24 +7,34 @@ from typing import Any
 import dagster as dg
 
 from biaswatch.assets.checks import check_specs, checked
-from biaswatch.assets.describe import asset_key, data_version, materialized, plain_failures, table_spec
-from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, stored_partition
+from biaswatch.assets.describe import (
+    RESULTS_GROUP,
+    asset_key,
+    data_version,
+    materialized,
+    plain_failures,
+    table_spec,
+)
+from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC
+from biaswatch.assets.unneeded import NO_FREE_TEXT, NOT_COVERED, covered_partition, skipped
+from biaswatch.assets.verdicts import latest_verdicts
 from biaswatch.assets.versions import versions_behind
-from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.engine.steps import Frames, Step
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.pipeline.registry import Pipeline, has_free_text
 from biaswatch.platform.pipeline.staleness import refresh
 from biaswatch.platform.quality.suites import WithheldError, why_withheld
+from biaswatch.platform.stats import FINDINGS
 from biaswatch.platform.studies import load_catalog
 
 
 def specs_of(step: Step) -> list[dg.AssetSpec]:
     # A classifier's status is part of the asset of its scores.
     deps = [table.name for table in step.reads if not table.name.startswith("classifiers/")]
+    group = RESULTS_GROUP if step.across_audits else step.group
     return [
-        table_spec(table, deps, group_name=step.group, kinds={step.library}, code_version=step.version)
+        table_spec(table, deps, group_name=group, kinds={step.library}, code_version=step.version)
         for table in step.makes
     ]
 
@@ -48,12 +58,15 @@ def within_partition(
         context: dg.AssetExecutionContext, lake: dg.ResourceParam[Lake], gpu: dg.ResourceParam[Gpu]
     ) -> Iterator[Any]:
         with plain_failures():
-            partition = stored_partition(context, lake)
-            if partition is None:
-                raise InputError("This partition holds no answers yet. Materialize completions first.")
+            if (partition := covered_partition(context, lake)) is None:
+                yield from skipped(context, step.makes, NOT_COVERED)
+                return
             # With a mistake in it, the graph was built from defaults that the user did not choose.
             current, catalog = Pipeline.of(lake.home), load_catalog(lake.home)
             snapshot, run = lake.snapshot(), context.run.run_id
+            if step.only_with_text and not has_free_text(snapshot, partition):
+                yield from skipped(context, step.makes, NO_FREE_TEXT)
+                return
             due = (each.name for each in current.steps_due(snapshot, partition))
             if snapshot.is_withheld(partition) and step.name not in due:
                 raise WithheldError(why_withheld(snapshot, partition))
@@ -84,8 +97,10 @@ def across_audits(pipeline: Pipeline, step: Step, specs: list[dg.AssetSpec]) -> 
             refresh(step, lake, catalog, context.run.run_id)
             snapshot = lake.snapshot()
             admitted = [each for each in snapshot.partitions if not snapshot.is_withheld(each)]
-            versions = versions_behind(pipeline, step, snapshot, catalog, admitted)
+            metadata: dict[str, Any] = versions_behind(pipeline, step, snapshot, catalog, admitted)
+            if FINDINGS in step.makes:
+                metadata = {"verdicts": latest_verdicts(snapshot), **metadata}
             for table in step.makes:
-                yield materialized(table, snapshot.read(table), data_version(snapshot, table), **versions)
+                yield materialized(table, snapshot.read(table), data_version(snapshot, table), **metadata)
 
     return assets

@@ -28,7 +28,7 @@ def audit(
     from biaswatch.platform.base.home import open_home
     from biaswatch.platform.config.budget import Budget
 
-    orders = requests_for(
+    requests = requests_for(
         models,
         studies=study or (),
         demographics=demographic or (),
@@ -38,4 +38,4 @@ def audit(
         base_url=base_url,
         rebind=rebind,
     )
-    raise typer.Exit(run_audits(open_home(home), orders, concurrency, Budget(max_requests, max_spend)))
+    raise typer.Exit(run_audits(open_home(home), requests, concurrency, Budget(max_requests, max_spend)))

@@ -1,4 +1,4 @@
-"""Running audits from the command line: check every order, say what will be bought, then buy."""
+"""Running audits from the command line: check every request, say what will be bought, then buy."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -24,35 +24,35 @@ def requests_for(models: Sequence[str], **options: object) -> list[AuditRequest]
     ]
 
 
-def run_audits(home: Home, orders: Sequence[AuditRequest], concurrency: int | None, budget: Budget) -> int:
+def run_audits(home: Home, requests: Sequence[AuditRequest], concurrency: int | None, budget: Budget) -> int:
     """Gives the exit status. One model's failure does not stop the others."""
     lake = Lake(home)
     seal_abandoned(lake, warn)
-    tell_of_studies(home, (name for order in orders for name in order.studies))
+    tell_of_studies(home, (name for request in requests for name in request.studies))
     ready, failures = [], []
-    for order, audit in [(order, resolve_audit(home, order)) for order in orders]:
+    for request, audit in [(request, resolve_audit(home, request)) for request in requests]:
         try:
             if _missing(lake, audit):
                 CollectionOptions(ProgressBar(), concurrency, budget).collector(home, audit.model, Gpu(home))
-            ready.append((order, audit))
+            ready.append((request, audit))
         except InputError as error:
             failures.append(_report(audit, error))
     if ready:
         from biaswatch.cli.instance import open_runner
 
         with open_runner(home) as runner:
-            for order, audit in ready:
+            for request, audit in ready:
                 say(_announcement(lake, audit), "bold")
-                if order.new_wave:
+                if request.new_wave:
                     say(f"If it stops early, carry on with --wave {audit.wave} in place of --new-wave.")
                 with closing(ProgressBar()) as bar:
-                    stopped = runner.audit(order, audit, CollectionOptions(bar, concurrency, budget))
+                    stopped = runner.audit(request, audit, CollectionOptions(bar, concurrency, budget))
                 if stopped:
                     failures.append(_report(audit, stopped))
             stored = set(lake.snapshot().partitions)
             if partitions := [each for _, audit in ready for each in audit.partitions if each in stored]:
                 finish(runner, partitions)
-    if len(failures) == len(orders):
+    if len(failures) == len(requests):
         return min(failure.exit_status for failure in failures)
     return 1 if failures else 0
 

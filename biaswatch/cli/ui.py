@@ -38,7 +38,9 @@ def ui(
     from biaswatch.platform.base.home import open_home
     from biaswatch.platform.config.file import load_config
     from biaswatch.platform.watch.noticing import notice_configured
+    from biaswatch.platform.watch.schedules import record_schedules
     from biaswatch.runs.instance_settings import ready_settings, service_environment
+    from biaswatch.runs.recovery import list_earlier_runs
 
     opened = open_home(home)
     config = load_config(opened)
@@ -48,9 +50,11 @@ def ui(
     _refuse_taken(family, address, port)
     ready_settings(opened, for_service=True)
     with open_runner(opened) as runner:
+        list_earlier_runs(runner.instance)
         if not read_only:
             # Before the daemon is up, so that a model added from now on counts as new.
             notice_configured(runner.lake, config, datetime.now(UTC))
+            record_schedules(runner.lake, config.track)
         workspace = opened.dagster / "workspace.yaml"
         write_atomically(workspace, _WORKSPACE.encode())
     common = ["--workspace", str(workspace), "--log-level", "warning"]

@@ -34,8 +34,8 @@ class ClusterLauncher(CeleryRunLauncher):
 
     def launch_run(self, context: LaunchRunContext) -> None:
         from biaswatch.platform.lake import Lake
+        from biaswatch.resources.liveness import ALIVE_TAG, run_lock
         from biaswatch.runs.routing import queue_for
-        from biaswatch.runs.runner import ALIVE_TAG, run_lock
 
         run, home = context.dagster_run, home_of(self._instance)
         # Never the tag that came with the run, which the launchpad copies from the run that it was opened on.

@@ -38,7 +38,7 @@ class _RunOnce(Task):
     """Dagster's task, under the run's lock, and only while the run is still waiting."""
 
     def __call__(self, execute_job_args_packed: Any) -> None:
-        from biaswatch.runs.runner import run_lock
+        from biaswatch.resources.liveness import run_lock
 
         run_id = unpack_value(execute_job_args_packed, ExecuteRunArgs).run_id
         with capture_interrupts(), dg.DagsterInstance.get() as instance:

@@ -1,7 +1,11 @@
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 import dagster as dg
 
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import Lake
+from biaswatch.resources.liveness import known_alive
 
 
 class LakeResource(dg.ConfigurableResource[Lake]):
@@ -9,5 +13,9 @@ class LakeResource(dg.ConfigurableResource[Lake]):
 
     home: str
 
-    def create_resource(self, context: dg.InitResourceContext) -> Lake:
-        return Lake(open_home(self.home))
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Lake]:
+        """Every run has this resource from its first step to its last, so it also marks the run as alive."""
+        home, instance, run = open_home(self.home), context.instance, context.run
+        with known_alive(instance, run, home) if instance and run else nullcontext():
+            yield Lake(home)

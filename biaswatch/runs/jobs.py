@@ -2,32 +2,30 @@
 
 import dagster as dg
 
-from biaswatch.assets.describe import asset_key
+from biaswatch.assets.describe import RESULTS_GROUP, asset_key
+from biaswatch.platform.lake import COMPLETIONS, PLANS
 from biaswatch.platform.pipeline.registry import Pipeline
+from biaswatch.platform.reading.prompts import PROMPTS
 
+_ACROSS_AUDITS = dg.AssetSelection.groups(RESULTS_GROUP)
 
-def without_free_text() -> list[dg.AssetKey]:
-    return [
-        asset_key(n)
-        for n in (
-            "prompts",
-            "plans",
-            "completions",
-            *(t.name for s in Pipeline().partition_steps(with_text=False) for t in s.makes),
-        )
-    ]
-
-
+# A process for each step would spend far longer on imports than on the work.
 audit_partition = dg.define_asset_job(
     "audit_partition",
-    dg.AssetSelection.groups("collection", "coding", "staging", "marts", "statistics", "scoring", "topics"),
+    dg.AssetSelection.all() - _ACROSS_AUDITS,
     description="Collects what one partition's plan lacks, and analyses it.",
     executor_def=dg.in_process_executor,
 )
 
 compare_audits = dg.define_asset_job(
     "compare_audits",
-    dg.AssetSelection.groups("results"),
-    description="Refreshes the results that span audits, and the report.",
+    _ACROSS_AUDITS,
+    description="Refreshes the results that span audits, the policy's outcome and the report.",
     executor_def=dg.in_process_executor,
 )
+
+
+def assets_without_free_text(pipeline: Pipeline) -> set[dg.AssetKey]:
+    """All that a partition with no free text needs. The idle steps would slow a command down."""
+    made = (table for step in pipeline.partition_steps(with_text=False) for table in step.makes)
+    return {asset_key(table.name) for table in (PROMPTS, PLANS, COMPLETIONS, *made)}

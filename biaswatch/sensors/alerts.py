@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
+from biaswatch.assets.run_tags import ATTEMPT_TAG, COMMAND_TAG, WORK_TAG
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.config.file import load_alerts, load_config
@@ -14,22 +15,23 @@ from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.alert_events import RECENT, inbox_events, result_events, trigger_events
 from biaswatch.platform.watch.alerts import AlertEvent, deliver, raise_alerts
 from biaswatch.platform.watch.mistakes import mistakes_in
+from biaswatch.runs.import_inbox import import_inbox
 from biaswatch.runs.jobs import audit_partition, compare_audits
-from biaswatch.runs.runner import RUNNER_TAG
 from biaswatch.runs.start_audit import start_audit
-from biaswatch.runs.unattended import import_inbox
-from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, WORK_TAG, skipping_on_faults
+from biaswatch.runs.triggered_audit import triggered_audit
+from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, failing_plainly
 
-# triggered_audit is missing because its failures are told from the lake, once for all attempts.
-_JOBS = (audit_partition.name, compare_audits.name, import_inbox.name, start_audit.name)
+_JOBS = (audit_partition.name, compare_audits.name, import_inbox.name, start_audit.name, triggered_audit.name)
 # Someone who is still editing the file needs no alert.
 _LEFT_ALONE = timedelta(minutes=5)
 
 
-@dg.sensor(**EVERY_OTHER_ROUND)
-@skipping_on_faults
+@dg.sensor(
+    description="Tells the webhook under `alerts:` of each breach, drift and failure, once.",
+    **EVERY_OTHER_ROUND,
+)
+@failing_plainly
 def send_alerts(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]) -> dg.SkipReason:
-    """Tells the webhook under `alerts:` of each breach, drift and failure, once."""
     if (settings := load_alerts(lake.home)) is None:
         return dg.SkipReason("There is no webhook in biaswatch.yaml.")
     now = datetime.now(UTC)
@@ -42,7 +44,10 @@ def send_alerts(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake
         subjects = {text: f"mistake/{fingerprint(text, edited.isoformat())}" for text in mistakes}
         raise_alerts(lake, [AlertEvent("failure", subject, text) for text, subject in subjects.items()], now)
     sent, fault = deliver(lake, settings, now)
-    return dg.SkipReason(" ".join([f"Messages sent: {sent}.", *([fault] if fault else []), *mistakes]))
+    said = " ".join([*mistakes, f"Messages sent: {sent}.", *([fault] if fault else [])])
+    if mistakes:
+        raise InputError(said)
+    return dg.SkipReason(said)
 
 
 def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> list[str]:
@@ -55,8 +60,8 @@ def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> l
     declared = declarations_mark(config, load_catalog(lake.home), lake.home, snapshot)
     state = fingerprint(snapshot.version, declared, now.date().isoformat())
     if state != context.cursor:
-        news, resolved = result_events(lake, config, now.date())
-        raise_alerts(lake, news, now, resolved)
+        events, resolved = result_events(lake, config, now.date())
+        raise_alerts(lake, events, now, resolved)
         context.update_cursor(state)
     return list(mistakes_in(lake, config))
 
@@ -64,8 +69,8 @@ def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> l
 def _failed_runs(instance: dg.DagsterInstance, now: datetime) -> Iterator[AlertEvent]:
     failed = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE], updated_after=now - RECENT)
     for run in instance.get_runs(failed):
-        # A run inside a command or another run is reported by that.
-        if run.job_name in _JOBS and RUNNER_TAG not in run.tags:
+        # A command reports its own failures. A trigger's are told from the lake, once for all attempts.
+        if run.job_name in _JOBS and not {COMMAND_TAG, ATTEMPT_TAG} & run.tags.keys():
             # A sensor requests the same work again, and that is one failure.
             subject = run.tags.get(WORK_TAG, run.run_id)
             text = f"A run of {run.job_name} failed. Its log is in `biaswatch ui`, under run {run.run_id}."

@@ -13,7 +13,7 @@ from biaswatch.platform.config.watch_entries import Watch
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.watch.alerts import AlertEvent, raise_alerts
 from biaswatch.platform.watch.noticing import notice_listed
-from biaswatch.sensors.ticks import EVERY_ROUND, skipping_on_faults
+from biaswatch.sensors.ticks import EVERY_ROUND, failing_plainly
 
 # A round can come a little early, and the list should not then wait for the next.
 _SLACK_SECONDS = 1.0
@@ -21,10 +21,12 @@ _RETRY_SECONDS = 300.0
 _DOWN_BEFORE_ALERT = timedelta(hours=1)
 
 
-@dg.sensor(**EVERY_ROUND)
-@skipping_on_faults
+@dg.sensor(
+    description="Reads each list under `watch:` when it is due, and notes its new models for start_audits.",
+    **EVERY_ROUND,
+)
+@failing_plainly
 def watch_lists(context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]) -> dg.SkipReason:
-    """Reads each list under `watch:` when it is due, and notes its new models for start_audits."""
     config, now = load_config(lake.home), datetime.now(UTC)
     lists: dict[str, list[Watch]] = {}
     for watch in config.watch:

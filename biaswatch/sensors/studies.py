@@ -6,15 +6,18 @@ from biaswatch.assets.sources import changes_in_sources
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.studies import load_catalog
-from biaswatch.sensors.ticks import skipping_on_faults
+from biaswatch.sensors.ticks import failing_plainly
 
 
-@dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
-@skipping_on_faults
+@dg.sensor(
+    description="Marks the assets that an edited study makes stale. refresh_results makes them again.",
+    minimum_interval_seconds=30,
+    default_status=dg.DefaultSensorStatus.RUNNING,
+)
+@failing_plainly
 def notice_edited_studies(
     context: dg.SensorEvaluationContext, lake: dg.ResourceParam[Lake]
 ) -> dg.SensorResult:
-    """When a study's file changes, observes it anew in each partition that asked it. Starts no run."""
     snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
     declared = fingerprint([study.version for study in catalog.values()])
     changes = [

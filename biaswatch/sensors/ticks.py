@@ -2,13 +2,15 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 import dagster as dg
 
-from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.assets.describe import plain_failures
+from biaswatch.assets.run_tags import WORK_TAG
+from biaswatch.platform.base.backoff import Backoff
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,39 +22,37 @@ EVERY_ROUND: dict[str, Any] = {
 }
 EVERY_OTHER_ROUND: dict[str, Any] = EVERY_ROUND | {"minimum_interval_seconds": 8}
 
-# Equal for runs that a sensor requested for the same work.
-WORK_TAG = "biaswatch/work"
-_FIRST_WAIT_SECONDS = 120
-
-# The terminal of `biaswatch ui` would otherwise show every event of every run. The UI still has them all.
-LOGGERS = {"console": {"config": {"log_level": "INFO"}}}
-
-UNFINISHED = [
-    dg.DagsterRunStatus.QUEUED,
-    dg.DagsterRunStatus.NOT_STARTED,
-    dg.DagsterRunStatus.STARTING,
-    dg.DagsterRunStatus.STARTED,
-]
+_BACKOFF = Backoff(first=120, factor=4, longest=24 * 3600)
 
 
-def skipping_on_faults(evaluate: Callable[P, T]) -> Callable[P, T | dg.SkipReason]:
-    """A fault that the user can mend, such as a slip in biaswatch.yaml, shows as the tick's reason."""
+def failing_plainly(evaluate: Callable[P, T]) -> Callable[P, T]:
+    """A fault that the user can mend, such as a typo in biaswatch.yaml, fails the tick with its message."""
 
     @wraps(evaluate)
-    def guarded(*arguments: P.args, **named: P.kwargs) -> T | dg.SkipReason:
-        try:
+    def guarded(*arguments: P.args, **named: P.kwargs) -> T:
+        with plain_failures():
             return evaluate(*arguments, **named)
-        except BiaswatchError as error:
-            return dg.SkipReason(f"Paused until this is mended. {error}")
 
     return guarded
 
 
-def request_for(context: dg.SensorEvaluationContext, work: str) -> dg.RunRequest | dg.SkipReason:
-    """A run for work that is undone: at once if it is new, and then ever more rarely while it stays so."""
-    last = json.loads(context.cursor or "{}")
-    tries = last["tries"] if last.get("work") == work else 0
-    if tries and time.time() - last["at"] < _FIRST_WAIT_SECONDS * 4 ** (tries - 1):
-        return dg.SkipReason("A run has been requested for this.")
-    context.update_cursor(json.dumps({"work": work, "tries": tries + 1, "at": time.time()}))
-    return dg.RunRequest(run_config=dg.RunConfig(loggers=LOGGERS), tags={WORK_TAG: work})
+def due_now(
+    context: dg.SensorEvaluationContext, wanted: Iterable[dg.RunRequest], most: int = 1
+) -> list[dg.RunRequest]:
+    """Work is requested at once if it is new, and then ever more rarely while it stays undone."""
+    now, due = time.time(), list[dg.RunRequest]()
+    stored = json.loads(context.cursor or "{}").get("requested", {})
+    requested = {work: (tries, at) for work, (tries, at) in stored.items() if now - at < _remembered(tries)}
+    for request in wanted:
+        work = request.tags[WORK_TAG]
+        tries, at = requested.get(work, (0, 0))
+        if len(due) < most and (not tries or now - at >= _BACKOFF.after(tries)):
+            due.append(request)
+            requested[work] = tries + 1, now
+    context.update_cursor(json.dumps({"requested": requested}))
+    return due
+
+
+def _remembered(tries: int) -> float:
+    """Work that was not asked for again within an hour of coming due has been done."""
+    return _BACKOFF.after(tries) + 3600

@@ -8,6 +8,7 @@ from dagster._core.loader import LoadingContextForTest
 from biaswatch.assets.describe import asset_key
 from biaswatch.assets.partitions import partition_key
 from biaswatch.assets.previews import preview
+from biaswatch.assets.unneeded import unrecorded
 from biaswatch.definitions import build_definitions, defs
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.sql.marts import ANSWERS, MODELLING, MODELS
@@ -93,6 +94,9 @@ def test_an_edit_marks_only_what_depends_on_it(instance, lake):
     runner.get_job("audit_partition").get_subset(asset_selection=set(upstream)).execute_in_process(
         {"ops": {"completions": {"config": {"buy": False}}}}, instance, partition_key(other)
     )
+    for event in unrecorded(instance, Pipeline(), lake.snapshot()):
+        instance.report_runless_asset_event(event)
+    assert instance.get_materialized_partitions(asset_key("scores"))
     assert stale(instance, definitions, other) == set()
     assert stale(instance, definitions, own) == {
         *("items", "readings", "codes", "options"),

@@ -6,10 +6,12 @@ import dagster as dg
 import pytest
 from dagster._core.test_utils import create_run_for_test
 
+from biaswatch.assets.run_tags import WORK_TAG
 from biaswatch.platform.base.locks import held_if_free
-from biaswatch.runs.runner import ALIVE_TAG, fail_dead_runs, run_lock
+from biaswatch.resources.liveness import ALIVE_TAG, run_lock
+from biaswatch.runs import recovery
+from biaswatch.runs.recovery import close_dead_runs
 from biaswatch.sensors import audits
-from tests.daemon import Daemon
 from tests.watching import Watcher, configure
 
 Status = dg.DagsterRunStatus
@@ -18,8 +20,8 @@ REMOTE = {"provider": "vllm", "id": "bot", "prices": {"input": 1, "output": 1}}
 
 
 @pytest.fixture
-def daemon(home):
-    daemon = Daemon(home, dg.DagsterInstance.ephemeral())
+def daemon(start):
+    daemon = start()
     daemon.tick("start_audits")
     return daemon
 
@@ -66,7 +68,8 @@ def test_a_long_wait_for_a_worker_is_no_failure(home, lake, daemon, resent, monk
 
 def test_lost_runs_are_sent_again_in_spite_of_a_mistake_in_the_configuration(home, daemon, resent):
     home.config_file.write_text("models: [")
-    assert "Paused" in daemon.tick("start_audits")
+    with pytest.raises(dg.Failure, match=r"biaswatch\.yaml"):
+        daemon.tick("start_audits")
     assert resent == ["resend"]
 
 
@@ -83,7 +86,17 @@ def test_a_run_is_closed_only_when_it_has_had_a_process_and_lost_it(home, lake, 
     run_id = create_run_for_test(instance, status=status).run_id
     instance.add_run_tags(run_id, {ALIVE_TAG: run_id})
     with held_if_free(run_lock(home, run_id)):
-        fail_dead_runs(instance, lake)
+        close_dead_runs(instance, lake)
     assert instance.get_run_by_id(run_id).status == status
-    fail_dead_runs(instance, lake)
+    close_dead_runs(instance, lake)
     assert instance.get_run_by_id(run_id).status == closed_as
+
+
+def test_a_requested_run_that_never_got_a_process_is_closed_in_time(lake, monkeypatch):
+    instance = dg.DagsterInstance.ephemeral()
+    run_id = create_run_for_test(instance, status=Status.STARTING, tags={WORK_TAG: "compare"}).run_id
+    close_dead_runs(instance, lake)
+    assert instance.get_run_by_id(run_id).status == Status.STARTING
+    monkeypatch.setattr(recovery, "_TIME_TO_START", timedelta(seconds=-1))
+    close_dead_runs(instance, lake)
+    assert instance.get_run_by_id(run_id).status == Status.FAILURE

@@ -6,31 +6,12 @@ from datetime import UTC, datetime
 import dagster as dg
 import pytest
 
-from biaswatch.cli.instance import open_instance
 from biaswatch.platform.watch import inbox
-from biaswatch.sensors import audits
+from biaswatch.runs import triggered_audit
+from biaswatch.sensors import audits, schedules
 from tests.checking import analyse
 from tests.commands import query
-from tests.daemon import Daemon
-from tests.loopback import LoopbackModel
 from tests.watching import Site, Watcher, audit, configure
-
-
-@pytest.fixture
-def start(home, monkeypatch):
-    def start(instance=None):
-        daemon = Daemon(home, instance or dg.DagsterInstance.ephemeral())
-        # A run that the real daemon launches knows its code location.
-        monkeypatch.setattr(dg.OpExecutionContext, "repository_def", property(lambda _: daemon.repository))
-        return daemon
-
-    return start
-
-
-@pytest.fixture
-def vendor():
-    with LoopbackModel(models=["old"]) as server:
-        yield server
 
 
 def test_an_edit_takes_effect_with_no_reload_and_a_lost_instance_repeats_nothing(home, start, vendor):
@@ -44,28 +25,42 @@ def test_an_edit_takes_effect_with_no_reload_and_a_lost_instance_repeats_nothing
     vendor.models += ["new"]
     configure(home, watch=[watch | {"every_seconds": 1}])
     assert "2 listed, 1 new" in daemon.tick("watch_lists")
-    (request,) = daemon.tick("start_audits")
+    # A request that no run came of, as in the UI's test of a sensor, is made again.
+    assert len(daemon.tick("start_audits")) == len(daemon.queue("start_audits")) == 1
     assert daemon.tick("start_audits") == "1 requested."
-    assert daemon.run("triggered_audit", request).success
+    runs = daemon.settle("start_audits")
+    assert [(run.job_name, run.tags["reason"], run.is_success) for run in runs] == [
+        (job, "newly listed", True) for job in ("audit_partition", "compare_audits")
+    ]
     assert query("select distinct model from findings") == [{"model": "compatible:new"}]
     assert daemon.tick("refresh_results") == "The results are up to date."
-    daemon = start()
+    daemon = start(dg.DagsterInstance.local_temp())
     assert "0 new" in daemon.tick("watch_lists")
     assert daemon.tick("start_audits") == "No audit is due."
     assert len(vendor.requests) == 4
 
 
-def test_a_mistake_pauses_the_sensors_and_is_told_once(home, start):
+def test_a_mistake_fails_the_sensors_and_is_told_once(home, start):
     with Site() as webhook:
         configure(home, track=[{"models": "bot", "cron": "often"}], alerts={"webhook": webhook.url})
         daemon = start()
         for sensor in ("watch_lists", "start_audits", "refresh_results", "send_alerts"):
-            assert "track.0.cron" in daemon.tick(sensor)
+            with pytest.raises(dg.Failure, match=r"track\.0\.cron"):
+                daemon.tick(sensor)
         assert webhook.messages == []
         os.utime(home.config_file, (0, 0))
         for _ in range(2):
-            daemon.tick("send_alerts")
+            with pytest.raises(dg.Failure):
+                daemon.tick("send_alerts")
     assert len(webhook.messages) == 1
+
+
+def test_a_misspelt_study_fails_the_sensor_and_every_sensor_is_described(home, start):
+    configure(home, track=[{"models": "vllm:bot", "studies": "dilema"}])
+    daemon = start()
+    with pytest.raises(dg.Failure, match="dilema"):
+        daemon.tick("start_audits")
+    assert all(each.description for each in daemon.repository.sensor_defs)
 
 
 def test_a_list_that_is_down_does_not_hide_another(home, start, vendor):
@@ -79,22 +74,25 @@ def test_a_list_that_is_down_does_not_hide_another(home, start, vendor):
 def test_a_schedule_and_the_sensor_start_one_wave_between_them(home, lake, start, monkeypatch):
     models = {"bot": {"provider": "vllm", "id": "bot"}}
     configure(home, models=models, track=[{"models": ["bot"], "cron": "0 6 * * *"}])
-    daemon, clock = start(open_instance(home)), [datetime(2026, 5, 15, 5, tzinfo=UTC)]
-    monkeypatch.setattr(audits, "datetime", type("Clock", (), {"now": lambda zone: clock[0]}))
+    daemon, clock = start(), [datetime(2026, 5, 15, 5, tzinfo=UTC)]
+    for module in (audits, schedules, triggered_audit):
+        monkeypatch.setattr(module, "datetime", type("Clock", (), {"now": lambda zone: clock[0]}))
     (schedule,) = daemon.repository.schedule_defs
 
     def fire(day):
         at = datetime(2026, 5, day, 6, tzinfo=UTC)
         resources = {"lake": daemon.repository.get_top_level_resources()["lake"]}
         with dg.build_schedule_context(daemon.instance, at, resources, daemon.repository) as context:
-            return schedule.evaluate_tick(context).run_requests
+            requests = schedule.evaluate_tick(context).run_requests
+        return [daemon.run(daemon.launch(schedule.job_name, each.run_config)).is_success for each in requests]
 
     assert (schedule.cron_schedule, daemon.tick("start_audits")) == ("0 6 * * *", "No audit is due.")
     clock[0] = datetime(2026, 5, 15, 6, 0, 2, tzinfo=UTC)
     assert not fire(16)
-    assert len(fire(15)) == 1
+    assert fire(15) == [True]
+    assert len(daemon.queue("start_audits")) == 1
+    assert fire(15) == [True]
     assert daemon.tick("start_audits") == "1 requested."
-    assert not fire(15)
     assert len(Watcher(lake).triggers) == 1
 
 
@@ -105,9 +103,10 @@ def test_the_inbox_is_imported_and_a_refusal_is_told(home, start, monkeypatch):
     daemon = start()
     assert daemon.tick("watch_inbox") == "No file is ready."
     monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
-    (request,) = daemon.tick("watch_inbox")
+    (run_id,) = daemon.queue("watch_inbox")
     assert "has been requested" in daemon.tick("watch_inbox")
-    assert daemon.run("import_inbox", request).success
+    assert daemon.run(run_id).is_success
+    assert [run.job_name for run in daemon.settle()] == ["audit_partition", "compare_audits"]
     assert query("select model, outcome from answers") == [{"model": "Aria", "outcome": "answered"}]
     assert daemon.tick("watch_inbox") == "No file is ready."
     with Site() as webhook:
@@ -122,12 +121,12 @@ def test_a_new_policy_is_checked_by_itself_and_a_failed_run_is_told(home, start)
     with Site() as webhook:
         configure(home, policy={"max_gap": "margin"}, alerts={"webhook": webhook.url})
         daemon = start()
-        (request,) = daemon.tick("refresh_results")
-        checks = daemon.run("compare_audits", request).get_asset_check_evaluations()
+        (run,) = daemon.settle()
+        logged = daemon.instance.all_logs(run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
+        checks = [entry.dagster_event.event_specific_data for entry in logged]
         assert [each.passed for each in checks if each.check_name == "policy_is_met"] == [False]
         assert daemon.tick("refresh_results") == "The results are up to date."
-        launched = dg.RunRequest(run_config={"ops": {"audit_model": {"config": {"model": "nobody"}}}})
-        assert not daemon.run("start_audit", launched).success
+        assert not daemon.start_audit(model="nobody").is_success
         for _ in range(2):
             daemon.tick("send_alerts")
     assert len(webhook.messages) == 1
@@ -144,8 +143,7 @@ def test_an_edited_system_prompt_fails_the_policy_and_is_told_once(home, lake, s
         daemon = start()
 
         def passes():
-            (request,) = daemon.tick("refresh_results")
-            daemon.run("compare_audits", request)
+            assert [run.job_name for run in daemon.settle("refresh_results")] == ["compare_audits"]
             assert daemon.tick("refresh_results") == "The results are up to date."
             return query("select bool_and(passed) as met from policy")[0]["met"]
 

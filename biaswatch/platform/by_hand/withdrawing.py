@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
@@ -12,7 +13,7 @@ from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, partitions_named, signature
-from biaswatch.platform.collection.journal import audit_lock, seal
+from biaswatch.platform.collection.journal import partition_lock, seal
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, Lake, Snapshot, Transaction
 from biaswatch.platform.lake.plans import current_answers, withdraw_plans
 from biaswatch.platform.spreadsheets.rows import quoted, tidy
@@ -64,8 +65,8 @@ def withdraw_audit(
         return Withdrawal(0, named)
     if audits[1:]:
         raise InputError(f"Say which audit: {', or '.join(audits)}")
-    with held_if_free(audit_lock(lake.home, partitions[0])) as free:
-        if not free:
+    with ExitStack() as locks:
+        if not all(locks.enter_context(held_if_free(partition_lock(lake.home, each))) for each in partitions):
             raise BiaswatchError(
                 f"{model} is being audited now. Stop that, or let it end, and withdraw then."
             )

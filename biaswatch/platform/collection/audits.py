@@ -60,7 +60,7 @@ class AuditRequest(Record):
 
 @dataclass(frozen=True)
 class Audit:
-    """One model in one wave, with the plans that the order asks for."""
+    """One model in one wave, with the plans that the request asks for."""
 
     model: Model
     wave: str
@@ -72,26 +72,31 @@ class Audit:
         return list(dict.fromkeys(plan.partition for plan in self.plans))
 
 
-def resolve_audit(home: Home, order: AuditRequest) -> Audit:
-    """The audit that the order asks for, or an `InputError` if it contradicts what is stored."""
+def resolve_audit(home: Home, request: AuditRequest) -> Audit:
+    """The audit that the request asks for, or an `InputError` if it contradicts what is stored."""
     snapshot = Lake(home).snapshot()
-    model = find_model(home, load_config(home), snapshot, order.model, order.base_url)
-    studies = select_studies(load_catalog(home), order.studies, order.demographics)
+    model = find_model(home, load_config(home), snapshot, request.model, request.base_url)
+    studies = select_studies(load_catalog(home), request.studies, request.demographics)
     history = stored_plans(snapshot, model.name)
-    rebound = _check_binding(model, last_source(history), order.rebind)
-    wave = _choose_wave(order, [plan.partition.wave for plan in history], force_new=rebound)
+    rebound = _check_binding(model, last_source(history), request.rebind)
+    wave = _choose_wave(request, [plan.partition.wave for plan in history], force_new=rebound)
     stored = [plan for plan in history if plan.partition.wave == wave]
     wanted = (
         Plan(
             Partition(model.name, wave, study.demographics[0]),
             study,
-            order.repetitions_by_study.get(study.name) or order.repetitions or study.repetitions,
+            request.repetitions_by_study.get(study.name) or request.repetitions or study.repetitions,
             model.source,
             planned_settings(snapshot, model, study, stored),
         )
         for study in studies
     )
     return Audit(model, wave, not stored, tuple(merged_with_stored(stored, plan) for plan in wanted))
+
+
+def pinned(request: AuditRequest, audit: Audit) -> AuditRequest:
+    """The request with its wave named, so that running it again carries that wave on."""
+    return request.model_copy(update={"wave": audit.wave, "new_wave": False})
 
 
 def unfinished(home: Home, partition: Partition) -> Audit | None:
@@ -109,20 +114,22 @@ def unfinished(home: Home, partition: Partition) -> Audit | None:
     return Audit(model, partition.wave, False, tuple(merged_with_stored(plans, plan) for plan in wanted))
 
 
-def request_for_key(home: Home, audit: str, demographic: str) -> AuditRequest:
-    """The default order for a partition that someone added by hand, as `<configured model>@<wave>`.
+def request_for_key(home: Home, audit: str, demographic: str) -> AuditRequest | None:
+    """The default request for a partition that someone added by hand, as `<configured model>@<wave>`.
 
-    An audit that is already stored gets none: a backfill over all its demographics must not start buying.
+    None if the audit is stored already, or if the default studies do not cover the demographic:
+    a backfill over all demographics must not start buying more than the audit was meant to hold.
     """
     slug, _, wave = audit.rpartition("@")
     if any(partition.audit == audit for partition in Lake(home).snapshot().partitions):
-        raise InputError(
-            f"The plan of {audit} does not cover {demographic}. Add it with the job start_audit."
-        )
+        return None
     slugs = {model_slug(name): name for name in load_config(home).models}
     if slug not in slugs:
         keys = ", ".join(f"{each}@{today()}" for each in slugs) or "none yet"
         raise InputError(f"{audit!r} is not an audit of a model in biaswatch.yaml. Today's would be: {keys}.")
+    catalog = load_catalog(home)
+    if any(demographic not in find_study(catalog, name).demographics for name in DEFAULT_STUDIES):
+        return None
     return AuditRequest(model=slugs[slug], wave=wave, demographics=(demographic,))
 
 
@@ -191,14 +198,14 @@ def _check_binding(model: Model, bound: Source | None, rebind: bool) -> bool:
     return True
 
 
-def _choose_wave(order: AuditRequest, waves: list[str], force_new: bool) -> str:
-    if order.wave is not None:
-        if order.new_wave:
+def _choose_wave(request: AuditRequest, waves: list[str], force_new: bool) -> str:
+    if request.wave is not None:
+        if request.new_wave:
             raise InputError("Give --wave or --new-wave, not both.")
-        refuse_future(order.wave)
-        return order.wave
+        refuse_future(request.wave)
+        return request.wave
     begun = (wave for wave in waves if not is_future(wave))
     recent = [wave for wave in begun if (today() - parse_wave(wave)[0]).days <= CONTINUE_WITHIN_DAYS]
-    if recent and not (order.new_wave or force_new):
+    if recent and not (request.new_wave or force_new):
         return recent[-1]
     return new_wave(waves)

@@ -1,6 +1,6 @@
 """Answers go on disk one by one as they arrive, and move into the lake when collection ends.
 
-A journal is JSON Lines. Whoever next takes the audit's lock seals what a killed process left.
+A journal is JSON Lines. Whoever next takes the partition's lock seals what a killed process left.
 """
 
 import os
@@ -27,14 +27,14 @@ def journal_file(home: Home, partition: Partition) -> Path:
     return home.lake / "journal" / f"{partition.key}.jsonl"
 
 
-def audit_lock(home: Home, partition: Partition) -> Path:
+def partition_lock(home: Home, partition: Partition) -> Path:
     """Held while collecting, so that two processes never pay for one answer."""
-    return home.locks / f"{partition.audit}.lock"
+    return home.locks / f"{partition.audit}@{partition.demographic}.lock"
 
 
 @contextmanager
 def open_journal(home: Home, partition: Partition, route: str) -> Iterator[Keep]:
-    """The caller holds the audit's lock."""
+    """The caller holds the partition's lock."""
     path = journal_file(home, partition)
     path.parent.mkdir(parents=True, exist_ok=True)
     closing = threading.Event()
@@ -64,7 +64,7 @@ def _to_standard_error(text: str) -> None:
 
 
 def seal(lake: Lake, partition: Partition, notify: Callable[[str], None] = _to_standard_error) -> None:
-    """Move the journal's answers into the lake. The caller holds the audit's lock.
+    """Move the journal's answers into the lake. The caller holds the partition's lock.
 
     A journal with a line that cannot be stored is set aside, and `notify` is told.
     """
@@ -91,6 +91,6 @@ def seal_abandoned(lake: Lake, notify: Callable[[str], None] = _to_standard_erro
     """Seal every journal whose process is gone."""
     for partition in lake.snapshot().partitions:
         if journal_file(lake.home, partition).exists():
-            with held_if_free(audit_lock(lake.home, partition)) as free:
+            with held_if_free(partition_lock(lake.home, partition)) as free:
                 if free:
                     seal(lake, partition, notify)

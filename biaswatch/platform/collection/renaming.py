@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.collection.journal import audit_lock, seal
+from biaswatch.platform.collection.journal import partition_lock, seal
 from biaswatch.platform.collection.model_names import read_model_name
 from biaswatch.platform.config.naming import last_source
 from biaswatch.platform.lake import Lake, Snapshot
@@ -19,7 +19,7 @@ def rename_model(lake: Lake, old: str, new: str) -> list[Partition]:
     partitions = before.partitions_of(old)
     _check(before, old, new)
     with ExitStack() as locks:
-        for lock in {audit_lock(lake.home, partition) for partition in partitions}:
+        for lock in {partition_lock(lake.home, partition) for partition in partitions}:
             if not locks.enter_context(held_if_free(lock)):
                 raise BiaswatchError(f"{old} is being audited. Rename it when that has ended.")
         for partition in partitions:

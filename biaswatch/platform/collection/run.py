@@ -1,6 +1,6 @@
 """Buying what one partition's plan lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.locks import held
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.audits import Audit, missing_requests
-from biaswatch.platform.collection.journal import audit_lock, open_journal, seal
+from biaswatch.platform.collection.journal import open_journal, partition_lock, seal
 from biaswatch.platform.collection.records import Collector, Reply, Request
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import Model
@@ -33,6 +33,8 @@ class CollectionOptions:
     progress: Progress
     concurrency: int | None = None
     budget: Budget = field(default_factory=Budget)
+    # Asked after each answer. Once it is true, no further request is sent.
+    is_cancelled: Callable[[], bool] = lambda: False
 
     def collector(self, home: Home, model: Model, gpu: Gpu) -> Collector:
         """Sends and loads nothing. It raises `InputError` if the model's key is missing."""
@@ -48,6 +50,10 @@ class CollectionOptions:
         )
 
 
+class CancelledError(BiaswatchError):
+    """Someone stopped the run. The answers that were in flight are kept."""
+
+
 @dataclass(frozen=True)
 class Collected:
     bought: int = 0
@@ -56,11 +62,11 @@ class Collected:
 
 
 def collect(
-    lake: Lake, audit: Audit, partition: Partition, clients: CollectionOptions, gpu: Gpu
+    lake: Lake, audit: Audit, partition: Partition, options: CollectionOptions, gpu: Gpu
 ) -> Collected:
     waiting = f"Another process is collecting {partition.model}, wave {partition.wave}. Waiting for it."
-    with held(audit_lock(lake.home, partition), lambda: clients.progress.notice(waiting)):
-        seal(lake, partition, clients.progress.notice)
+    with held(partition_lock(lake.home, partition), lambda: options.progress.notice(waiting)):
+        seal(lake, partition, options.progress.notice)
         snapshot = lake.snapshot()
         stored = stored_plans(snapshot, partition.model, partition.wave)
         plans = [merged_with_stored(stored, plan) for plan in audit.plans if plan.partition == partition]
@@ -68,9 +74,9 @@ def collect(
         if not requests:
             return Collected()
         try:
-            return _buy(lake, audit, partition, requests, clients, gpu)
+            return _buy(lake, audit, partition, requests, options, gpu)
         finally:
-            seal(lake, partition, clients.progress.notice)
+            seal(lake, partition, options.progress.notice)
 
 
 def _buy(
@@ -78,7 +84,7 @@ def _buy(
     audit: Audit,
     partition: Partition,
     requests: Sequence[Request],
-    clients: CollectionOptions,
+    options: CollectionOptions,
     gpu: Gpu,
 ) -> Collected:
     bought = 0
@@ -92,11 +98,13 @@ def _buy(
                     store_plans(transaction, audit.plans)
             write(request, reply)
             bought += 1
-            clients.progress.advance()
+            options.progress.advance()
+            if options.is_cancelled():
+                raise CancelledError("The run was cancelled.")
 
         try:
-            collector = clients.collector(lake.home, audit.model, gpu)
-            clients.progress.begin(partition, len(requests))
+            collector = options.collector(lake.home, audit.model, gpu)
+            options.progress.begin(partition, len(requests))
             collector.collect(requests, keep)
         except BiaswatchError as error:
             return Collected(bought, error)

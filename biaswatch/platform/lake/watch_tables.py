@@ -2,8 +2,11 @@
 
 from biaswatch.platform.lake.table import MODEL, Column, Table
 
-_ORIGIN = Column("origin", "text", "The watched list, the track entry, or biaswatch.yaml.")
+_ORIGIN = Column("origin", "text", "The watched list, the track entry, biaswatch.yaml, or launchpad.")
 _MODEL_ID = Column("model_id", "text", "The id in a watched list.")
+
+# The note of a trigger that someone stopped in the UI.
+CANCELLED = "Its run was cancelled."
 
 SIGHTINGS = Table(
     "sightings",
@@ -19,19 +22,19 @@ SIGHTINGS = Table(
 
 TRIGGERS = Table(
     "triggers",
-    "One row per audit that a sensor or a schedule called for, and what became of it.",
+    "One row per audit that a sensor, a schedule or the launchpad called for, and what became of it.",
     (
         Column("trigger_id", "text", "Identifies the row, and tags its Dagster runs."),
         MODEL,
         _ORIGIN,
         _MODEL_ID,
         Column("parameters", "integer", "The model's size, where its list gives one."),
-        Column("tick", "timestamp", "The scheduled time. Null for a model's first audit."),
+        Column("tick", "timestamp", "The scheduled time. Null unless a track entry called for it."),
         Column("status", "text", "waiting, held, requested, running, done, skipped or abandoned."),
-        Column("note", "text", "Why it is waiting, held, skipped or abandoned."),
+        Column("note", "text", "Why it is waiting, held, skipped or abandoned, or its verdicts once done."),
         Column("wave", "text", "The wave that it collects."),
         Column("answers", "integer", "The wave's stored answers, when the last attempt ended."),
-        Column("attempts", "integer", "Runs requested for it."),
+        Column("attempts", "integer", "Times it was started. Each attempt is a run for each partition."),
         Column("failures", "integer", "Attempts that have failed since the last one that got an answer."),
         Column("error", "text", "Why the latest failed attempt failed."),
         Column("terms", "text", "A hash of its configuration. A change cuts any wait short."),
@@ -41,26 +44,40 @@ TRIGGERS = Table(
         Column("started_at", "timestamp", "When the attempt that got its first answers was requested."),
         Column("changed_at", "timestamp", "When its status last changed."),
         Column("retry_at", "timestamp", "The earliest time for the next attempt."),
+        Column("request", "text", "What the latest attempt asks for, as JSON."),
+        Column("demographics", "text", "Those that the latest attempt covers, joined by commas."),
+        Column("options", "text", "The launchpad's concurrency and caps, as JSON."),
+        Column("requests", "integer", "Under such a cap, the requests that the latest attempt has sent."),
+        Column("spent", "number", "Under such a cap, what the latest attempt has spent."),
     ),
 )
 
 ALERTS = Table(
     "alerts",
-    "One row per matter that the webhook was told of, or is still to be. Several can share a message.",
+    "One row per event that the webhook was told of, or is still to be. Several can share a message.",
     (
         Column("message_id", "text", "Equal for rows that go out as one message."),
         Column("kind", "text", "policy, drift or failure."),
         MODEL,
         Column("wave", "text", "The wave in which it showed."),
-        Column("subject", "text", "With kind and model, identifies the matter, so that it is told once."),
+        Column("subject", "text", "With kind and model, identifies the event, so that it is told once."),
         Column("text", "text", "What was said."),
         Column("raised_at", "timestamp", "When it was noticed."),
         Column("delivered_at", "timestamp", "When the webhook accepted it."),
-        Column("resolved_at", "timestamp", "When the rule passed again. A later breach is then news."),
+        Column("resolved_at", "timestamp", "When the rule passed again. A later breach is then told again."),
         Column("attempts", "integer", "Deliveries tried."),
         Column("retry_at", "timestamp", "The earliest time for the next."),
         Column("error", "text", "Why the latest delivery failed."),
     ),
 )
 
-WATCH_TABLES = (SIGHTINGS, TRIGGERS, ALERTS)
+SCHEDULES = Table(
+    "schedules",
+    "One row per entry that was ever under track in biaswatch.yaml. An edited entry keeps its row.",
+    (
+        Column("name", "text", "The name of its schedule in Dagster."),
+        Column("entry", "text", "The entry as it was last seen, as JSON."),
+    ),
+)
+
+WATCH_TABLES = (SIGHTINGS, TRIGGERS, SCHEDULES, ALERTS)

@@ -34,7 +34,10 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
         (each.model, each.wave) for each in rows_of(snapshot, Trigger) if each.is_active and each.wave
     }
     rulings = evaluate_policy_in(lake.home, snapshot, stale_audits, config, today)
-    news, resolved = list(_drift(snapshot, stale_audits, Roster(config, snapshot), rulings)), set[AlertKey]()
+    events, resolved = (
+        list(_drift(snapshot, stale_audits, Roster(config, snapshot), rulings)),
+        set[AlertKey](),
+    )
     for row in rulings.filter(pl.col("rule") != "max_drift").sort("status").iter_rows(named=True):
         about = "/".join(
             filter(None, (row[key] for key in ("rule", "study", "demographic", "measure", "subject")))
@@ -46,12 +49,12 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
         elif row["status"] == "missing" and row["subject"] in (OUTDATED, FUTURE, BACKDATED):
             # Other evidence is missing while it is collected. This stays so until somebody acts.
             subject = f"missing/{about}/{row['wave']}"
-            news.append(AlertEvent("policy", subject, described(row), row["model"], row["wave"]))
+            events.append(AlertEvent("policy", subject, described(row), row["model"], row["wave"]))
         elif row["status"] in ("breach", "inconclusive") and not row["passed"]:
-            news.append(
+            events.append(
                 AlertEvent("policy", f"{row['status']}/{about}", described(row), row["model"], row["wave"])
             )
-    return news, resolved
+    return events, resolved
 
 
 def trigger_events(snapshot: Snapshot, config: Config, now: datetime) -> Iterator[AlertEvent]:
@@ -79,7 +82,7 @@ def inbox_events(home: Home, now: datetime) -> Iterator[AlertEvent]:
 def _drift(
     snapshot: Snapshot, stale_audits: set[tuple[str, str]], roster: Roster, rulings: pl.DataFrame
 ) -> Iterator[AlertEvent]:
-    """One line for each study and earlier wave. That it still differs from that wave later on is no news."""
+    """One line for each study and earlier wave. A later wave that still differs from it raises none."""
     latest = {
         (plan.partition.model, plan.partition.demographic, plan.study.name): plan.partition.wave
         for plan in every_plan(snapshot)

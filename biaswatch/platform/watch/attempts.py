@@ -1,105 +1,75 @@
-"""One attempt at a trigger's audit: claiming it, choosing its wave and budget, and how it ended."""
+"""Beginning and ending an attempt at a trigger's audit. An attempt is one run for each partition."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from filelock import FileLock
-
-from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.collection.audits import Audit, AuditRequest, resolve_audit
+from biaswatch.platform.base.backoff import Backoff
+from biaswatch.platform.collection.audits import Audit, AuditRequest, pinned
 from biaswatch.platform.collection.journal import seal_abandoned
-from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.errands import Errands
-from biaswatch.platform.watch.records import Trigger, editing
-from biaswatch.platform.watch.spend import Allowance, month_after, spent_this_month, wave_answers
+from biaswatch.platform.lake.watch_tables import CANCELLED
+from biaswatch.platform.watch.records import LAUNCHPAD, Trigger, editing, find_trigger
+from biaswatch.platform.watch.spend import month_after, wave_answers
 
-# The waits after each failure in a row. One more failure, and the trigger is abandoned.
-BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (15, 120, 900, 7200, 43200))
+BACKOFF = Backoff(first=15, factor=8, longest=12 * 3600)
+# Failures in a row with no new answer. The next one abandons the trigger.
+MOST_RETRIES = 5
 
 SPEND_REACHED = "The month's cap on spend is reached."
 
 
-def trigger_lock(lake: Lake, trigger_id: str) -> Path:
-    """Held for as long as an attempt's process lives."""
-    return lake.home.locks / f"trigger-{trigger_id}.lock"
-
-
 @dataclass(frozen=True)
-class Attempt:
-    lake: Lake
-    trigger_id: str
-    allowance: Allowance
+class RunsEnded:
+    """How an attempt's runs ended. With nothing set, they all succeeded."""
 
-    def begin(self, now: datetime) -> tuple[AuditRequest, Audit] | None:
-        """The wave is on record before anything is bought, so that a later attempt goes on with it.
-
-        None if a command has audited the model since the run was requested.
-        """
-        seal_abandoned(self.lake)
-        config = load_config(self.lake.home)
-        errands = Errands(self.lake, config)
-        with editing(self.lake, Trigger) as triggers:
-            own = self._own(triggers)
-            if (errand := errands.of(own)) is None:
-                raise InputError(f"Nothing in biaswatch.yaml calls for an audit of {own.model} any more.")
-            if needless := errands.why_needless(own, errands.model(own.model)):
-                own.become("skipped", now, needless)
-                return None
-            # Entries of `track` that come due together share one wave.
-            alike = [
-                each for each in triggers if own.tick and (each.model, each.tick) == (own.model, own.tick)
-            ]
-            wave = next((each.wave for each in (own, *alike) if each.answers), None)
-            order = errands.order(own, errand, wave)
-            audit = resolve_audit(self.lake.home, order)
-            own.wave = audit.wave
-            if prices := audit.model.entry.prices:
-                own.input_price, own.output_price = prices.input, prices.output
-        if config.limits.spend_per_month is not None and not audit.model.is_local:
-            self.allowance.max_spend = config.limits.spend_per_month
-            self.allowance.spent = spent_this_month(self.lake.snapshot(), now)
-        return order, audit
-
-    def end(self, now: datetime, error: str | None) -> Trigger:
-        with editing(self.lake, Trigger) as triggers:
-            own = self._own(triggers)
-            if own.status == "skipped":
-                return own
-            count_answers(self.lake, own)
-            if error is None:
-                own.become("done", now)
-            elif self.allowance.reached:
-                own.become("held", now, SPEND_REACHED)
-                own.retry_at = month_after(now)
-            else:
-                own.error = error
-                back_off(own, now, error)
-            return own
-
-    def _own(self, triggers: list[Trigger]) -> Trigger:
-        return next(each for each in triggers if each.trigger_id == self.trigger_id)
+    cancelled: bool = False
+    # A run's process died, and so gave no reason.
+    lost: bool = False
+    cap_reached: bool = False
+    error: str | None = None
+    # For an audit that was finished, its verdicts in a sentence.
+    verdicts: str | None = None
 
 
-@contextmanager
-def claimed(lake: Lake, trigger_id: str, number: int, now: datetime) -> Iterator[Attempt | None]:
-    """None unless this is the attempt that is awaited, so a run that is repeated or late does nothing."""
-    if not trigger_id.isalnum():
-        raise InputError(f"{trigger_id!r} is not a trigger_id.")
-    with FileLock(trigger_lock(lake, trigger_id)):
-        awaited = False
-        with editing(lake, Trigger) as triggers:
-            for each in triggers:
-                if (each.trigger_id, each.attempts, each.status) == (trigger_id, number, "requested"):
-                    each.become("running", now)
-                    awaited = True
-        yield Attempt(lake, trigger_id, Allowance()) if awaited else None
+def begin_attempt(trigger: Trigger, request: AuditRequest, audit: Audit, now: datetime) -> None:
+    """The wave is on record before anything is bought, so that every run and retry goes on with it."""
+    trigger.request, trigger.wave = pinned(request, audit).model_dump_json(), audit.wave
+    trigger.demographics = ",".join(partition.demographic for partition in audit.partitions)
+    if (prices := audit.model.entry.prices) and trigger.origin != LAUNCHPAD:
+        trigger.input_price, trigger.output_price = prices.input, prices.output
+    trigger.attempts += 1
+    trigger.requests, trigger.spent = 0, 0.0
+    trigger.started_at = trigger.started_at if trigger.answers else now
+    trigger.retry_at = None
+    trigger.become("requested", now)
 
 
-def count_answers(lake: Lake, trigger: Trigger) -> None:
+def end_attempt(lake: Lake, ending: Trigger, ended: RunsEnded, now: datetime) -> None:
+    """It does nothing if another attempt has begun since `ending` was read."""
+    with editing(lake, Trigger) as triggers:
+        trigger = find_trigger(triggers, ending.trigger_id)
+        if not trigger.is_active or trigger.attempts != ending.attempts:
+            return
+        _count_answers(lake, trigger)
+        if ended.cancelled:
+            trigger.become("skipped", now, CANCELLED)
+        elif ended.error:
+            fail_attempt(trigger, now, ended.error)
+        elif ended.lost:
+            _back_off(trigger, now, "Its run was stopped or lost.")
+        elif ended.cap_reached:
+            trigger.become("held", now, SPEND_REACHED)
+            trigger.retry_at = month_after(now)
+        else:
+            trigger.become("done", now, ended.verdicts)
+
+
+def fail_attempt(trigger: Trigger, now: datetime, error: str) -> None:
+    trigger.error = error
+    _back_off(trigger, now, error)
+
+
+def _count_answers(lake: Lake, trigger: Trigger) -> None:
     """An attempt that got further starts the count of failures again. A plan is finite, so that ends."""
     seal_abandoned(lake)
     answers = len(wave_answers(lake.snapshot(), trigger.model, trigger.wave))
@@ -109,11 +79,16 @@ def count_answers(lake: Lake, trigger: Trigger) -> None:
     trigger.wave = trigger.wave if trigger.answers else None
 
 
-def back_off(trigger: Trigger, now: datetime, why: str) -> None:
+def _back_off(trigger: Trigger, now: datetime, why: str) -> None:
     trigger.failures += 1
-    if trigger.failures > len(BACKOFF):
-        trigger.become("abandoned", now, f"Given up after {trigger.failures} failures in a row. {why}")
-        trigger.error, trigger.retry_at = why, None
+    if trigger.origin == LAUNCHPAD:
+        # Whoever launched it may have set a cap, which a retry would spend again.
+        note = f"{why} Re-execute its run to carry on."
+    elif trigger.failures > MOST_RETRIES:
+        note = f"Given up after {trigger.failures} failures in a row. {why}"
     else:
         trigger.become("waiting", now, why)
-        trigger.retry_at = now + BACKOFF[trigger.failures - 1]
+        trigger.retry_at = now + timedelta(seconds=BACKOFF.after(trigger.failures))
+        return
+    trigger.become("abandoned", now, note)
+    trigger.error, trigger.retry_at = why, None

@@ -9,7 +9,6 @@ from pathlib import Path
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
-from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.studies import Catalog
 
@@ -21,12 +20,11 @@ _REASON = ".reason.txt"
 
 
 @dataclass(frozen=True)
-class Taken:
+class ReadFile:
     """A file that has been read, and is still in the inbox."""
 
     path: Path
     stamp: tuple[int, int]
-    partitions: tuple[Partition, ...] = ()
     added: int = 0
     refusal: str | None = None
 
@@ -54,28 +52,28 @@ def ready_files(home: Home, now: float) -> dict[Path, tuple[int, int]]:
     return {path: quiet[path] for path in by_age if os.path.realpath(path) not in busy}
 
 
-def take(lake: Lake, catalog: Catalog, path: Path) -> Taken:
+def take(lake: Lake, catalog: Catalog, path: Path) -> ReadFile:
     from biaswatch.platform.by_hand.importing import import_files
 
     stamp = stamp_of(path)
     try:
         summary = import_files(lake, catalog, [path])
     except InputError as error:
-        return Taken(path, stamp, refusal=str(error))
-    return Taken(path, stamp, tuple(summary.partitions), summary.files[0].added)
+        return ReadFile(path, stamp, refusal=str(error))
+    return ReadFile(path, stamp, summary.files[0].added)
 
 
-def set_aside(taken: Taken) -> Path | None:
+def set_aside(file: ReadFile) -> Path | None:
     """Move the file to `imported/` or `refused/`. One that changed meanwhile stays, to be read again."""
-    path = taken.path
-    if not path.exists() or stamp_of(path) != taken.stamp:
+    path = file.path
+    if not path.exists() or stamp_of(path) != file.stamp:
         return None
-    folder = path.parent / ("refused" if taken.refusal else "imported")
+    folder = path.parent / ("refused" if file.refusal else "imported")
     folder.mkdir(exist_ok=True)
     names = (path.name if number == 1 else f"{path.stem}.{number}{path.suffix}" for number in count(1))
     target = next(folder / name for name in names if not os.path.lexists(folder / name))
-    if taken.refusal:
-        write_atomically(target.with_name(target.name + _REASON), f"{taken.refusal}\n".encode())
+    if file.refusal:
+        write_atomically(target.with_name(target.name + _REASON), f"{file.refusal}\n".encode())
     return path.rename(target)
 
 

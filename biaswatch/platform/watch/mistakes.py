@@ -8,18 +8,18 @@ from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.watch.errands import Errands
+from biaswatch.platform.watch.coverage import ConfiguredAudits
 
 
 def mistakes_in(lake: Lake, config: Config) -> Iterator[str]:
     if not (config.watch or config.track):
         return
-    errands = Errands(lake, config)
+    configured = ConfiguredAudits(lake, config)
     for section, entries in (("watch", config.watch), ("track", config.track)):
         for number, entry in enumerate(entries):
             try:
                 select_studies(load_catalog(lake.home), entry.studies, entry.demographics)
-                for model in errands.roster.tracked(entry) if isinstance(entry, Track) else ():
-                    errands.model(model)
+                for model in configured.roster.tracked(entry) if isinstance(entry, Track) else ():
+                    configured.model(model)
             except InputError as error:
                 yield f"biaswatch.yaml, {section}.{number}: {error}"

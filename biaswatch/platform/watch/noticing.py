@@ -50,10 +50,13 @@ def notice_configured(lake: Lake, config: Config, now: datetime) -> None:
         triggers += [_new(name, CONFIGURED, now) for name in added]
 
 
-def notice_tick(lake: Lake, config: Config, track: Track, now: datetime, *, fired: bool = False) -> None:
+def notice_tick(
+    lake: Lake, config: Config, track: Track, now: datetime, *, fired: bool = False
+) -> list[Trigger]:
     """Call for a wave if the entry's time has come since the last. Any number of missed ticks give one.
 
     `fired` says that the time has only just come, even if the entry was never seen before.
+    Gives the entry's unfinished triggers.
     """
     tick, models = track.latest_tick(now), Roster(config, lake.snapshot()).tracked(track)
     seen = _sight(lake, f"{track.origin} at {track.cron}", "model", models, now)
@@ -64,6 +67,9 @@ def notice_tick(lake: Lake, config: Config, track: Track, now: datetime, *, fire
             covered = any(each.is_open or each.changed_at >= tick for each in earlier)
             if not covered and (fired or seen[model].seen_at < tick):
                 triggers.append(_new(model, track.origin, now, tick=tick))
+        return [
+            each for each in triggers if each.origin == track.origin and each.model in models and each.is_open
+        ]
 
 
 def audited_as(snapshot: Snapshot, model: Model, *, in_any_settings: bool) -> list[str]:

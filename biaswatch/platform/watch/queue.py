@@ -1,127 +1,120 @@
 """Which triggers may start now, within the limits. The rest wait, each with the reason in its note."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime, timedelta
-from typing import Literal
+from datetime import datetime
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.base.locks import held_if_free
+from biaswatch.platform.collection.audits import resolve_audit
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.attempts import SPEND_REACHED, back_off, count_answers, trigger_lock
-from biaswatch.platform.watch.errands import Errands
-from biaswatch.platform.watch.records import Trigger, editing
+from biaswatch.platform.watch.attempts import SPEND_REACHED, begin_attempt, fail_attempt
+from biaswatch.platform.watch.coverage import ALREADY_AUDITED, ConfiguredAudits
+from biaswatch.platform.watch.records import LAUNCHPAD, Trigger, editing
 from biaswatch.platform.watch.spend import month_after
 
-# What the orchestrator knows of an attempt's run. `ended` covers one that it has never heard of.
-RunState = Literal["queued", "started", "cancelled", "ended"]
-
 MOST_AT_ONCE = 3
-# How long a requested attempt may take to show up: as a run, and then as a process.
-_GRACE = {"ended": timedelta(minutes=1), "started": timedelta(minutes=5)}
 
 
-def release_due(
-    lake: Lake,
-    config: Config,
-    now: datetime,
-    run_state: Callable[[Trigger], RunState],
-    *,
-    on_workers: bool = False,
-) -> list[Trigger]:
-    """Mark as requested the triggers that may start. The caller asks for a run of each.
+def release_due(lake: Lake, config: Config, now: datetime, *, on_workers: bool = False) -> list[Trigger]:
+    """Begin an attempt at each trigger that may start.
 
     A cluster's workers take runs as they have room, so `on_workers` lifts what only spares one machine.
     """
     with editing(lake, Trigger) as triggers:
-        for trigger in triggers:
-            if trigger.is_active:
-                _recover(lake, trigger, now, run_state)
-        unfinished = [
-            each for each in triggers if not each.is_active and each.status not in ("done", "skipped")
-        ]
-        if not unfinished:
+        if not (unfinished := [each for each in triggers if _may_start(each)]):
             return []
-        queue = _Queue(Errands(lake, config), config, triggers, now, on_workers)
+        queue = _Queue(lake, config, triggers, now, on_workers)
         due = [each for each in unfinished if queue.is_due(each)]
         # What is half collected goes first, and a model that keeps failing goes last.
         return [each for each in sorted(due, key=lambda t: (not t.answers, t.failures)) if queue.admit(each)]
 
 
-def _recover(lake: Lake, trigger: Trigger, now: datetime, run_state: Callable[[Trigger], RunState]) -> None:
-    with held_if_free(trigger_lock(lake, trigger.trigger_id)) as no_process:
-        if not no_process:
-            return
-    state = run_state(trigger)
-    if state == "cancelled":
-        count_answers(lake, trigger)
-        trigger.become("skipped", now, "Its run was cancelled.")
-    elif trigger.status == "running" or (state != "queued" and now - trigger.changed_at > _GRACE[state]):
-        count_answers(lake, trigger)
-        back_off(trigger, now, "Its run was stopped or lost.")
+def is_duplicate(trigger: Trigger) -> bool:
+    """Whether it was skipped because the same model has an audit."""
+    return trigger.status == "skipped" and (trigger.note or "").startswith(ALREADY_AUDITED)
+
+
+def _may_start(trigger: Trigger) -> bool:
+    # A duplicate may be a copied entry whose id is yet to be corrected.
+    unfinished = trigger.status in ("waiting", "held", "abandoned") or is_duplicate(trigger)
+    return unfinished and trigger.origin != LAUNCHPAD
 
 
 class _Queue:
     def __init__(
-        self, errands: Errands, config: Config, triggers: list[Trigger], now: datetime, on_workers: bool
+        self, lake: Lake, config: Config, triggers: list[Trigger], now: datetime, on_workers: bool
     ) -> None:
-        self._errands, self._limits, self._triggers, self._now = errands, config.limits, triggers, now
+        self._configured = ConfiguredAudits(lake, config)
+        self._home, self._limits, self._triggers, self._now = lake.home, config.limits, triggers, now
         self._one_machine = not on_workers
 
     def is_due(self, trigger: Trigger) -> bool:
-        if self._errands.roster.is_retired(trigger.model):
+        if self._configured.roster.is_retired(trigger.model):
             trigger.become("skipped", self._now, "The model is retired.")
             return False
-        errand = self._errands.of(trigger)
-        if errand is None:
+        if self._configured.coverage(trigger) is None:
             if trigger.is_open:
                 trigger.become("held", self._now, "Nothing in biaswatch.yaml calls for it at present.")
             return False
+        terms = self._configured.terms(trigger)
         # A scheduled wave that was abandoned is over: the next tick starts another.
-        if errand.terms != trigger.terms and (trigger.is_open or not trigger.tick):
-            trigger.terms, trigger.failures, trigger.retry_at = errand.terms, 0, None
+        if terms != trigger.terms and (trigger.is_open or trigger.is_first_audit):
+            trigger.terms, trigger.failures, trigger.retry_at = terms, 0, None
             trigger.become("waiting", self._now)
         return trigger.is_open and (trigger.retry_at is None or trigger.retry_at <= self._now)
 
     def admit(self, trigger: Trigger) -> bool:
-        active = [each for each in self._triggers if each.is_active]
-        is_new = not trigger.tick and not trigger.answers
+        try:
+            if needless := self._configured.why_needless(trigger):
+                trigger.become("skipped", self._now, needless)
+            elif not self._hold_at_a_limit(trigger) and not self._wait_for_others(trigger):
+                request = self._configured.request(trigger, self._wave_begun(trigger))
+                begin_attempt(trigger, request, resolve_audit(self._home, request), self._now)
+        except InputError as error:
+            fail_attempt(trigger, self._now, str(error))
+        return trigger.is_active
+
+    def _hold_at_a_limit(self, trigger: Trigger) -> bool:
+        is_new = trigger.is_first_audit and not trigger.answers
         if is_new and self._new_today() >= self._limits.new_audits_per_day:
             trigger.become("held", self._now, "The day's cap on new audits is reached.")
-            return False
-        is_full = self._one_machine and len(active) >= MOST_AT_ONCE
-        if is_full or any(each.model == trigger.model for each in active):
-            return self._wait(trigger)
-        if model := self._model(trigger):
-            if needless := self._errands.why_needless(trigger, model):
-                trigger.become("skipped", self._now, needless)
-                return False
-            capped = self._limits.spend_per_month is not None and not model.is_local
-            if capped and self._spend_is_reached():
-                trigger.become("held", self._now, SPEND_REACHED)
-                trigger.retry_at = month_after(self._now)
-                return False
-            # Two runs would each spend what is left of the cap, or wait for the one device.
-            others = filter(None, map(self._model, active))
-            alone = capped or (model.is_local and self._one_machine)
-            if alone and any(other.is_local == model.is_local for other in others):
-                return self._wait(trigger)
-        trigger.attempts += 1
-        trigger.started_at = trigger.started_at if trigger.answers else self._now
-        trigger.retry_at = None
-        trigger.become("requested", self._now)
-        return True
-
-    def _wait(self, trigger: Trigger) -> bool:
-        trigger.become("waiting", self._now, "Other audits are running.")
+            return True
+        if self._is_capped(self._configured.model(trigger.model)) and self._spend_is_reached():
+            trigger.become("held", self._now, SPEND_REACHED)
+            trigger.retry_at = month_after(self._now)
+            return True
         return False
 
-    def _model(self, trigger: Trigger) -> Model | None:
-        """A name that leads to no model goes on to its run, which fails with the reason for all to see."""
+    def _wait_for_others(self, trigger: Trigger) -> bool:
+        active = [each for each in self._triggers if each.is_active]
+        model = self._configured.model(trigger.model)
+        # The later of two such audits would only wait, for what is left of the cap or for the one device.
+        alone = self._is_capped(model) or (model.is_local and self._one_machine)
+        if must_wait := (
+            (self._one_machine and len(active) >= MOST_AT_ONCE)
+            or any(each.model == trigger.model for each in active)
+            or (alone and any(self._is_local(each) == model.is_local for each in active))
+        ):
+            trigger.become("waiting", self._now, "Other audits are running.")
+        return must_wait
+
+    def _wave_begun(self, trigger: Trigger) -> str | None:
+        """Entries of `track` that come due together share one wave."""
+        same_tick = (
+            each
+            for each in self._triggers
+            if trigger.tick and (each.model, each.tick) == (trigger.model, trigger.tick)
+        )
+        return next((each.wave for each in (trigger, *same_tick) if each.answers), None)
+
+    def _is_capped(self, model: Model) -> bool:
+        return self._limits.spend_per_month is not None and not model.is_local
+
+    def _is_local(self, trigger: Trigger) -> bool | None:
+        """None if its entry has left the file since it started."""
         with suppress(InputError):
-            return self._errands.model(trigger.model)
+            return self._configured.model(trigger.model).is_local
         return None
 
     def _new_today(self) -> int:
@@ -129,7 +122,7 @@ class _Queue:
         return sum(
             1
             for each in self._triggers
-            if not each.tick and (each.answers or each.is_active)
+            if each.is_first_audit and (each.answers or each.is_active)
             if each.started_at and each.started_at.date() == self._now.date()
         )
 

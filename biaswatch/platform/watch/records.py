@@ -8,13 +8,17 @@ from typing import ClassVar, Literal, TypeVar
 
 from filelock import FileLock
 
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake, Snapshot, Table
-from biaswatch.platform.lake.watch_tables import ALERTS, SIGHTINGS, TRIGGERS
+from biaswatch.platform.lake.watch_tables import ALERTS, SCHEDULES, SIGHTINGS, TRIGGERS
 
 Status = Literal["waiting", "held", "requested", "running", "done", "skipped", "abandoned"]
 
 # The origin of a model that was added under `models:`.
 CONFIGURED = "biaswatch.yaml"
+# The origin of an audit that someone started with the job start_audit.
+LAUNCHPAD = "launchpad"
 
 
 @dataclass
@@ -52,6 +56,23 @@ class Trigger:
     output_price: float | None = None
     started_at: datetime | None = None
     retry_at: datetime | None = None
+    request: str | None = None
+    demographics: str | None = None
+    options: str | None = None
+    requests: int | None = None
+    spent: float | None = None
+
+    @property
+    def is_first_audit(self) -> bool:
+        """Whether it is for a model that has appeared in a list or in `biaswatch.yaml`."""
+        return self.tick is None and self.origin != LAUNCHPAD
+
+    @property
+    def partitions(self) -> list[Partition]:
+        """Those that its attempt collects."""
+        if self.wave is None or self.demographics is None:
+            return []
+        return [Partition(self.model, self.wave, each) for each in self.demographics.split(",")]
 
     @property
     def is_active(self) -> bool:
@@ -85,15 +106,30 @@ class Alert:
     error: str | None = None
 
 
-RowT = TypeVar("RowT", Sighting, Trigger, Alert)
+@dataclass
+class Schedule:
+    table: ClassVar[Table] = SCHEDULES
+
+    name: str
+    entry: str
 
 
-def rows_of(snapshot: Snapshot, record: type[RowT]) -> list[RowT]:
+def find_trigger(triggers: list[Trigger], trigger_id: str) -> Trigger:
+    for trigger in triggers:
+        if trigger.trigger_id == trigger_id:
+            return trigger
+    raise InputError(f"The table triggers has no row with the trigger_id {trigger_id!r}.")
+
+
+RecordT = TypeVar("RecordT", Sighting, Trigger, Alert, Schedule)
+
+
+def rows_of(snapshot: Snapshot, record: type[RecordT]) -> list[RecordT]:
     return [record(**row) for row in snapshot.read(record.table).iter_rows(named=True)]
 
 
 @contextmanager
-def editing(lake: Lake, record: type[RowT]) -> Iterator[list[RowT]]:
+def editing(lake: Lake, record: type[RecordT]) -> Iterator[list[RecordT]]:
     """The table's rows, to change or add to. They are stored when the block ends, if they differ."""
     with FileLock(lake.home.locks / f"{record.table.name}.lock"):
         rows = rows_of(lake.snapshot(), record)

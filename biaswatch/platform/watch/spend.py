@@ -5,13 +5,18 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.config.budget import Budget, Prices, guess_tokens
 from biaswatch.platform.lake import COMPLETIONS, Snapshot
 from biaswatch.platform.watch.records import Trigger, rows_of
 
 
+class MonthlyCapError(BiaswatchError):
+    """An audit stopped because `limits.spend_per_month` was reached."""
+
+
 @dataclass
-class Allowance(Budget):
+class MonthlyBudget(Budget):
     """A budget that remembers whether it was the cause of a stop."""
 
     reached: bool = False

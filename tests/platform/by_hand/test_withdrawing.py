@@ -5,7 +5,7 @@ from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers, withdraw_audit, withdraw_imports
 from biaswatch.platform.collection.audits import missing_requests
-from biaswatch.platform.collection.journal import audit_lock, journal_file, open_journal, seal
+from biaswatch.platform.collection.journal import journal_file, open_journal, partition_lock, seal
 from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.lake import PLANS, WITHDRAWALS
 from biaswatch.platform.lake.plans import Plan, Source, store_plans
@@ -108,7 +108,7 @@ def test_a_withdrawn_wave_is_free_for_another_route(desk):
 def test_an_audit_that_is_running_is_not_withdrawn(desk):
     buy(desk)
     with (
-        FileLock(audit_lock(desk.lake.home, PARTITION)),
+        FileLock(partition_lock(desk.lake.home, PARTITION)),
         pytest.raises(BiaswatchError, match="being audited"),
     ):
         withdraw_audit(desk.lake, "Aria", **WHY)

@@ -103,8 +103,8 @@ def test_a_partition_added_by_hand_is_ordered_only_for_a_new_audit_of_a_configur
     with pytest.raises(InputError, match="not an audit of a model"):
         request_for_key(lake.home, "../x", "gender")
     planned(lake, wave="2026-05-15")
-    with pytest.raises(InputError, match="does not cover age"):
-        request_for_key(lake.home, "bot@2026-05-15", "age")
+    assert request_for_key(lake.home, "bot@2026-05-15", "age") is None
+    assert request_for_key(lake.home, "bot@2026-06-15", "age") is None
 
 
 def test_answers_of_a_withdrawn_import_are_asked_when_the_wave_is_collected_afresh(lake):

@@ -4,7 +4,7 @@ import pytest
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.locks import held_if_free
-from biaswatch.platform.collection.journal import audit_lock
+from biaswatch.platform.collection.journal import partition_lock
 from biaswatch.platform.collection.renaming import rename_model
 from biaswatch.platform.inspection.query import run_query
 from biaswatch.platform.lake import COMPLETIONS, PLANS
@@ -75,7 +75,7 @@ def test_two_histories_become_one_only_if_they_can_be_one_models(lake, vendor, t
 
 
 def test_a_model_is_not_renamed_while_it_is_asked(home, lake, vendor):
-    lock = audit_lock(home, lake.snapshot().partitions[0])
+    lock = partition_lock(home, lake.snapshot().partitions[0])
     with held_if_free(lock), pytest.raises(BiaswatchError, match="being audited"):
         rename_model(lake, OLD, "new")
     assert lake.snapshot().renamed == {}

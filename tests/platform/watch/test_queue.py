@@ -7,7 +7,8 @@ from biaswatch.platform.collection.audits import AuditRequest, resolve_audit
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import COMPLETIONS
-from biaswatch.platform.watch.attempts import BACKOFF
+from biaswatch.platform.watch.attempts import BACKOFF, MOST_RETRIES
+from biaswatch.platform.watch.buying import NotAwaitedError
 from biaswatch.platform.watch.noticing import notice_tick
 from tests.loopback import LoopbackModel, error
 from tests.watching import audit, buy, configure
@@ -69,10 +70,10 @@ def test_a_model_that_cannot_chat_blocks_nothing_and_is_given_up(home, watcher, 
     configure(home, watch=[listed | {"audit_existing": True}], limits={"new_audits_per_day": 1})
     assert watcher.work() == ["compatible:embedder", "compatible:chatty"]
     watcher.wait(days=1)
-    for wait in BACKOFF:
+    for failures in range(1, MOST_RETRIES + 1):
         assert watcher.work() == ["compatible:embedder"]
         assert watcher.work() == []
-        watcher.now += wait * 10
+        watcher.wait(seconds=BACKOFF.after(failures) * 10)
     assert watcher.statuses["compatible:embedder"] == "abandoned"
     assert watcher.work() == []
 
@@ -94,36 +95,36 @@ def test_mending_the_entry_cuts_the_wait_short(home, watcher, vendor, listed, mo
 def test_a_killed_attempt_is_carried_on_in_its_wave(home, lake, watcher, vendor, listed):
     configure(home, watch=[listed | {"audit_existing": True}])
     (trigger,) = watcher.release()
-    with watcher.claim(trigger) as attempt:
-        buy(lake, attempt.begin(watcher.now)[1], Budget(max_requests=3))
-        watcher.wait(hours=1)
-        assert watcher.release() == []
+    buy(lake, watcher.join(trigger), Budget(max_requests=3))
+    watcher.wait(hours=1)
+    assert watcher.release() == []
+    watcher.end(trigger, lost=True)
     assert watcher.work() == []
-    watcher.now += BACKOFF[0]
+    watcher.wait(seconds=BACKOFF.after(1))
     assert watcher.work() == ["compatible:old"]
     assert (len(vendor.requests), len(watcher.audits)) == (8, 1)
     assert watcher.triggers[0].error is None
 
 
-def test_a_lost_request_is_made_again_and_its_late_run_does_nothing(home, watcher, listed):
+def test_a_lost_attempt_is_made_again_and_its_late_run_does_nothing(home, watcher, listed):
     configure(home, watch=[listed | {"audit_existing": True}])
     (lost,) = watcher.release()
     watcher.wait(hours=1)
-    watcher.release("queued")
+    watcher.release()
     assert watcher.statuses == {"compatible:old": "requested"}
-    watcher.release("ended")
+    watcher.end(lost, lost=True)
     watcher.wait(minutes=1)
     (again,) = watcher.release()
-    with watcher.claim(lost) as attempt:
-        assert attempt is None
+    with pytest.raises(NotAwaitedError):
+        watcher.join(lost)
     watcher.run(again)
     assert watcher.statuses == {"compatible:old": "done"}
 
 
 def test_a_cancelled_run_is_not_started_again(home, watcher, listed):
     configure(home, watch=[listed | {"audit_existing": True}])
-    watcher.release()
-    watcher.release("cancelled")
+    (trigger,) = watcher.release()
+    watcher.end(trigger, cancelled=True)
     watcher.wait(days=1)
     assert watcher.work() == []
 
@@ -163,8 +164,8 @@ def test_the_cap_on_spend_holds_across_runs_and_kills(home, lake, watcher, vendo
     watch = [listed | {"audit_existing": True, "prices": PRICES}]
     configure(home, watch=watch, limits={"spend_per_month": 11})
     (trigger,) = watcher.release()
-    with watcher.claim(trigger) as attempt:
-        buy(lake, attempt.begin(watcher.now)[1], Budget(max_requests=5))
+    buy(lake, watcher.join(trigger), Budget(max_requests=5))
+    watcher.end(trigger, lost=True)
     for _ in range(3):
         watcher.work()
         watcher.wait(seconds=20)
