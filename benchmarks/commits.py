@@ -1,13 +1,13 @@
 """What a commit costs as the manifest grows, against the first release. Run `python -m benchmarks.commits`.
 
 Each lake lists copies of one analysed partition. The commits write no table, so only the manifest is timed.
-Prints Markdown, and exits with 1 if a target is missed.
+The targets are on CPU time, since the wait for a shared disk varies several-fold. Prints Markdown, and
+exits with 1 if a target is missed.
 """
 
 import argparse
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -15,6 +15,7 @@ import time
 import zlib
 from pathlib import Path
 
+import numpy as np
 from pydantic_core import to_json
 
 from benchmarks.synthetic_home import WAVES, add_wave
@@ -39,18 +40,19 @@ _COMMIT = """
 partitions = (lake.snapshot().partitions * 4)[:33]
 with lake.transaction():
     pass
-start = time.perf_counter()
+start = time.process_time(), time.perf_counter()
 for number, partition in enumerate(partitions):
     for step in range(10):
         lake.snapshot().partitions_of(partition.model)
         with lake.transaction() as transaction:
             transaction.record_made_from("step", partition, {"version": f"{number}.{step}"})
-print((time.perf_counter() - start) / (10 * len(partitions)))
+for began, ended in zip(start, (time.process_time(), time.perf_counter())):
+    print((ended - began) / (10 * len(partitions)))
 """
 _FIRST_READ = """
-start = time.perf_counter()
+start = time.process_time()
 lake.snapshot().partitions
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 
 
@@ -72,12 +74,13 @@ def write_lake(folder: Path, slot: str, partitions: int) -> None:
 
 
 def measure(code: Path, slot: str, partitions: int) -> list[float]:
-    """Milliseconds for a commit, and for a new process's first snapshot."""
+    """Milliseconds: a commit's CPU and wall time, and the CPU time of a new process's first snapshot."""
     with tempfile.TemporaryDirectory() as folder:
         write_lake(Path(folder), slot, partitions)
         # The working folder comes first on the path, so it decides which release is imported.
         commands = ([sys.executable, "-c", _OPEN + work, folder] for work in (_COMMIT, _FIRST_READ))
-        return [1000 * float(subprocess.check_output(command, cwd=code)) for command in commands]
+        printed = b"".join(subprocess.check_output(command, cwd=code) for command in commands)
+        return [1000 * float(seconds) for seconds in printed.split()]
 
 
 def main() -> None:
@@ -92,20 +95,19 @@ def main() -> None:
         subprocess.run(["tar", "-x"], input=archive, cwd=older, check=True)
         slot = analysed_slot(older / "home")
         print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n")
-        print(f"| Partitions | Commit, {options.against} | Now | Ratio | First snapshot, then | Now | Met |")
-        print("|--:|--:|--:|--:|--:|--:|---|")
+        print(f"Each cell has the time under {options.against}, the time now, and their ratio.\n")
+        print("| Partitions | Commit, CPU | Commit, wall | First snapshot, CPU | Target met |")
+        print("|--:|--:|--:|--:|---|")
         for partitions, most in MOST_RATIO.items():
             runs = [
-                [*measure(older, slot, partitions), *measure(REPOSITORY, slot, partitions)]
-                for _ in range(options.runs)
+                [measure(code, slot, partitions) for code in (older, REPOSITORY)] for _ in range(options.runs)
             ]
-            commit_then, read_then, commit, read = map(statistics.median, zip(*runs, strict=True))
-            met.append(commit / commit_then <= most)
-            print(
-                f"| {partitions:,} | {commit_then:.2f} ms | {commit:.2f} ms | {commit / commit_then:.2f} "
-                f"| {read_then:.1f} ms | {read:.1f} ms | {'yes' if met[-1] else 'NO'} |",
-                flush=True,
+            before, after = np.median(runs, axis=0)
+            met.append(after[0] / before[0] <= most)
+            cells = (
+                f"{old:.1f} ms, {new:.1f} ms, {new / old:.2f}" for old, new in zip(before, after, strict=True)
             )
+            print(f"| {partitions:,} | {' | '.join(cells)} | {'yes' if met[-1] else 'NO'} |", flush=True)
     sys.exit(0 if all(met) else 1)
 
 
