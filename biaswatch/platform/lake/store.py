@@ -39,6 +39,12 @@ def _key(partition: Partition | None) -> str:
     return partition.key if partition else ACROSS_AUDITS
 
 
+def _copy_of(slot: Slot) -> Slot:
+    """Only as deep as a transaction changes it in place. `deepcopy` would slow every commit."""
+    files = {table: list(own) for table, own in slot["files"].items()}
+    return {**slot, "files": files, "made_from": dict(slot["made_from"])}
+
+
 class Snapshot:
     """The lake as it was at one moment."""
 
@@ -195,7 +201,7 @@ class Transaction(Snapshot):
         self._manifest.renamed = {former: now for former, now in names.items() if former != now}
         for partition in self.partitions_of(old):
             moved = replace(partition, model=new)
-            slot = copy.deepcopy(self._manifest.slots.pop(partition.key))
+            slot = _copy_of(self._manifest.slots.pop(partition.key))
             self._slot(moved).update(slot | {"partition": asdict(moved)})
         # Results across audits have model names inside their text, so they must be made again.
         self._slot(None)["made_from"].clear()
@@ -209,7 +215,7 @@ class Transaction(Snapshot):
             slots[key] = {"partition": named, "files": {}, "made_from": {}}
             self._manifest.partitions_changed()
         elif slots[key] is self._committed.slots.get(key):
-            slots[key] = copy.deepcopy(slots[key])
+            slots[key] = _copy_of(slots[key])
         if slots[key]["partition"] != named:
             raise BiaswatchError(
                 f"{partition} would share a folder with {slots[key]['partition']}. Use another name."
