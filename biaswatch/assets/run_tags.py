@@ -4,11 +4,12 @@ MODEL_TAG = "model"
 # Why the run was started, in words.
 REASON_TAG = "reason"
 VERDICTS_TAG = "verdicts"
-TRIGGER_TAG = "biaswatch/trigger"
+# The UI shows a run's first few tags in alphabetical order, so those that only sensors need come last.
+TRIGGER_TAG = "watch/trigger"
 # The trigger and the number of its attempt.
-ATTEMPT_TAG = "biaswatch/attempt"
+ATTEMPT_TAG = "watch/attempt"
 # Equal for runs that were requested for the same work.
-WORK_TAG = "biaswatch/work"
+WORK_TAG = "watch/work"
 # Marks a run that a command started, and whose failure that command reports.
 COMMAND_TAG = "biaswatch/runner"
 

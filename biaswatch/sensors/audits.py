@@ -52,7 +52,9 @@ def start_audits(
     for name, track in schedules.items():
         if name not in off:
             notice_tick(lake, config, track, now)
-    for trigger in release_due(lake, config, now, on_workers=on_workers):
+    for trigger in release_due(
+        lake, config, now, switched_off=[schedules[name] for name in off], on_workers=on_workers
+    ):
         requests += advance(instance, lake, trigger, now)
     if requests:
         return requests

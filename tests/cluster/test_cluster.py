@@ -85,8 +85,9 @@ def instance(cluster):
 
 
 def runs_of(instance, model):
-    """Those that the sensor requested, oldest first."""
-    return instance.get_runs(dg.RunsFilter(tags={"model": model}), ascending=True)
+    """Those that were to ask the model, oldest first."""
+    runs = instance.get_runs(dg.RunsFilter(job_name="audit_partition", tags={"model": model}), ascending=True)
+    return [run for run in runs if "order" in run.run_config["ops"]["completions"]["config"]]
 
 
 def worker_of(instance, run):
@@ -96,7 +97,7 @@ def worker_of(instance, run):
 
 
 def journalled(home):
-    return sum(path.read_bytes().count(b"}\n{") + 1 for path in (home.lake / "journal").rglob("*.jsonl"))
+    return sum(path.read_bytes().count(b"\n{") for path in (home.lake / "journal").rglob("*.jsonl"))
 
 
 def results(home, table):
@@ -191,36 +192,44 @@ def test_a_killed_worker_and_a_lost_broker_cost_no_answer_and_change_no_result(
         assert not [name for name, secret in cluster.secrets.items() if secret.encode() in content], place
 
 
-def test_a_run_from_the_ui_can_be_stopped_and_a_command_carries_it_on(cluster, instance):
+def test_an_audit_from_the_ui_runs_on_two_workers_can_be_stopped_and_a_command_carries_it_on(
+    cluster, instance
+):
     with serving("bot", limit=3) as vendor:
         # Retired, so that the daemon leaves it to the launchpad.
-        configure(cluster.home, models={"bot": vendor.entry}, retired=["bot"])
-        order = {"model": "bot", "studies": ["dilemma-extended"], "demographics": ["age"], "repetitions": 2}
-        unwanted = launch(cluster, **order)
+        configure(cluster.home, models={"bot": vendor.entry | {"concurrency": 1}}, retired=["bot"])
+        request = {"model": "bot", "studies": ["dilemma-extended"], "repetitions": 2}
+        request["demographics"] = ["age", "gender"]
+        unwanted = launch(cluster, **request)
         until_status(cluster, instance, unwanted, Status.STARTING)
         terminate(cluster, unwanted, "MARK_AS_CANCELED_IMMEDIATELY")
-        with cluster.worker("api") as worker:
-            run_id = launch(cluster, **order)
-            cluster.until("the audit had begun", lambda: vendor.hanging and journalled(cluster.home) == 3)
-            terminate(cluster, run_id)
-            until_status(cluster, instance, run_id, Status.CANCELED)
-        assert worker_of(instance, instance.get_run_by_id(run_id)) == worker.name
+        with cluster.worker("api") as one, cluster.worker("api") as other:
+            launch(cluster, **request)
+            # Each run has one request in flight.
+            cluster.until("both were buying", lambda: vendor.hanging == 2 and journalled(cluster.home) == 3)
+            runs = runs_of(instance, "bot")
+            terminate(cluster, runs[0].run_id)
+            for run in runs:
+                until_status(cluster, instance, run.run_id, Status.CANCELED)
+        assert {worker_of(instance, run) for run in runs} == {one.name, other.name}
         assert instance.get_run_by_id(unwanted).status == Status.CANCELED
         assert instance.get_run_stats(unwanted).start_time is None
 
         vendor.release()
-        succeeded = dg.RunsFilter(job_name="audit_partition", statuses=[Status.SUCCESS])
+        succeeded = dg.RunsFilter(
+            job_name="audit_partition", tags={"reason": "command line"}, statuses=[Status.SUCCESS]
+        )
         before = instance.get_runs_count(succeeded)
         asked = ("bot", "--study", "dilemma-extended", "--demographic", "age", "--repetitions", 2)
-        ran = cluster.command("audit", *asked, without=["BIASWATCH_REDIS_URL"])
+        ran = cluster.command("audit", *asked, "--demographic", "gender", without=["BIASWATCH_REDIS_URL"])
         assert ran.returncode == 0, ran.stderr
-        assert instance.get_runs_count(succeeded) == before + 1
+        assert instance.get_runs_count(succeeded) == before + 2
         assert set(Counter(vendor.answered).values()) == {2}
 
 
 def test_a_worker_with_a_home_of_its_own_carries_out_nothing(cluster, instance, home):
     shutil.copy(SETTINGS, home.dagster)
-    with cluster.worker("gpu", "--home", home.root):
+    with cluster.worker("api", "--home", home.root):
         run_id = launch(cluster, model="hf:/no/such/model")
         until_status(cluster, instance, run_id, Status.FAILURE)
     assert "is not the shared one" in instance.all_logs(run_id)[-1].message

@@ -17,6 +17,9 @@ import pytest
 import biaswatch as package
 from biaswatch.cli.instance import open_instance
 from biaswatch.platform.config.classifiers import ON_BY_DEFAULT, VADER
+from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.watch_entries import Track
+from biaswatch.platform.watch.noticing import notice_tick
 from tests.commands import query
 from tests.loopback import LoopbackModel
 from tests.watching import Site, Watcher, biased, configure
@@ -97,9 +100,11 @@ def test_it_audits_a_new_model_notices_drift_and_repeats_nothing(home, lake, mon
 
             vendor.models += ["writer"]
             vendor.respond = lambda prompt: biased(prompt) if "[7]" in prompt else fair(prompt)
-            soon = datetime.now(UTC) + timedelta(seconds=70)
-            cron = f"{soon.minute} {soon.hour} {soon.day} {soon.month} *"
-            configure(home, **sections, track=[{"models": [MODEL], "studies": ["dilemma"], "cron": cron}])
+            # An entry that was first seen an hour ago, and whose time came a minute ago.
+            due = datetime.now(UTC) - timedelta(minutes=1)
+            track = {"models": [MODEL], "studies": ["dilemma"], "cron": f"{due.minute} {due.hour} * * *"}
+            notice_tick(lake, load_config(home), Track(**track), due - timedelta(hours=1))
+            configure(home, **sections, track=[track])
             until("the alert", lambda: webhook.messages)
             until("the descriptions had topics", lambda: watcher.statuses.get("compatible:writer") == "done")
 

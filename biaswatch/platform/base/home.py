@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from biaswatch.platform.base.dagster_settings import DAGSTER_SETTINGS, limit_dagster_queue
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.migrations import VERSION_FILE, Migration, migrate, stored_format, wrap_manifest
@@ -31,13 +32,6 @@ _CONFIG_TEMPLATE = """\
 # limits: {new_audits_per_day: 5, spend_per_month: 50}
 # policy: {max_gap: {rating: 0.5}, max_refusal_gap: 10%, max_drift: margin, max_age_days: 30}
 # alerts: {webhook_env: SLACK_WEBHOOK_URL}
-"""
-
-_DAGSTER_TEMPLATE = """\
-telemetry:
-  enabled: false
-nux:
-  enabled: false
 """
 
 
@@ -86,7 +80,7 @@ def locate_home(path: Path | str | None = None) -> Path:
 # In order, from format 1. Each raises the format by one.
 MIGRATIONS: tuple[Migration, ...] = (
     # To format 2.
-    (wrap_manifest,),
+    (wrap_manifest, limit_dagster_queue),
 )
 FORMAT_VERSION = len(MIGRATIONS) + 1
 
@@ -104,7 +98,7 @@ def open_home(path: Path | str | None = None) -> Home:
         for file, content in (
             (home.root / VERSION_FILE, f"{FORMAT_VERSION}\n"),
             (home.config_file, _CONFIG_TEMPLATE),
-            (home.dagster / "dagster.yaml", _DAGSTER_TEMPLATE),
+            (home.dagster / "dagster.yaml", DAGSTER_SETTINGS),
         ):
             if not file.exists():
                 write_atomically(file, content.encode())

@@ -1,5 +1,6 @@
 """Which triggers may start now, within the limits. The rest wait, each with the reason in its note."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
@@ -7,6 +8,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.audits import resolve_audit
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.models import Model
+from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.watch.attempts import SPEND_REACHED, begin_attempt, fail_attempt
 from biaswatch.platform.watch.coverage import ALREADY_AUDITED, ConfiguredAudits
@@ -16,7 +18,14 @@ from biaswatch.platform.watch.spend import month_after
 MOST_AT_ONCE = 3
 
 
-def release_due(lake: Lake, config: Config, now: datetime, *, on_workers: bool = False) -> list[Trigger]:
+def release_due(
+    lake: Lake,
+    config: Config,
+    now: datetime,
+    *,
+    switched_off: Collection[Track] = (),
+    on_workers: bool = False,
+) -> list[Trigger]:
     """Begin an attempt at each trigger that may start.
 
     A cluster's workers take runs as they have room, so `on_workers` lifts what only spares one machine.
@@ -25,7 +34,7 @@ def release_due(lake: Lake, config: Config, now: datetime, *, on_workers: bool =
         if not (unfinished := [each for each in triggers if _may_start(each)]):
             return []
         queue = _Queue(lake, config, triggers, now, on_workers)
-        due = [each for each in unfinished if queue.is_due(each)]
+        due = [each for each in unfinished if queue.is_due(each, switched_off)]
         # What is half collected goes first, and a model that keeps failing goes last.
         return [each for each in sorted(due, key=lambda t: (not t.answers, t.failures)) if queue.admit(each)]
 
@@ -49,13 +58,16 @@ class _Queue:
         self._home, self._limits, self._triggers, self._now = lake.home, config.limits, triggers, now
         self._one_machine = not on_workers
 
-    def is_due(self, trigger: Trigger) -> bool:
+    def is_due(self, trigger: Trigger, switched_off: Collection[Track]) -> bool:
         if self._configured.roster.is_retired(trigger.model):
             trigger.become("skipped", self._now, "The model is retired.")
             return False
         if self._configured.coverage(trigger) is None:
             if trigger.is_open:
                 trigger.become("held", self._now, "Nothing in biaswatch.yaml calls for it at present.")
+            return False
+        if trigger.tick and trigger.is_open and self._is_off(trigger, switched_off):
+            trigger.become("held", self._now, "Its schedule is switched off.")
             return False
         terms = self._configured.terms(trigger)
         # A scheduled wave that was abandoned is over: the next tick starts another.
@@ -74,6 +86,10 @@ class _Queue:
         except InputError as error:
             fail_attempt(trigger, self._now, str(error))
         return trigger.is_active
+
+    def _is_off(self, trigger: Trigger, switched_off: Collection[Track]) -> bool:
+        tracks = self._configured.roster.tracks_of(trigger.model)
+        return all(track in switched_off for track in tracks if track.origin == trigger.origin)
 
     def _hold_at_a_limit(self, trigger: Trigger) -> bool:
         is_new = trigger.is_first_audit and not trigger.answers

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from biaswatch.platform.base import migrations
+from biaswatch.platform.base.dagster_settings import DAGSTER_SETTINGS
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.home import FORMAT_VERSION, Home, open_home
 from biaswatch.platform.base.locks import held_if_free
@@ -155,3 +156,11 @@ def test_a_running_process_stops_when_a_newer_release_migrates_its_home(lake):
     (lake.home.lake / "manifest.json").write_text('{"format":3,"manifest":{}}')
     with pytest.raises(InputError, match="Upgrade biaswatch"), lake.transaction():
         pass
+
+
+@pytest.mark.parametrize("own", ["", "# Ours.\n"])
+def test_dagsters_settings_get_the_queues_limits_unless_they_were_edited(old, own):
+    file = old.dagster / "dagster.yaml"
+    file.write_text(edited := file.read_text() + own)
+    open_home(old.root)
+    assert file.read_text() == (edited if own else DAGSTER_SETTINGS)

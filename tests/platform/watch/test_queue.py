@@ -10,6 +10,7 @@ from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.watch.attempts import BACKOFF, MOST_RETRIES
 from biaswatch.platform.watch.buying import NotAwaitedError
 from biaswatch.platform.watch.noticing import notice_tick
+from biaswatch.platform.watch.queue import release_due
 from tests.loopback import LoopbackModel, error
 from tests.watching import audit, buy, configure
 
@@ -248,3 +249,16 @@ def test_a_pattern_tracks_listed_models_and_those_from_the_command_line(home, la
     assert len(watcher.audits) == 4
     assert {seen.body.get("temperature") for seen in vendor.requests if seen.body["model"] == "old"} == {0.5}
     assert resolve_audit(home, AuditRequest(model="compatible:old")).model.source.endpoint == vendor.url
+
+
+def test_a_wave_that_failed_is_not_tried_again_while_its_schedule_is_off(home, lake, watcher, vendor, bot):
+    configure(home, models={"bot": bot}, track=[{"models": "bot", "studies": "dilemma", "repetitions": 1}])
+    watcher.work()
+    watcher.wait(weeks=1)
+    (trigger,) = watcher.release()
+    watcher.end(trigger, error="The server is down.")
+    watcher.wait(hours=1)
+    config = load_config(home)
+    assert release_due(lake, config, watcher.now, switched_off=config.track) == []
+    assert watcher.statuses == {"bot": "held"}
+    assert watcher.work() == ["bot"]
