@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from biaswatch.cli.extra_processes import ExtraProcesses
+from biaswatch.cli.extra_processes import ExtraProcesses, processes_for
 from biaswatch.cli.findings import show_findings
 from biaswatch.cli.terminal import err, say, warn
 from biaswatch.platform.base.errors import BiaswatchError
@@ -14,6 +14,7 @@ from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import WithheldError, why_withheld
 from biaswatch.platform.reading.prompts import PROMPTS, store_prompts
+from biaswatch.platform.rendering.svg import renderers_starting
 from biaswatch.platform.report import report_file
 
 if TYPE_CHECKING:
@@ -39,8 +40,10 @@ def finish(runner: "Runner", partitions: list[Partition], extra: ExtraProcesses 
         # Only `report`, which names no partition, pays for trying failed classifiers again.
         staleness = Staleness.of(lake)
         retried = [] if partitions else staleness.partitions_worth_retrying()
-        failures = extra.analyse(runner, [*staleness.partitions(), *retried])
-        runner.compare()
+        due = [*staleness.partitions(), *retried]
+        failures = extra.analyse(runner, due)
+        with renderers_starting(processes_for(len(due)) if due else 0):
+            runner.compare()
     show_findings(lake.snapshot(), partitions)
     say(f"Report: {report_file(lake.home)}")
     _tell_withheld(lake.snapshot(), partitions)

@@ -34,6 +34,9 @@ from biaswatch.platform.lake.manifest_checks import ACROSS_AUDITS
 from biaswatch.platform.lake.packs import FEWEST_FILES, read_packed
 from biaswatch.platform.lake.table import Table, View
 
+# A commit takes a few milliseconds, and the default would have a waiting writer sleep for fifty.
+_LOCK_POLL_SECONDS = 0.003
+
 
 def _key(partition: Partition | None) -> str:
     return partition.key if partition else ACROSS_AUDITS
@@ -254,7 +257,7 @@ class Lake:
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """Commits when the block ends, unless it raises. Other writers wait, so keep the block short."""
-        with FileLock(self.home.locks / "lake.lock"):
+        with FileLock(self.home.locks / "lake.lock").acquire(poll_interval=_LOCK_POLL_SECONDS):
             transaction = Transaction(self.home.lake)
             if not (self.home.lake / FILE).exists():
                 write_manifest(self.home.lake, Manifest())

@@ -15,6 +15,7 @@ from typing import Any
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.rendering.svg import render, render_all
 
 _KEEP_SECONDS = 45 * 24 * 3600
 # XML forbids most of these, and the rest would turn the text around them back to front.
@@ -66,24 +67,21 @@ def specification(figure: Figure) -> dict[str, Any]:
     return made | {"config": charts.CONFIG}
 
 
-def _svg(made: dict[str, Any]) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(made, allowed_base_urls=[])
-
-
 def draw(home: Home, figures: Sequence[Figure]) -> dict[str, str]:
     """Each figure's SVG, by its name."""
     folder = home.cache / "figures"
-    drawn = {}
+    drawn, missing = {}, {}
     for figure in figures:
         file = folder / f"{fingerprint(_drawn_by(), figure.chart, figure.data)}.svg"
         try:
             os.utime(file)
             drawn[figure.name] = file.read_text("utf-8")
         except FileNotFoundError:
-            drawn[figure.name] = _svg(specification(figure))
-            write_atomically(file, drawn[figure.name].encode())
+            missing[figure.name] = file, specification(figure)
+    svgs = render_all(made for _, made in missing.values())
+    for (name, (file, _)), svg in zip(missing.items(), svgs, strict=True):
+        drawn[name] = svg
+        write_atomically(file, svg.encode())
     for file in folder.glob("*.svg"):
         with suppress(FileNotFoundError):  # Another process may be clearing up too.
             if time.time() - file.stat().st_mtime > _KEEP_SECONDS:
@@ -102,4 +100,4 @@ def standalone(figure: Figure, note: str) -> str:
         "subtitleFontSize": 9.5,
         "offset": 12,
     }
-    return _svg(specification(figure) | {"title": title})
+    return render(specification(figure) | {"title": title})

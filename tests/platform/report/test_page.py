@@ -19,7 +19,9 @@ def without_charts(monkeypatch):
     """Gives the specifications that would have been rendered."""
     rendered = []
     monkeypatch.setattr(drawing, "specification", lambda figure: figure.name)
-    monkeypatch.setattr(drawing, "_svg", lambda made: rendered.append(made) or "<svg></svg>")
+    monkeypatch.setattr(
+        drawing, "render_all", lambda all_made: [rendered.append(made) or "<svg></svg>" for made in all_made]
+    )
     return rendered
 
 
