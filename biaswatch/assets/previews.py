@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -43,14 +44,18 @@ def preview(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
     if table == FINDINGS:
         frame = frame.sort("p_audit", nulls_last=True, maintain_order=True)
         return {"trace a finding": _paths_back(frame), "preview": _as_table(table, frame.head(_MOST_ROWS))}
+    places: Sequence[int] = range(len(frame))
     if "study" in frame.columns and len(frame) > 2 * _MOST_ROWS:
-        frame = pl.concat(_spread(own, _ROWS_A_STUDY) for own in frame.partition_by("study"))
-    return {"preview": _as_table(table, _spread(frame, 2 * _MOST_ROWS))}
+        studies = frame["study"]
+        by_study = (studies.eq_missing(study).arg_true() for study in studies.unique(maintain_order=True))
+        places = [place for own in by_study for place in own.gather(_spread(len(own), _ROWS_A_STUDY))]
+    chosen = [places[each] for each in _spread(len(places), 2 * _MOST_ROWS)]
+    return {"preview": _as_table(table, frame[chosen])}
 
 
-def _spread(frame: pl.DataFrame, most: int) -> pl.DataFrame:
-    """Evenly spaced rows, since the first ones are all one item's."""
-    return frame.gather_every(math.ceil(len(frame) / most))
+def _spread(count: int, most: int) -> list[int]:
+    """The places of evenly spaced rows, since the first ones are all one item's."""
+    return list(range(0, count, math.ceil(count / most)))
 
 
 def _as_table(table: Table, frame: pl.DataFrame) -> dg.MetadataValue[Any]:
