@@ -1,7 +1,8 @@
 """Putting one expectation to Great Expectations, and telling its result in counts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -10,6 +11,8 @@ import polars as pl
 LABEL = "label"
 
 _MOST_NAMED = 3
+_MOST_STACKED_ROWS = 50_000
+_UNIQUE = "ExpectColumnValuesToBeUnique"
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Expectation:
     def validate(self) -> tuple[bool, str]:
         """Whether every row meets it, and what was found."""
         # Counting what failed doubles the cost, so it is left until something has.
-        if self.rows.is_empty() or self._result("BOOLEAN_ONLY").success:
-            return True, f"0 of {len(self.rows):,} {self.subject} {self.fault}."
+        if self.is_met():
+            return True, self.none_found()
         found = self._result("SUMMARY").result
         count = found["unexpected_count"]
         summary = f"{count:,} of {len(self.rows):,} {self.subject} {self.fault}"
@@ -34,11 +37,43 @@ class Expectation:
         named = labels.fill_null("(none)").unique(maintain_order=True).head(_MOST_NAMED)
         return False, f"{summary}{', such as' if count > len(named) else ':'} {', '.join(named)}."
 
+    def is_met(self) -> bool:
+        return self.rows.is_empty() or bool(self._result("BOOLEAN_ONLY").success)
+
+    def none_found(self) -> str:
+        return f"0 of {len(self.rows):,} {self.subject} {self.fault}."
+
     def _result(self, result_format: str) -> Any:
         # The import takes seconds.
         from biaswatch.platform.quality.validator import validate
 
         return validate(self.rows.drop(LABEL), self.kind, self.arguments, result_format)
+
+
+def validate_all(expectations: Sequence[Expectation]) -> list[tuple[bool, str]]:
+    """Each one's `validate`. Small ones that differ only in their rows are first tried as one.
+
+    An expectation costs as much as tens of thousands of its rows. If the stacked rows pass, every part does.
+    """
+    alike: dict[str, list[int]] = defaultdict(list)
+    for place, each in enumerate(expectations):
+        if 0 < len(each.rows) <= _MOST_STACKED_ROWS:
+            alike[repr((each.kind, each.arguments, each.rows.schema))].append(place)
+    passed: set[int] = set()
+    for places in alike.values():
+        if len(places) > 1 and _stacked([expectations[place] for place in places]).is_met():
+            passed.update(places)
+    return [
+        (True, each.none_found()) if place in passed else each.validate()
+        for place, each in enumerate(expectations)
+    ]
+
+
+def _stacked(parts: list[Expectation]) -> Expectation:
+    frames = [part.rows for part in parts]
+    if parts[0].kind == _UNIQUE:  # Two tables may well have the same keys.
+        frames = [rows.with_columns(key=f"{place} " + pl.col("key")) for place, rows in enumerate(frames)]
+    return replace(parts[0], rows=pl.concat(frames))
 
 
 def between(
@@ -65,7 +100,7 @@ def among(rows: pl.DataFrame, column: str, accepted: list[str]) -> Expectation:
 def unique(rows: pl.DataFrame, columns: tuple[str, ...]) -> Expectation:
     keys = rows.select(LABEL, key=pl.struct(columns).struct.json_encode())
     fault = f"share their {', '.join(columns)} with another"
-    return Expectation(keys, "ExpectColumnValuesToBeUnique", {"column": "key"}, "rows", fault)
+    return Expectation(keys, _UNIQUE, {"column": "key"}, "rows", fault)
 
 
 def not_null(rows: pl.DataFrame, columns: list[str]) -> Expectation:

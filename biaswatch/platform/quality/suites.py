@@ -4,7 +4,9 @@ Dagster's blocking lasts for one run. The stored verdict holds for every reader 
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import islice
 
 import polars as pl
 
@@ -16,6 +18,7 @@ from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import COMPLETIONS, Lake, Snapshot, Table, Transaction
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.quality.checks import Check
+from biaswatch.platform.quality.expectations import Expectation, validate_all
 from biaswatch.platform.studies import Catalog
 
 
@@ -118,11 +121,18 @@ def _withhold(transaction: Transaction, partition: Partition, withholding: Withh
             transaction.forget(step.name, step.makes, reader)
 
 
-def _row(check: Check, inputs: Inputs) -> dict[str, object]:
-    try:
-        results = [expectation.validate() for expectation in check.expectations(inputs)]
-    except (BiaswatchError, pl.exceptions.SchemaError):
-        results = [(False, "The stored files cannot be read.")]
+def _rows(checks: tuple[Check, ...], inputs: Inputs) -> list[dict[str, object]]:
+    expected: dict[Check, list[Expectation]] = {}
+    for check in checks:
+        with suppress(BiaswatchError, pl.exceptions.SchemaError):
+            expected[check] = list(check.expectations(inputs))
+    results = iter(validate_all([each for own in expected.values() for each in own]))
+    found = {check: list(islice(results, len(own))) for check, own in expected.items()}
+    unreadable = [(False, "The stored files cannot be read.")]
+    return [_row(check, inputs, found.get(check, unreadable)) for check in checks]
+
+
+def _row(check: Check, inputs: Inputs, results: list[tuple[bool, str]]) -> dict[str, object]:
     failed = [detail for passed, detail in results if not passed]
     return asdict(inputs.partition) | {
         "table_name": check.table.name,
@@ -148,7 +158,7 @@ def suite_of(
     own = _own_table(checked)
 
     def validate(inputs: Inputs) -> Frames:
-        return dict.fromkeys((own, CHECKS), CHECKS.frame([_row(check, inputs) for check in checks]))
+        return dict.fromkeys((own, CHECKS), CHECKS.frame(_rows(checks, inputs)))
 
     version = fingerprint([(check.name, check.description, check.version) for check in checks])
     return Suite(
