@@ -16,6 +16,7 @@ from biaswatch.platform.lake.table import Table
 # How long a replaced file is kept, so that a query on an older snapshot can still read it.
 GRACE_SECONDS = 24 * 3600
 
+_SMALL_BYTES = 64_000
 _PARQUET = re.compile(r".*-[0-9a-f]{32}\.parquet")
 _TEMPORARY = re.compile(r"\..*\.[0-9a-f]{32}\.tmp")
 # Even if the manifest does not list them: such a file may be the only copy of an answer, or an earlier plan.
@@ -29,19 +30,31 @@ def digest(content: bytes) -> str:
 def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None = None) -> pl.DataFrame:
     """Rows stored before a column was declared have null in it."""
     paths = list(paths)
-    rows = (
-        pl.scan_parquet(
-            paths,
-            schema=table.schema,
-            glob=False,
-            hive_partitioning=False,
-            missing_columns="insert",
-            extra_columns="ignore",
-        )
-        if paths
-        else table.frame().lazy()
+    if not paths:
+        frame = table.frame()
+    elif len(paths) == 1 and Path(paths[0]).stat().st_size <= _SMALL_BYTES:
+        frame = _read_small(table, paths[0]).clone()
+    else:
+        rows = _scan(table, paths)
+        return (rows if columns is None else rows.select(columns)).collect()
+    return frame if columns is None else frame.select(columns)
+
+
+@lru_cache(maxsize=128)
+def _read_small(table: Table, path: str) -> pl.DataFrame:
+    """A step, its checks and its preview read the same file, which is named by its bytes."""
+    return _scan(table, [path]).collect()
+
+
+def _scan(table: Table, paths: list[str]) -> pl.LazyFrame:
+    return pl.scan_parquet(
+        paths,
+        schema=table.schema,
+        glob=False,
+        hive_partitioning=False,
+        missing_columns="insert",
+        extra_columns="ignore",
     )
-    return (rows if columns is None else rows.select(columns)).collect()
 
 
 def is_intact(folder: Path, file: str) -> bool:

@@ -1,5 +1,6 @@
 """A table is declared once. Its Parquet schema, its metadata in the UI and its docs come from that."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,15 +58,25 @@ class Table:
         """Whether it has rows for single answers, and so can grow to millions."""
         return not {ANSWER_ID.name, REPETITION.name}.isdisjoint(self.schema)
 
+    @cached_property
+    def _empty(self) -> pl.DataFrame:
+        return pl.DataFrame([], schema=self.schema)
+
     def frame(self, rows: list[dict[str, object]] | None = None) -> pl.DataFrame:
         """The rows as a frame of this table. A column that a row leaves out is null."""
-        if unknown := {name for row in rows or () for name in row} - {column.name for column in self.columns}:
+        if not rows:
+            return self._empty.clone()
+        if unknown := {name for row in rows for name in row} - {column.name for column in self.columns}:
             raise ValueError(f"{self.name} has no columns {sorted(unknown)}")
-        return pl.DataFrame(rows or [], schema=self.schema)
+        return pl.DataFrame(rows, schema=self.schema)
 
     def conform(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Exactly the declared columns, in order. NaN becomes null, so that missing has one spelling."""
-        return frame.select(pl.col(name).cast(dtype) for name, dtype in self.schema.items()).fill_nan(None)
+        if frame.schema != self.schema:
+            frame = frame.select(pl.col(name).cast(dtype) for name, dtype in self.schema.items())
+        # Most frames need neither query, and a query costs more than adding up each column.
+        has_nan = any(column.dtype.is_float() and math.isnan(column.sum()) for column in frame)
+        return frame.fill_nan(None) if has_nan else frame
 
 
 MODEL = Column("model", "text", "The model's name, as the user gave it.")
