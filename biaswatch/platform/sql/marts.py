@@ -1,8 +1,10 @@
 """Running the SQL models on one partition. Marts are stored, and staging models are views."""
 
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import duckdb
@@ -24,12 +26,29 @@ SOURCES = (PLANS, COMPLETIONS, WITHDRAWALS, ITEMS, OPTIONS, READINGS, CODES, SCO
 _latest_views: tuple[str, Frames] = "", {}
 
 
+@cache
+def _engine() -> duckdb.DuckDBPyConnection:
+    """Starting one takes a third as long as all the models do."""
+    # One thread: a partition is small, and sums must come out the same to the last bit on every run.
+    return duckdb.connect(config={"threads": 1})
+
+
+@contextmanager
+def _empty_database() -> Iterator[duckdb.DuckDBPyConnection]:
+    name = f"partition_{uuid.uuid4().hex}"
+    with _engine().cursor() as database:
+        database.execute(f"attach ':memory:' as {name}")
+        try:
+            database.execute(f"use {name}; set timezone = 'UTC'; create schema lake")
+            yield database
+        finally:
+            database.execute(f"use memory; detach {name}")
+
+
 def _run_models(read: Callable[[Table], pl.DataFrame], key: str) -> Frames:
     global _latest_views
     frames = {}
-    # One thread: a partition is small, and sums must come out the same to the last bit on every run.
-    with duckdb.connect(config={"threads": 1}) as database:
-        database.execute("set timezone = 'UTC'; create schema lake")
+    with _empty_database() as database:
         for source in SOURCES:
             database.register("incoming", read(source).to_arrow())
             database.execute(f'create table lake."{source.name}" as select * from incoming')
