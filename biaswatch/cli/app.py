@@ -9,7 +9,6 @@ from biaswatch.cli.audit import audit
 from biaswatch.cli.check import check
 from biaswatch.cli.demo import demo
 from biaswatch.cli.export import export
-from biaswatch.cli.garbage import collect_garbage_seldom
 from biaswatch.cli.import_ import import_
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.plan import plan
@@ -21,6 +20,7 @@ from biaswatch.cli.skipped_studies import telling_of_skipped_studies
 from biaswatch.cli.sql import sql
 from biaswatch.cli.terminal import complain
 from biaswatch.cli.trace import trace
+from biaswatch.cli.tuning import tune_process
 from biaswatch.cli.ui import ui
 from biaswatch.cli.verify import verify
 from biaswatch.cli.withdraw import withdraw
@@ -58,7 +58,7 @@ def biaswatch(home: HomeOption = None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    collect_garbage_seldom()
+    tune_process()
     try:
         with telling_of_skipped_studies():
             app(arguments, prog_name="biaswatch")

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from biaswatch.cli.garbage import collect_garbage_seldom
+from biaswatch.cli.tuning import tune_process
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.extra_process import ExtraProcess, ready, taken, usable_cores
 from biaswatch.platform.base.home import Home
@@ -77,7 +77,7 @@ class ExtraProcesses:
 
 
 def _serve(home: Home) -> None:
-    collect_garbage_seldom()
+    tune_process()
     from biaswatch.cli.instance import open_runner
 
     for module in _NEEDED_BY_RUNS:
