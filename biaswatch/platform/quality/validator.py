@@ -8,17 +8,21 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import great_expectations as gx
 import polars as pl
-from great_expectations.compatibility.pydantic import PrivateAttr
-from great_expectations.core.batch import Batch
-from great_expectations.data_context.types.base import (
-    DataContextConfig,
-    InMemoryStoreBackendDefaults,
-    ProgressBarsConfig,
-)
-from great_expectations.execution_engine.pandas_execution_engine import PandasExecutionEngine
-from great_expectations.validator.validator import Validator
+
+from biaswatch.platform.quality.quick_import import sharing_annotations
+
+with sharing_annotations():
+    import great_expectations as gx
+    from great_expectations.compatibility.pydantic import PrivateAttr
+    from great_expectations.core.batch import Batch
+    from great_expectations.data_context.types.base import (
+        DataContextConfig,
+        InMemoryStoreBackendDefaults,
+        ProgressBarsConfig,
+    )
+    from great_expectations.execution_engine.pandas_execution_engine import PandasExecutionEngine
+    from great_expectations.validator.validator import Validator
 
 
 def validate(rows: pl.DataFrame, kind: str, arguments: Mapping[str, object], result_format: str) -> Any:
