@@ -23,9 +23,10 @@ $(WITH_CLUSTER): $(INSTALLED)
 demo: install
 	$(BIN)/biaswatch demo
 
-# Two workers of one thread each: torch's threads spin when they share a core.
+# Two workers of one thread each, which take files in the order that tests/conftest.py gives. With no stored
+# bytecode, every process that a test starts would compile the package again.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # It starts Postgres and Redis itself, and fails if they are not installed.
 test-cluster: install-cluster

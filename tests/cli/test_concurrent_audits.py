@@ -1,22 +1,19 @@
 """Four audits of one home at once, killed at random, while a reader queries it."""
 
 import random
-import subprocess
-import sys
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
-import biaswatch as package
 from biaswatch.platform.inspection.query import run_query
 from biaswatch.platform.pipeline.registry import Pipeline
 from tests.commands import biaswatch, query
 from tests.loopback import LoopbackModel
+from tests.processes import started
 
 pytestmark = pytest.mark.slow
 
@@ -65,14 +62,12 @@ def kill_twice_then_finish(lake, model, server):
         lambda: len(server.requests) >= 200 and steps_done(lake, model) >= steps,
         lambda: False,
     ):
-        arguments = [sys.executable, "-m", "biaswatch", *command(model, server)]
-        with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
+        with started(*command(model, server)) as process:
             deadline = time.monotonic() + PATIENCE
-            while process.poll() is None and not moment() and time.monotonic() < deadline:
+            while process.status is None and not moment() and time.monotonic() < deadline:
                 time.sleep(0.02)
             time.sleep(chance.uniform(0, 0.05))
-            process.kill()
-        yield process.returncode
+        yield process.status
 
 
 def read_until(home, done):
@@ -87,8 +82,7 @@ def read_until(home, done):
     return looks
 
 
-def test_nothing_is_lost_and_no_partial_result_shows(home, lake, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(package.__file__).parents[1]))
+def test_nothing_is_lost_and_no_partial_result_shows(home, lake):
     done = threading.Event()
     with ExitStack() as stack, ThreadPoolExecutor(5) as threads:
         servers = {
