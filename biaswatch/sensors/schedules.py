@@ -37,7 +37,7 @@ def _schedule(name: str, as_loaded: Track) -> dg.ScheduleDefinition:
         name=name,
         execution_timezone="UTC",
         default_status=dg.DefaultScheduleStatus.RUNNING,
-        description=f"A new wave of {', '.join(as_loaded.models)}, for an entry under track in biaswatch.yaml.",
+        description=f"A new wave of {', '.join(as_loaded.models)}, from `track` in biaswatch.yaml.",
     )
     @failing_plainly
     def new_wave(
