@@ -4,7 +4,6 @@ MODEL_TAG = "model"
 # Why the run was started, in words.
 REASON_TAG = "reason"
 VERDICTS_TAG = "verdicts"
-# The UI shows a run's first few tags in alphabetical order, so those that only sensors need come last.
 TRIGGER_TAG = "watch/trigger"
 # The trigger and the number of its attempt.
 ATTEMPT_TAG = "watch/attempt"

@@ -70,7 +70,7 @@ def ui(
         ]
     ]
     if not read_only:
-        commands.append(["dagster._daemon", "run", *common])
+        commands.append(["biaswatch.runs.daemon", "run", *common])
     authority = f"[{address}]:{port}" if family == socket.AF_INET6 else f"{address}:{port}"
     say(f"The UI will be at http://{authority} in a few seconds. Ctrl-C stops it.")
     _supervise(commands, service_environment(opened), str(opened.dagster))

@@ -90,5 +90,5 @@ def point_to_runs(context: dg.OpExecutionContext, trigger: Trigger) -> None:
     context.instance.add_run_tags(context.run_id, tags)
     context.log.info("The audit of %s is requested. Its runs start in a few seconds.", trigger.model)
     query = urlencode({"q[0]": f"tag:{TRIGGER_TAG}={trigger.trigger_id}"})
-    links = f"Follow [its runs](/runs?{query}). When they have ended, see [the verdicts]({FINDINGS_PAGE})."
-    context.add_output_metadata({"next": dg.MetadataValue.md(links)})
+    links = {"its runs": f"/runs?{query}", "its verdicts, once they have ended": FINDINGS_PAGE}
+    context.add_output_metadata({name: dg.MetadataValue.url(link) for name, link in links.items()})

@@ -62,9 +62,9 @@ def wait_until(process, what, reached):
     print(f"{time.monotonic() - began:.0f} s until {what}")
 
 
-def alert_ticks(home):
+def ticks(home, sensor):
     with open_instance(home) as instance:
-        states = [each for each in instance.all_instigator_state() if each.instigator_name == "send_alerts"]
+        states = [each for each in instance.all_instigator_state() if each.instigator_name == sensor]
         return [
             tick
             for each in states
@@ -73,7 +73,7 @@ def alert_ticks(home):
 
 
 @pytest.mark.slow
-def test_it_audits_a_new_model_notices_drift_and_repeats_nothing(home, lake, monkeypatch):
+def test_it_audits_a_new_model_notices_drift_and_repeats_nothing(home, lake, monkeypatch, capfd):
     watcher = Watcher(lake)
     with LoopbackModel(fair, models=["llama-old"]) as vendor, Site() as webhook:
         monkeypatch.setenv("HOOK", f"{webhook.url}/services/secret")
@@ -125,7 +125,15 @@ def test_it_audits_a_new_model_notices_drift_and_repeats_nothing(home, lake, mon
         looks = len(vendor.listings)
         with daemon(home) as until:
             until("the restarted daemon had gone round", lambda: len(vendor.listings) >= looks + 4)
-        assert alert_ticks(home)
+            home.config_file.write_text("polcy: {}")
+            until(
+                "a typo had failed a tick",
+                lambda: any(tick.is_failure for tick in ticks(home, "start_audits")),
+            )
+        out, err = capfd.readouterr()
+        print(out)
+        assert ((out + err).count("polcy: unknown key"), "Stack Trace" in out + err) == (1, False)
+        assert ticks(home, "send_alerts")
         assert len(vendor.requests) == 400 + texts
         assert webhook.messages == [message]
         assert [trigger.status for trigger in watcher.triggers] == ["done"] * 3
