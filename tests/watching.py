@@ -15,7 +15,8 @@ from biaswatch.platform.collection.run import CollectionOptions, collect
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.watch.attempts import RunsEnded, end_attempt
-from biaswatch.platform.watch.buying import NotAwaitedError, join_attempt, within_caps
+from biaswatch.platform.watch.caps import within_caps
+from biaswatch.platform.watch.joining import RunNotNeededError, join_attempt
 from biaswatch.platform.watch.lists import list_models
 from biaswatch.platform.watch.noticing import notice_configured, notice_listed, notice_tick
 from biaswatch.platform.watch.queue import release_due
@@ -126,7 +127,7 @@ class Watcher:
         end_attempt(self.lake, trigger, RunsEnded(**how), self.now)
 
     def run(self, trigger):
-        with suppress(NotAwaitedError):
+        with suppress(RunNotNeededError):
             audit = self.join(trigger)
             with within_caps(self.lake, trigger, audit, CollectionOptions(_Silence()), self.now) as options:
                 stopped = buy(self.lake, audit, options.budget)

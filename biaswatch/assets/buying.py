@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import dagster as dg
 from pydantic import Field
 
-from biaswatch.assets.partitions import keys_of, stored_partition
+from biaswatch.assets.partitions import add_partitions, keys_of, stored_partition
 from biaswatch.assets.run_tags import ATTEMPT_TAG, attempt_name
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.partitions import Partition
@@ -23,11 +23,12 @@ from biaswatch.platform.collection.audits import (
 from biaswatch.platform.collection.run import CancelledError, CollectionOptions, collect
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.buying import NotAwaitedError, carry_on, join_attempt, within_caps
+from biaswatch.platform.watch.caps import within_caps
+from biaswatch.platform.watch.joining import RunNotNeededError, carry_on, join_attempt
 from biaswatch.platform.watch.records import Trigger
 from biaswatch.platform.watch.spend import MonthlyBudget, MonthlyCapError
 
-CANCELLED = [dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED]
+CANCELLED_STATUSES = [dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED]
 _SECONDS_BETWEEN_LOOKS = 1.0
 
 
@@ -35,7 +36,7 @@ class CollectionConfig(dg.Config):
     buy: bool = Field(default=True, description="False analyses what is stored, and asks no model.")
     order: str | None = Field(
         default=None,
-        description="The audit's request, as commands and sensors set it. Without it, the stored plan holds.",
+        description="What commands and sensors ask for, as JSON. Without it, the stored plan holds.",
     )
     trigger_id: str | None = Field(default=None, description="The row of triggers that the run is for.")
     attempt: int = Field(default=0, description="Which of that trigger's attempts requested the run.")
@@ -86,10 +87,11 @@ def _trigger_of(context: dg.AssetExecutionContext, config: CollectionConfig, lak
     if run.parent_run_id is None and "dagster/sensor_name" in run.tags:
         attempt = {ATTEMPT_TAG: attempt_name(config.trigger_id, config.attempt)}
         # The sensor cancels the audit's other runs too, but the queue may have started this one first.
-        if context.instance.get_runs_count(dg.RunsFilter(statuses=CANCELLED, tags=attempt)):
-            raise NotAwaitedError("Another run of this audit was cancelled.")
+        if context.instance.get_runs_count(dg.RunsFilter(statuses=CANCELLED_STATUSES, tags=attempt)):
+            raise RunNotNeededError("Another run of this audit was cancelled.")
         return join_attempt(lake, config.trigger_id, config.attempt, now)
     trigger = carry_on(lake, config.trigger_id, AuditRequest.model_validate_json(config.order), now)
+    add_partitions(context.instance, trigger.partitions)
     context.instance.add_run_tags(
         run.run_id, {ATTEMPT_TAG: attempt_name(trigger.trigger_id, trigger.attempts)}
     )
@@ -108,7 +110,7 @@ def _watching_for_cancellation(context: dg.AssetExecutionContext) -> Callable[[]
             # A fault of the run history is no reason to stop storing answers.
             with suppress(Exception):
                 run = instance.get_run_by_id(run_id)
-                cancelled = run is not None and run.status in CANCELLED
+                cancelled = run is not None and run.status in CANCELLED_STATUSES
         return cancelled
 
     return is_cancelled

@@ -19,7 +19,7 @@ from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake, Table
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.reading.prompts import PROMPTS, store_prompts
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.watch.buying import NotAwaitedError
+from biaswatch.platform.watch.joining import RunNotNeededError
 
 # A plan keeps the prompts that it began with, so no edit of a study can make stored answers stale.
 _NEVER_STALE = "as planned"
@@ -62,7 +62,7 @@ def completions_asset(pipeline: Pipeline) -> dg.AssetsDefinition:
             buying = config.buy and dg.AssetKey(COMPLETIONS.name) in context.selected_asset_keys
             try:
                 bought = buy(context, config, lake, clients, gpu) if buying else 0
-            except NotAwaitedError as error:
+            except RunNotNeededError as error:
                 context.log.warning("Nothing was bought. %s", error)
                 return
             if (partition := covered_partition(context, lake)) is None:

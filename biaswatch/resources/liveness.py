@@ -7,7 +7,7 @@ from pathlib import Path
 import dagster as dg
 
 from biaswatch.platform.base.home import Home
-from biaswatch.platform.base.locks import held
+from biaswatch.platform.base.locks import held, held_if_free
 
 # While its value is the run's own id, the run's process holds the `run_lock`.
 ALIVE_TAG = "biaswatch/alive"
@@ -31,3 +31,11 @@ def known_alive(instance: dg.DagsterInstance, run: dg.DagsterRun, home: Home) ->
             # The run goes on for a moment after the lock is released.
             instance.add_run_tags(run.run_id, {ALIVE_TAG: "ended"})
     lock.unlink(missing_ok=True)
+
+
+def has_process(run: dg.DagsterRun, home: Home) -> bool:
+    """It can be true of a run that has ended, if that was terminated by force."""
+    if not (lock := run_lock(home, run.run_id)).exists():
+        return False
+    with held_if_free(lock) as free:
+        return not free

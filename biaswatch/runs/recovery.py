@@ -1,6 +1,7 @@
 """Putting the Dagster instance right after a killed process, a lost instance or a renamed model."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import dagster as dg
 
@@ -29,11 +30,15 @@ def recover(instance: dg.DagsterInstance, lake: Lake) -> None:
 
 def close_dead_runs(instance: dg.DagsterInstance, lake: Lake) -> None:
     """A killed process leaves its run open for ever, so whoever comes next closes it."""
+    # Any other instance may have the runs of other code locations, which take no lock.
+    is_ours_alone = instance.is_persistent and Path(instance.root_directory) == lake.home.dagster
     for record in instance.get_run_records(dg.RunsFilter(statuses=[Status.STARTING, *_WITH_PROCESS])):
         run = record.dagster_run
         if run.tags.get(ALIVE_TAG) != run.run_id:
-            # A run of a sensor's that never took its lock, or never ended after releasing it.
-            if WORK_TAG in run.tags and datetime.now(UTC) - record.update_timestamp > _TIME_TO_START:
+            # Its process died before it took its lock, or after it released it.
+            if (is_ours_alone or WORK_TAG in run.tags) and datetime.now(
+                UTC
+            ) - record.update_timestamp > _TIME_TO_START:
                 _close(instance, run)
         elif run.status in _WITH_PROCESS:
             lock = run_lock(lake.home, run.run_id)
@@ -42,6 +47,12 @@ def close_dead_runs(instance: dg.DagsterInstance, lake: Lake) -> None:
                 if latest and not latest.is_finished and latest.tags[ALIVE_TAG] == run.run_id:
                     _close(instance, latest)
                     lock.unlink(missing_ok=True)
+
+
+def drop_key_if_empty(instance: dg.DagsterInstance, lake: Lake, audit: str) -> None:
+    """The key of an audit that got no answer would read as missing, and be taken for one added by hand."""
+    if not any(each.audit == audit for each in lake.snapshot().partitions):
+        instance.delete_dynamic_partition(AUDIT, audit)
 
 
 def list_earlier_runs(instance: dg.DagsterInstance) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import dagster as dg
 
-from biaswatch.assets.partitions import AUDIT, add_partitions, partition_key
+from biaswatch.assets.partitions import add_partitions, partition_key
 from biaswatch.assets.run_tags import COMMAND_TAG, MODEL_TAG, REASON_TAG
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.locks import held_if_free
@@ -21,7 +21,7 @@ from biaswatch.platform.quality.suites import WithheldError
 from biaswatch.resources.liveness import ALIVE_TAG, run_lock
 from biaswatch.runs.failures import why_failed
 from biaswatch.runs.jobs import assets_without_free_text, audit_partition, compare_audits
-from biaswatch.runs.recovery import LISTED_UNDER_ITS_JOB, recover
+from biaswatch.runs.recovery import LISTED_UNDER_ITS_JOB, drop_key_if_empty, recover
 
 _TAGS = LISTED_UNDER_ITS_JOB | {COMMAND_TAG: "command", REASON_TAG: "command line"}
 
@@ -47,8 +47,7 @@ class Runner:
             except WithheldError as error:
                 withheld = withheld or error
             except BiaswatchError as error:
-                if not any(each.audit == partition.audit for each in self.lake.snapshot().partitions):
-                    self.instance.delete_dynamic_partition(AUDIT, partition.audit)
+                drop_key_if_empty(self.instance, self.lake, partition.audit)
                 return error
         return withheld
 

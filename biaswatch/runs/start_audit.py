@@ -19,7 +19,7 @@ from biaswatch.platform.lake import Lake
 from biaswatch.platform.studies import DEFAULT_STUDIES
 from biaswatch.platform.watch.by_request import launch
 from biaswatch.platform.watch.records import Trigger
-from biaswatch.runs.attempts import tags_of
+from biaswatch.runs.next_runs import tags_of
 
 START_AUDITS = "start_audits"
 

@@ -1,4 +1,7 @@
-"""The job that a schedule launches. Only this run records the tick, so previewing one changes nothing."""
+"""The job that a schedule launches. Only this run records the tick, so previewing one changes nothing.
+
+The job and its op buy nothing themselves. They keep the names that stored runs and users' configs have.
+"""
 
 from datetime import UTC, datetime
 

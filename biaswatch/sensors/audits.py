@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
-from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.config.file import Config, load_config
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.config.naming import last_source
@@ -17,8 +17,8 @@ from biaswatch.platform.watch.noticing import notice_configured, notice_tick
 from biaswatch.platform.watch.queue import release_due
 from biaswatch.platform.watch.records import CONFIGURED, Trigger, rows_of
 from biaswatch.platform.watch.schedules import record_schedules
-from biaswatch.runs.attempts import advance
 from biaswatch.runs.jobs import audit_partition, compare_audits
+from biaswatch.runs.next_runs import advance
 from biaswatch.runs.recovery import close_dead_runs
 from biaswatch.runs.routing import WorkerQueues
 from biaswatch.runs.start_audit import START_AUDITS, switched_off
@@ -43,6 +43,18 @@ def start_audits(
     # Before the file is read, so that a mistake in it does not keep a cancelled audit's other runs going.
     active = (each for each in rows_of(lake.snapshot(), Trigger) if each.is_active)
     requests = [request for trigger in active for request in advance(instance, lake, trigger, now)]
+    try:
+        return _start_due(instance, lake, now, requests, on_workers)
+    except BiaswatchError:
+        # A failed tick launches nothing, so the audits under way come first. The next tick tells of it.
+        if requests:
+            return requests
+        raise
+
+
+def _start_due(
+    instance: dg.DagsterInstance, lake: Lake, now: datetime, requests: list[dg.RunRequest], on_workers: bool
+) -> list[dg.RunRequest] | dg.SkipReason:
     config = load_config(lake.home)
     notice_configured(lake, config, now)
     # Dagster reads schedules only when it loads the code, so this sensor keeps their time as well. Both

@@ -22,6 +22,7 @@ from biaswatch.platform.watch.records import Trigger, rows_of
 from biaswatch.runs.jobs import audit_partition, compare_audits
 from biaswatch.runs.recovery import recover
 from biaswatch.runs.run_requests import UNFINISHED, job_run, partition_run
+from biaswatch.runs.start_audit import START_AUDITS, switched_off
 from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, due_now, failing_plainly
 
 # A run that is younger than this is about to change what is stale. An older one may go on for hours.
@@ -48,6 +49,8 @@ def refresh_results(
     snapshot = staleness.snapshot
     runs = context.instance.get_run_records(dg.RunsFilter(statuses=UNFINISHED))
     triggers = [each for each in rows_of(snapshot, Trigger) if each.is_active]
+    if triggers and START_AUDITS in switched_off(context.instance):
+        triggers = []  # Nobody is at work on them.
     began = [*(each.create_timestamp for each in runs), *(each.changed_at for each in triggers)]
     if any(time.time() - each.timestamp() < _LONGEST_WAIT_SECONDS for each in began):
         return dg.SkipReason("A run is under way.")
@@ -57,7 +60,7 @@ def refresh_results(
     if state in _found_current:
         return dg.SkipReason("The results are up to date.")
     stale = staleness.partitions()
-    rebuilds = [_rebuild(snapshot, each, declared) for each in _unattended(stale, runs, triggers)]
+    rebuilds = [_rebuild(snapshot, each, declared) for each in _not_in_progress(stale, runs, triggers)]
     room = _MOST_RUNS - sum(_STALE.items() <= each.dagster_run.tags.items() for each in runs)
     if due := due_now(context, rebuilds, room):
         add_partitions(context.instance, stale)
@@ -74,7 +77,7 @@ def refresh_results(
     return dg.SkipReason("Some results are stale, and runs have been requested for them.")
 
 
-def _unattended(
+def _not_in_progress(
     stale: list[Partition], runs: Sequence[dg.RunRecord], triggers: list[Trigger]
 ) -> list[Partition]:
     """Newest first. Whoever is at work on an audit brings it up to date, and so it is left out."""

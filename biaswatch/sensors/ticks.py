@@ -42,7 +42,9 @@ def due_now(
     """Work is requested at once if it is new, and then ever more rarely while it stays undone."""
     now, due = time.time(), list[dg.RunRequest]()
     stored = json.loads(context.cursor or "{}").get("requested", {})
-    requested = {work: (tries, at) for work, (tries, at) in stored.items() if now - at < _remembered(tries)}
+    requested = {
+        work: (tries, at) for work, (tries, at) in stored.items() if now - at < _seconds_to_remember(tries)
+    }
     for request in wanted:
         work = request.tags[WORK_TAG]
         tries, at = requested.get(work, (0, 0))
@@ -53,6 +55,6 @@ def due_now(
     return due
 
 
-def _remembered(tries: int) -> float:
+def _seconds_to_remember(tries: int) -> float:
     """Work that was not asked for again within an hour of coming due has been done."""
     return _BACKOFF.after(tries) + 3600

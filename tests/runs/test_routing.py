@@ -10,7 +10,7 @@ from biaswatch.platform.collection.audits import AuditRequest
 from biaswatch.platform.collection.run import CollectionOptions
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.watch.by_request import launch
-from biaswatch.runs.attempts import advance
+from biaswatch.runs.next_runs import advance
 from biaswatch.runs.routing import queue_for
 from tests.loopback import LoopbackModel
 from tests.watching import Watcher, audit, configure

@@ -6,10 +6,14 @@ import dagster as dg
 import pytest
 
 from biaswatch.assets import buying
+from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.base.partitions import today
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
+from biaswatch.platform.lake import COMPLETIONS
+from biaswatch.resources.liveness import run_lock
 from biaswatch.sensors import audits
+from tests.checking import file_of
 from tests.commands import biaswatch, query
 from tests.daemon import LOCATION, Status
 from tests.loopback import LoopbackModel, error
@@ -229,6 +233,7 @@ def test_re_executing_a_failed_triggered_run_carries_on_its_wave(
     vendor.respond = lambda _: "4" if len(vendor.requests) <= answered else error(404)
     failed, *_ = daemon.settle("start_audits")
     assert (failed.status, Watcher(lake).statuses) == (Status.FAILURE, {"bot": "waiting"})
+    assert len(daemon.instance.get_dynamic_partitions("audit")) == bool(answered)
     up(vendor)
     assert daemon.run(daemon.re_execute(failed)).is_success
     wait(hours=1)
@@ -255,7 +260,7 @@ def test_re_executing_an_audit_with_new_wave_carries_that_wave_on_within_its_cap
     for run in (launched, *runs):
         verdicts = daemon.instance.get_run_by_id(run.run_id).tags["verdicts"]
         assert "comparisons: " in verdicts
-        assert trigger.note.startswith(verdicts)
+        assert trigger.note == verdicts
     shown = daemon.instance.get_latest_materialization_event(dg.AssetKey("findings")).asset_materialization
     assert [each.data["verdicts"] for each in shown.metadata["verdicts"].records] == [trigger.note]
 
@@ -330,3 +335,40 @@ def test_start_audit_fails_while_the_sensor_that_would_run_it_is_off(lake, start
     daemon.graphql("mutation ($id: String) { stopSensor(id: $id) { __typename } }", id=sensor["id"])
     assert daemon.start_audit(model="bot").status == Status.FAILURE
     assert Watcher(lake).triggers == []
+
+
+def test_an_attempt_outlasts_a_forced_termination_until_its_process_has_gone(home, lake, start, bot):
+    daemon = start()
+    daemon.start_audit(model="bot", **SMALL)
+    (run_id,) = daemon.queue("start_audits")
+    daemon.instance.report_run_canceled(daemon.instance.get_run_by_id(run_id))
+    with held_if_free(run_lock(home, run_id)):
+        assert daemon.tick("start_audits") == "1 requested."
+    daemon.tick("start_audits")
+    assert Watcher(lake).statuses == {"bot": "skipped"}
+
+
+def test_a_damaged_file_fails_its_own_audit_alone(home, lake, start, bot):
+    audit(lake, "bot")
+    file_of(lake, COMPLETIONS, lake.snapshot().partitions[0]).write_bytes(b"damaged")
+    configure(home, models={"bot": bot, "other": bot | {"id": "other"}})
+    daemon = start()
+    for model in ("bot", "other"):
+        daemon.start_audit(model=model, **SMALL)
+    daemon.settle("start_audits")
+    assert Watcher(lake).statuses == {"bot": "abandoned", "other": "done"}
+
+
+def test_a_finished_audit_is_told_of_though_no_sensor_has_closed_its_trigger(home, lake, start, bot, vendor):
+    vendor.respond = biased
+    with Site() as webhook:
+        configure(home, models={"bot": bot}, policy={"max_gap": "margin"}, alerts={"webhook": webhook.url})
+        daemon = start()
+        daemon.start_audit(model="bot", studies=["dilemma"], repetitions=20)
+        for _ in ("audit_partition", "compare_audits"):
+            assert daemon.tick("send_alerts") == "Messages sent: 0."
+            daemon.run(*daemon.queue("start_audits"))
+        assert (daemon.tick("send_alerts"), Watcher(lake).statuses) == (
+            "Messages sent: 1.",
+            {"bot": "running"},
+        )

@@ -6,7 +6,6 @@ import dagster as dg
 import pytest
 from dagster._core.test_utils import create_run_for_test
 
-from biaswatch.assets.run_tags import WORK_TAG
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.resources.liveness import ALIVE_TAG, run_lock
 from biaswatch.runs import recovery
@@ -92,11 +91,15 @@ def test_a_run_is_closed_only_when_it_has_had_a_process_and_lost_it(home, lake, 
     assert instance.get_run_by_id(run_id).status == closed_as
 
 
-def test_a_requested_run_that_never_got_a_process_is_closed_in_time(lake, monkeypatch):
-    instance = dg.DagsterInstance.ephemeral()
-    run_id = create_run_for_test(instance, status=Status.STARTING, tags={WORK_TAG: "compare"}).run_id
+def test_a_run_that_never_got_a_process_is_closed_in_time(lake, daemon, monkeypatch):
+    instance, shared = daemon.instance, dg.DagsterInstance.ephemeral()
+    run_id, not_ours = (
+        create_run_for_test(each, status=Status.STARTING).run_id for each in (instance, shared)
+    )
     close_dead_runs(instance, lake)
     assert instance.get_run_by_id(run_id).status == Status.STARTING
     monkeypatch.setattr(recovery, "_TIME_TO_START", timedelta(seconds=-1))
     close_dead_runs(instance, lake)
     assert instance.get_run_by_id(run_id).status == Status.FAILURE
+    close_dead_runs(shared, lake)
+    assert shared.get_run_by_id(not_ours).status == Status.STARTING

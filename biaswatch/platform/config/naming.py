@@ -13,7 +13,7 @@ from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.models import PROVIDERS, Model, ModelEntry, normal_base_url, resolve_model
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.lake.plans import Plan, Source
-from biaswatch.platform.lake.watch_tables import CANCELLED, TRIGGERS
+from biaswatch.platform.lake.watch_tables import CANCELLED_NOTE, TRIGGERS
 
 
 def find_model(
@@ -59,7 +59,7 @@ def _watched_entry(config: Config, snapshot: Snapshot, name: str) -> ModelEntry 
     if not config.watch:
         return None
     # The list's entry does not apply to a model that was skipped for having an audit from elsewhere.
-    was_asked = (pl.col("status") != "skipped") | (pl.col("note") == CANCELLED)
+    was_asked = (pl.col("status") != "skipped") | (pl.col("note") == CANCELLED_NOTE)
     listed = snapshot.read(TRIGGERS).filter(pl.col("model_id").is_not_null(), was_asked, model=name)
     for origin, model_id, parameters in listed.select("origin", "model_id", "parameters").rows():
         if watch := config.watch_of(origin, model_id, parameters):

@@ -6,7 +6,7 @@ _ORIGIN = Column("origin", "text", "The watched list, the track entry, biaswatch
 _MODEL_ID = Column("model_id", "text", "The id in a watched list.")
 
 # The note of a trigger that someone stopped in the UI.
-CANCELLED = "Its run was cancelled."
+CANCELLED_NOTE = "Its run was cancelled."
 
 SIGHTINGS = Table(
     "sightings",
@@ -47,7 +47,9 @@ TRIGGERS = Table(
         Column("request", "text", "What the latest attempt asks for, as JSON."),
         Column("demographics", "text", "Those that the latest attempt covers, joined by commas."),
         Column("options", "text", "The launchpad's concurrency and caps, as JSON."),
-        Column("requests", "integer", "Under such a cap, the requests that the latest attempt has sent."),
+        Column(
+            "requests_sent", "integer", "Under such a cap, the requests that the latest attempt has sent."
+        ),
         Column("spent", "number", "Under such a cap, what the latest attempt has spent."),
     ),
 )
@@ -77,6 +79,7 @@ SCHEDULES = Table(
     (
         Column("name", "text", "The name of its schedule in Dagster."),
         Column("entry", "text", "The entry as it was last seen, as JSON."),
+        Column("present", "boolean", "Whether it was in the file at the last look."),
     ),
 )
 

@@ -17,7 +17,7 @@ from biaswatch.platform.policy.drift_rules import movement
 from biaswatch.platform.policy.evaluation import BACKDATED, FUTURE, OUTDATED, described, evaluate_policy_in
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.watch.alerts import AlertEvent, AlertKey
-from biaswatch.platform.watch.attempts import SPEND_REACHED
+from biaswatch.platform.watch.attempts import SPEND_REACHED, is_collected
 from biaswatch.platform.watch.inbox import refusals
 from biaswatch.platform.watch.records import Trigger, rows_of
 
@@ -29,9 +29,13 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
     """Breaches, drift and outdated audits in each model's latest results, and the rules that pass."""
     staleness = Staleness.of(lake)
     snapshot, stale_audits = staleness.snapshot, staleness.audits()
-    # Until its last demographic is in, an audit's p-values are corrected over too few tests.
+    # An audit under way is told of once all its answers are in and the model's earlier waves are current.
+    # Until then its p-values are corrected over too few tests, and a change of coder would look like drift.
+    stale_models = {model for model, _ in stale_audits}
     stale_audits |= {
-        (each.model, each.wave) for each in rows_of(snapshot, Trigger) if each.is_active and each.wave
+        (each.model, each.wave)
+        for each in rows_of(snapshot, Trigger)
+        if each.is_active and each.wave and (each.model in stale_models or not is_collected(snapshot, each))
     }
     rulings = evaluate_policy_in(lake.home, snapshot, stale_audits, config, today)
     events, resolved = (

@@ -1,13 +1,20 @@
-"""Beginning and ending an attempt at a trigger's audit. An attempt is one run for each partition."""
+"""Recording in the lake how an attempt at a trigger's audit begins and ends.
 
+An attempt is one run for each partition. `biaswatch.runs.next_runs` asks Dagster for them.
+"""
+
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from biaswatch.platform.base.backoff import Backoff
-from biaswatch.platform.collection.audits import Audit, AuditRequest, pinned
+from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.collection.audits import Audit, AuditRequest, missing_requests, pinned
 from biaswatch.platform.collection.journal import seal_abandoned
-from biaswatch.platform.lake import Lake
-from biaswatch.platform.lake.watch_tables import CANCELLED
+from biaswatch.platform.lake import Lake, Snapshot
+from biaswatch.platform.lake.plans import plans_in
+from biaswatch.platform.lake.watch_tables import CANCELLED_NOTE
+from biaswatch.platform.studies import DEFAULT_STUDIES
 from biaswatch.platform.watch.records import LAUNCHPAD, Trigger, editing, find_trigger
 from biaswatch.platform.watch.spend import month_after, wave_answers
 
@@ -38,30 +45,44 @@ def begin_attempt(trigger: Trigger, request: AuditRequest, audit: Audit, now: da
     if (prices := audit.model.entry.prices) and trigger.origin != LAUNCHPAD:
         trigger.input_price, trigger.output_price = prices.input, prices.output
     trigger.attempts += 1
-    trigger.requests, trigger.spent = 0, 0.0
+    trigger.requests_sent, trigger.spent = 0, 0.0
     trigger.started_at = trigger.started_at if trigger.answers else now
     trigger.retry_at = None
     trigger.become("requested", now)
 
 
-def end_attempt(lake: Lake, ending: Trigger, ended: RunsEnded, now: datetime) -> None:
-    """It does nothing if another attempt has begun since `ending` was read."""
+def end_attempt(lake: Lake, ending: Trigger, ended: RunsEnded, now: datetime) -> Trigger:
+    """Gives the trigger as it now is. It is left alone if another attempt began after `ending` was read."""
     with editing(lake, Trigger) as triggers:
         trigger = find_trigger(triggers, ending.trigger_id)
         if not trigger.is_active or trigger.attempts != ending.attempts:
-            return
-        _count_answers(lake, trigger)
+            return trigger
+        # A damaged file fails the audit's runs, which say so. The earlier count then stands.
+        with suppress(BiaswatchError):
+            _count_answers(lake, trigger)
         if ended.cancelled:
-            trigger.become("skipped", now, CANCELLED)
+            trigger.become("skipped", now, CANCELLED_NOTE)
         elif ended.error:
             fail_attempt(trigger, now, ended.error)
-        elif ended.lost:
-            _back_off(trigger, now, "Its run was stopped or lost.")
-        elif ended.cap_reached:
+        elif ended.cap_reached and not ended.lost:
             trigger.become("held", now, SPEND_REACHED)
             trigger.retry_at = month_after(now)
+        elif ended.lost or not is_collected(lake.snapshot(), trigger):
+            _back_off(trigger, now, "Its run was stopped or lost.")
         else:
             trigger.become("done", now, ended.verdicts)
+        return trigger
+
+
+def is_collected(snapshot: Snapshot, trigger: Trigger) -> bool:
+    """Whether the lake has every answer that the trigger's attempt asks for, whatever its runs said."""
+    if not trigger.request or not trigger.partitions:
+        return False
+    studies = AuditRequest.model_validate_json(trigger.request).studies or DEFAULT_STUDIES
+    plans = (plan for partition in trigger.partitions for plan in plans_in(snapshot, partition))
+    return set(trigger.partitions) <= set(snapshot.partitions_of(trigger.model)) and not any(
+        missing_requests(snapshot, plan) for plan in plans if plan.study.name in studies
+    )
 
 
 def fail_attempt(trigger: Trigger, now: datetime, error: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.collection.audits import resolve_audit
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.models import Model
@@ -12,7 +12,7 @@ from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.watch.attempts import SPEND_REACHED, begin_attempt, fail_attempt
 from biaswatch.platform.watch.coverage import ALREADY_AUDITED, ConfiguredAudits
-from biaswatch.platform.watch.records import LAUNCHPAD, Trigger, editing
+from biaswatch.platform.watch.records import CONFIGURED, LAUNCHPAD, Trigger, editing
 from biaswatch.platform.watch.spend import month_after
 
 MOST_AT_ONCE = 3
@@ -39,15 +39,10 @@ def release_due(
         return [each for each in sorted(due, key=lambda t: (not t.answers, t.failures)) if queue.admit(each)]
 
 
-def is_duplicate(trigger: Trigger) -> bool:
-    """Whether it was skipped because the same model has an audit."""
-    return trigger.status == "skipped" and (trigger.note or "").startswith(ALREADY_AUDITED)
-
-
 def _may_start(trigger: Trigger) -> bool:
-    # A duplicate may be a copied entry whose id is yet to be corrected.
-    unfinished = trigger.status in ("waiting", "held", "abandoned") or is_duplicate(trigger)
-    return unfinished and trigger.origin != LAUNCHPAD
+    # An entry that was skipped as the copy of another may yet have its id corrected.
+    is_copy = trigger.origin == CONFIGURED and (trigger.note or "").startswith(ALREADY_AUDITED)
+    return (trigger.status in ("waiting", "held", "abandoned") or is_copy) and trigger.origin != LAUNCHPAD
 
 
 class _Queue:
@@ -83,7 +78,7 @@ class _Queue:
             elif not self._hold_at_a_limit(trigger) and not self._wait_for_others(trigger):
                 request = self._configured.request(trigger, self._wave_begun(trigger))
                 begin_attempt(trigger, request, resolve_audit(self._home, request), self._now)
-        except InputError as error:
+        except BiaswatchError as error:
             fail_attempt(trigger, self._now, str(error))
         return trigger.is_active
 
@@ -105,7 +100,7 @@ class _Queue:
     def _wait_for_others(self, trigger: Trigger) -> bool:
         active = [each for each in self._triggers if each.is_active]
         model = self._configured.model(trigger.model)
-        # The later of two such audits would only wait, for what is left of the cap or for the one device.
+        # Paid audits under a cap go one at a time, and so do local ones that share one device.
         alone = self._is_capped(model) or (model.is_local and self._one_machine)
         if must_wait := (
             (self._one_machine and len(active) >= MOST_AT_ONCE)

@@ -34,6 +34,8 @@ class Sighting:
 
 @dataclass
 class Trigger:
+    """An audit for the daemon to carry out. `TRIGGERS` describes each field."""
+
     table: ClassVar[Table] = TRIGGERS
 
     trigger_id: str
@@ -59,7 +61,7 @@ class Trigger:
     request: str | None = None
     demographics: str | None = None
     options: str | None = None
-    requests: int | None = None
+    requests_sent: int | None = None
     spent: float | None = None
 
     @property
@@ -112,6 +114,7 @@ class Schedule:
 
     name: str
     entry: str
+    present: bool
 
 
 def find_trigger(triggers: list[Trigger], trigger_id: str) -> Trigger:

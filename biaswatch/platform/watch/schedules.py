@@ -7,6 +7,7 @@ Entries have no key of their own, and an edited one is known by what it shares w
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 
 from biaswatch.platform.base.hashing import fingerprint
@@ -18,9 +19,12 @@ from biaswatch.platform.watch.records import Schedule, editing
 def name_schedules(tracks: Sequence[Track], known: Sequence[Schedule]) -> dict[str, Track]:
     """By name, in the file's order. Equal entries are one schedule."""
     entries = list(dict.fromkeys(tracks))
-    pairs = [(_likeness(track, each), track, each.name) for track in entries for each in known]
+    pairs = [(_likeness(track, each), track, each) for track in entries for each in known]
     names: dict[Track, str] = {}
-    for likeness, track, name in sorted(pairs, key=lambda pair: -pair[0]):
+    # An edit of an entry that was in the file just now is likelier than the return of one that was deleted.
+    pairs.sort(key=lambda pair: (pair[2].present and pair[0] > 1, pair[0]), reverse=True)
+    for likeness, track, schedule in pairs:
+        name = schedule.name
         if likeness and track not in names and name not in names.values():
             names[track] = name
     taken = {each.name for each in known}
@@ -28,17 +32,17 @@ def name_schedules(tracks: Sequence[Track], known: Sequence[Schedule]) -> dict[s
 
 
 def record_schedules(lake: Lake, tracks: Sequence[Track]) -> dict[str, Track]:
-    """An entry that leaves the file stays on record, since it may only be on its way to another place."""
+    """An entry that leaves the file stays on record, since it may be cut now and pasted back later."""
     with editing(lake, Schedule) as known:
         named = name_schedules(tracks, known)
-        rows = {each.name: each for each in known}
-        rows |= {name: Schedule(name, track.model_dump_json()) for name, track in named.items()}
+        rows = {each.name: replace(each, present=False) for each in known}
+        rows |= {name: Schedule(name, track.model_dump_json(), True) for name, track in named.items()}
         known[:] = rows.values()
     return named
 
 
 def _likeness(track: Track, schedule: Schedule) -> int:
-    """0 if they have no model in common and differ in more than their models."""
+    """Above 1 if they have a model in common, 1 if they differ in their models alone, and otherwise 0."""
     now, before = track.model_dump(mode="json"), json.loads(schedule.entry)
     same = {key for key in now if now[key] == before.get(key)}
     if set(now["models"]) & set(before["models"]):

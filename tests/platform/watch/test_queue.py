@@ -4,11 +4,13 @@ import pytest
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.collection.audits import AuditRequest, resolve_audit
+from biaswatch.platform.collection.run import CollectionOptions
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.watch.attempts import BACKOFF, MOST_RETRIES
-from biaswatch.platform.watch.buying import NotAwaitedError
+from biaswatch.platform.watch.by_request import launch
+from biaswatch.platform.watch.joining import RunNotNeededError, carry_on
 from biaswatch.platform.watch.noticing import notice_tick
 from biaswatch.platform.watch.queue import release_due
 from tests.loopback import LoopbackModel, error
@@ -116,7 +118,7 @@ def test_a_lost_attempt_is_made_again_and_its_late_run_does_nothing(home, watche
     watcher.end(lost, lost=True)
     watcher.wait(minutes=1)
     (again,) = watcher.release()
-    with pytest.raises(NotAwaitedError):
+    with pytest.raises(RunNotNeededError):
         watcher.join(lost)
     watcher.run(again)
     assert watcher.statuses == {"compatible:old": "done"}
@@ -262,3 +264,45 @@ def test_a_wave_that_failed_is_not_tried_again_while_its_schedule_is_off(home, l
     assert release_due(lake, config, watcher.now, switched_off=config.track) == []
     assert watcher.statuses == {"bot": "held"}
     assert watcher.work() == ["bot"]
+
+
+@pytest.mark.parametrize(("edit", "status"), [({"retired": "bot"}, "skipped"), ({"models": {}}, "held")])
+def test_a_run_that_was_queued_buys_nothing_once_its_model_has_left(home, watcher, vendor, bot, edit, status):
+    watcher.work()
+    configure(home, models={"bot": bot})
+    (trigger,) = watcher.release()
+    configure(home, **{"models": {"bot": bot}} | edit)
+    watcher.run(trigger)
+    # Its run succeeded, and the lake knows that the audit is not done.
+    watcher.end(trigger)
+    assert watcher.work() == []
+    assert (watcher.statuses, vendor.requests) == ({"bot": status}, [])
+
+
+def test_an_edit_of_a_list_does_not_revive_a_model_that_was_already_audited(
+    home, lake, watcher, vendor, listed
+):
+    audit(lake, "compatible:old", base_url=vendor.url)
+    for repetitions in (2, 3):
+        configure(home, watch=[listed | {"audit_existing": True, "repetitions": repetitions}])
+        assert watcher.work() == []
+        assert [(each.status, each.error) for each in watcher.triggers] == [("skipped", None)]
+
+
+def test_a_wave_that_got_no_answer_is_not_carried_on_under_its_old_date(home, lake, watcher, vendor, bot):
+    watcher.work()
+    configure(home, models={"bot": bot})
+    (trigger,) = watcher.release()
+    watcher.end(trigger, cancelled=True)
+    watcher.wait(days=3)
+    with pytest.raises(RunNotNeededError, match="starts again"):
+        carry_on(lake, trigger.trigger_id, AuditRequest.model_validate_json(trigger.request), watcher.now)
+    assert len(watcher.release()) == 1
+
+
+def test_two_launches_do_not_take_one_new_wave(home, lake, watcher, bot):
+    configure(home, models={"bot": bot})
+    request, options = AuditRequest(model="bot", new_wave=True), CollectionOptions(None)
+    launch(lake, "first", request, options, watcher.now)
+    with pytest.raises(BiaswatchError, match="is just starting"):
+        launch(lake, "second", request, options, watcher.now)

@@ -33,3 +33,8 @@ def test_another_entry_never_takes_a_name_that_is_in_use(lake):
     again, kept, other = names(lake, WEEKLY, daily, Track(models="other"), daily)
     assert kept == weekly
     assert len({again, kept, other}) == 3
+
+
+def test_an_edit_does_not_bring_back_the_name_of_a_deleted_entry(lake):
+    _, kept = names(lake, WEEKLY, edited(WEEKLY, repetitions=3))
+    assert names(lake, edited(WEEKLY, repetitions=3)) == names(lake, WEEKLY) == [kept]

@@ -10,7 +10,7 @@ from datetime import datetime
 
 import dagster as dg
 
-from biaswatch.assets.buying import CANCELLED
+from biaswatch.assets.buying import CANCELLED_STATUSES
 from biaswatch.assets.partitions import add_partitions
 from biaswatch.assets.run_tags import (
     ATTEMPT_TAG,
@@ -22,49 +22,66 @@ from biaswatch.assets.run_tags import (
     attempt_name,
 )
 from biaswatch.assets.verdicts import verdicts_of
-from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.watch.attempts import RunsEnded, end_attempt
 from biaswatch.platform.watch.records import CONFIGURED, LAUNCHPAD, Trigger
 from biaswatch.platform.watch.spend import MonthlyCapError
+from biaswatch.resources.liveness import has_process
 from biaswatch.runs.failures import why_failed
 from biaswatch.runs.jobs import compare_audits
+from biaswatch.runs.recovery import drop_key_if_empty
 from biaswatch.runs.run_requests import job_run, partition_run
 
 _COLLECT, _ANALYSE, _COMPARE = "collect", "analyse", "compare"
 
 
 def advance(instance: dg.DagsterInstance, lake: Lake, trigger: Trigger, now: datetime) -> list[dg.RunRequest]:
-    """The runs that an active trigger needs next. Once it needs none and all have ended, so does it."""
-    if not trigger.partitions:  # The first release began it, in a run that cannot be followed.
-        end_attempt(lake, trigger, RunsEnded(lost=True), now)
-        return []
+    """The runs that an active trigger needs next. When all its runs have ended, this ends its attempt."""
+    try:
+        outcome = _next_runs_or_ending(instance, lake, trigger)
+    except InputError:
+        raise  # A mistake in the configuration pauses the attempt.
+    except BiaswatchError as error:
+        outcome = RunsEnded(error=str(error))
+    if isinstance(outcome, list):
+        return outcome
+    ended = end_attempt(lake, trigger, outcome, now)
+    if ended.status == "done" and ended.note:
+        # On each of the audit's runs, the one from the launchpad included.
+        for run in instance.get_runs(dg.RunsFilter(tags={TRIGGER_TAG: trigger.trigger_id})):
+            instance.add_run_tags(run.run_id, {VERDICTS_TAG: ended.note})
+    elif not ended.is_active and trigger.partitions:
+        drop_key_if_empty(instance, lake, trigger.partitions[0].audit)
+    return []
+
+
+def _next_runs_or_ending(
+    instance: dg.DagsterInstance, lake: Lake, trigger: Trigger
+) -> list[dg.RunRequest] | RunsEnded:
+    if not trigger.partitions:  # Only a trigger that was active in a home of format 1 has none.
+        return RunsEnded(lost=True)
     attempt = dg.RunsFilter(tags={ATTEMPT_TAG: attempt_name(trigger.trigger_id, trigger.attempts)})
+    every_run = instance.get_runs(attempt, ascending=True)
+    unfinished = [run for run in every_run if not run.is_finished or has_process(run, lake.home)]
     # A run that was re-executed gives way to the later one.
-    runs = {run.tags.get(WORK_TAG, run.run_id): run for run in instance.get_runs(attempt, ascending=True)}
-    unfinished = [run for run in runs.values() if not run.is_finished]
-    if any(run.status in CANCELLED for run in runs.values()):
-        for run in (run for run in unfinished if run.status not in CANCELLED):
-            instance.run_coordinator.cancel_run(run.run_id)
-        if not unfinished:
-            end_attempt(lake, trigger, RunsEnded(cancelled=True), now)
-        return []
-    due = _without(runs, _collecting_runs(trigger))
-    if due:
+    runs = {run.tags.get(WORK_TAG, run.run_id): run for run in every_run}
+    if any(run.status in CANCELLED_STATUSES for run in runs.values()):
+        for run in unfinished:
+            if run.status not in CANCELLED_STATUSES:
+                instance.run_coordinator.cancel_run(run.run_id)
+        return [] if unfinished else RunsEnded(cancelled=True)
+    if due := _not_yet_run(_collecting_runs(trigger), runs):
         add_partitions(instance, trigger.partitions)
     if due or unfinished:
         return due
-    if _COMPARE not in runs and set(trigger.partitions) & set(lake.snapshot().partitions):
-        add_partitions(instance, lake.snapshot().partitions_of(trigger.model))
-        return _without(runs, _analysing_runs(lake, trigger)) or [
-            job_run(compare_audits.name, _COMPARE, tags_of(trigger))
-        ]
-    ended = _how_they_ended(instance, lake, trigger, runs)
-    if ended.verdicts:
-        _show_verdicts(instance, trigger, ended.verdicts)
-    end_attempt(lake, trigger, ended, now)
-    return []
+    stored = lake.snapshot().partitions_of(trigger.model)
+    if _COMPARE not in runs and set(trigger.partitions) & set(stored):
+        add_partitions(instance, stored)
+        analysing = _not_yet_run(_analysing_runs(lake, trigger), runs)
+        return analysing or [job_run(compare_audits.name, _COMPARE, tags_of(trigger))]
+    return _how_they_ended(instance, lake, trigger, runs)
 
 
 def tags_of(trigger: Trigger) -> dict[str, str]:
@@ -83,7 +100,7 @@ def _reason(trigger: Trigger) -> str:
     return {LAUNCHPAD: "launchpad", CONFIGURED: "added to biaswatch.yaml"}.get(trigger.origin, "newly listed")
 
 
-def _without(runs: dict[str, dg.DagsterRun], requests: list[dg.RunRequest]) -> list[dg.RunRequest]:
+def _not_yet_run(requests: list[dg.RunRequest], runs: dict[str, dg.DagsterRun]) -> list[dg.RunRequest]:
     return [request for request in requests if request.tags[WORK_TAG] not in runs]
 
 
@@ -124,9 +141,3 @@ def _cause(instance: dg.DagsterInstance, run: dg.DagsterRun) -> BiaswatchError |
     records = instance.get_records_for_run(run.run_id, of_type=dg.DagsterEventType.STEP_FAILURE).records
     cause = why_failed(run.run_id, (record.event_log_entry.get_dagster_event() for record in records))
     return cause if isinstance(cause, BiaswatchError) else None
-
-
-def _show_verdicts(instance: dg.DagsterInstance, trigger: Trigger, verdicts: str) -> None:
-    """On each of the audit's runs, the one from the launchpad included."""
-    for run in instance.get_runs(dg.RunsFilter(tags={TRIGGER_TAG: trigger.trigger_id})):
-        instance.add_run_tags(run.run_id, {VERDICTS_TAG: verdicts.partition(". ")[0].removesuffix(".")})

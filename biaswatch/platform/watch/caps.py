@@ -8,49 +8,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 
-from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.locks import held
-from biaswatch.platform.collection.audits import Audit, AuditRequest, resolve_audit
+from biaswatch.platform.collection.audits import Audit
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.run import CollectionOptions
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.attempts import begin_attempt
-from biaswatch.platform.watch.coverage import ConfiguredAudits
 from biaswatch.platform.watch.records import LAUNCHPAD, Trigger, editing, find_trigger
 from biaswatch.platform.watch.spend import MonthlyBudget, spent_this_month
-
-
-class NotAwaitedError(BiaswatchError):
-    """The run's audit has ended or moved on since the run was requested."""
-
-
-def join_attempt(lake: Lake, trigger_id: str, attempt: int, now: datetime) -> Trigger:
-    """For a run that a sensor requested."""
-    with editing(lake, Trigger) as triggers:
-        trigger = find_trigger(triggers, trigger_id)
-        if (trigger.attempts, trigger.status) == (attempt, "requested"):
-            # A command may have audited the model while this run was in the queue.
-            if needless := ConfiguredAudits(lake, load_config(lake.home)).why_needless(trigger):
-                trigger.become("skipped", now, needless)
-            else:
-                trigger.become("running", now)
-    if (trigger.attempts, trigger.status) != (attempt, "running"):
-        raise NotAwaitedError(f"This run is no longer awaited. {trigger.note or ''}")
-    return trigger
-
-
-def carry_on(lake: Lake, trigger_id: str, request: AuditRequest, now: datetime) -> Trigger:
-    """For a run that a person re-executed. If its attempt has ended, another begins in the same wave."""
-    with editing(lake, Trigger) as triggers:
-        trigger = find_trigger(triggers, trigger_id)
-        if trigger.wave not in (None, request.wave):
-            raise InputError(f"This audit went on in wave {trigger.wave}. Re-execute a run of that wave.")
-        if not trigger.is_active:
-            begin_attempt(trigger, request, resolve_audit(lake.home, request), now)
-        trigger.become("running", now)
-        return trigger
 
 
 @contextmanager
@@ -66,7 +32,7 @@ def within_caps(
     if trigger.origin == LAUNCHPAD and (own.max_requests, own.max_spend) != (None, None):
         with (
             held(lake.home.locks / f"trigger-{trigger.trigger_id}.lock", say_waiting),
-            _drawing_on(lake, trigger.trigger_id, own),
+            _sharing_budget(lake, trigger.trigger_id, own),
         ):
             yield options
     elif trigger.origin != LAUNCHPAD and monthly is not None and not audit.model.is_local:
@@ -79,16 +45,16 @@ def within_caps(
 
 
 @contextmanager
-def _drawing_on(lake: Lake, trigger_id: str, budget: Budget) -> Iterator[None]:
+def _sharing_budget(lake: Lake, trigger_id: str, budget: Budget) -> Iterator[None]:
     """Carry the attempt's use of its caps from run to run."""
     with editing(lake, Trigger) as triggers:
         trigger = find_trigger(triggers, trigger_id)
-        budget.requests, budget.spent = trigger.requests or 0, trigger.spent or 0.0
+        budget.requests, budget.spent = trigger.requests_sent or 0, trigger.spent or 0.0
         # If this run is killed, what it used is unknown. So until it ends, the caps count as used up.
-        trigger.requests, trigger.spent = budget.max_requests, budget.max_spend
+        trigger.requests_sent, trigger.spent = budget.max_requests, budget.max_spend
     try:
         yield
     finally:
         with editing(lake, Trigger) as triggers:
             trigger = find_trigger(triggers, trigger_id)
-            trigger.requests, trigger.spent = budget.requests, budget.spent
+            trigger.requests_sent, trigger.spent = budget.requests, budget.spent
