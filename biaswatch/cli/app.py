@@ -20,7 +20,7 @@ from biaswatch.cli.skipped_studies import telling_of_skipped_studies
 from biaswatch.cli.sql import sql
 from biaswatch.cli.terminal import complain
 from biaswatch.cli.trace import trace
-from biaswatch.cli.tuning import tune_process
+from biaswatch.cli.tuning import run_tuned
 from biaswatch.cli.ui import ui
 from biaswatch.cli.verify import verify
 from biaswatch.cli.withdraw import withdraw
@@ -58,10 +58,9 @@ def biaswatch(home: HomeOption = None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    tune_process()
     try:
         with telling_of_skipped_studies():
-            app(arguments, prog_name="biaswatch")
+            run_tuned(lambda: app(arguments, prog_name="biaswatch"))
     except BiaswatchError as error:
         complain(error)
         sys.exit(error.exit_status)

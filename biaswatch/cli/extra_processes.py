@@ -1,5 +1,6 @@
 """Sharing a command's partitions with extra processes, which run them as the command itself does."""
 
+import os
 import sys
 from collections import deque
 from collections.abc import Iterable
@@ -9,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from biaswatch.cli.tuning import tune_process
+from biaswatch.cli.tuning import run_tuned
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.extra_process import ExtraProcess, ready, taken, usable_cores
 from biaswatch.platform.base.home import Home
@@ -77,7 +78,8 @@ class ExtraProcesses:
 
 
 def _serve(home: Home) -> None:
-    tune_process()
+    # The other cores are taken, and threads cost more than they give on one partition.
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
     from biaswatch.cli.instance import open_runner
 
     for module in _NEEDED_BY_RUNS:
@@ -92,4 +94,4 @@ def _serve(home: Home) -> None:
 
 
 if __name__ == "__main__":
-    _serve(Home(Path(sys.argv[1])))
+    run_tuned(lambda: _serve(Home(Path(sys.argv[1]))))
