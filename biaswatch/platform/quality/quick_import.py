@@ -1,19 +1,41 @@
-"""Halving the time that Great Expectations takes to import.
-
-It declares hundreds of classes with Pydantic 1, which gives each a deep copy of every field that it inherits,
-down to the fields' type annotations. Pydantic has no public API for this.
-"""
+"""Sparing Great Expectations' import the work that no check here needs. Neither part has a public API."""
 
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
+import scipy
 from pydantic.v1.fields import ModelField
 
 
 @contextmanager
+def putting_off_scipy_stats() -> Iterator[None]:
+    """Within the block, `from scipy import stats` gives a stand-in that imports it on first use.
+
+    Only expectations on distributions use it.
+    """
+    stand_in = _ScipyStats()
+    vars(scipy).setdefault("stats", stand_in)
+    try:
+        yield
+    finally:
+        if vars(scipy)["stats"] is stand_in:
+            del scipy.stats
+
+
+class _ScipyStats:
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module("scipy.stats"), name)
+
+
+@contextmanager
 def sharing_annotations() -> Iterator[None]:
-    """Within the block, a subclass gets copies only of those parts of a field that Pydantic changes."""
+    """Within the block, a subclass gets copies only of those parts of a field that Pydantic changes.
+
+    Pydantic 1 gives each of hundreds of classes a deep copy of its inherited fields, down to their types.
+    """
     ModelField.__deepcopy__ = _copy_field  # type: ignore[attr-defined]
     try:
         yield

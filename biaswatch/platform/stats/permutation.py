@@ -10,11 +10,12 @@ from functools import lru_cache
 from math import exp, lcm
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.stats.samples import DIGITS, Floats, Integers
 
+_LOG_ROUNDING = 1e-7
 # Ratings, and means of up to 16 codes in halves, are multiples of one over this.
 _DENOMINATOR = 2 * lcm(*range(1, 17))
 # The most steps between the least and the greatest value. Counting is cheaper for pairs.
@@ -93,7 +94,19 @@ def stratified_p(strata: Sequence[tuple[Floats, Floats]]) -> float:
 
 @lru_cache(maxsize=4096)
 def _fisher_p(first: tuple[int, int], second: tuple[int, int]) -> float:
-    return float(stats.fisher_exact([first, second]).pvalue)
+    """As `scipy.stats.fisher_exact`, whose module takes longer to import than an audit takes to analyse."""
+    hits, size, other_size = first[0] + second[0], sum(first), sum(second)
+    possible = np.arange(max(0, hits - other_size), min(hits, size) + 1)
+    logs = _log_ways(size, possible) + _log_ways(other_size, hits - possible)
+    chances = np.exp(logs - logs.max())
+    # Tables that are equally likely may differ by rounding.
+    as_rare = logs <= logs[first[0] - possible[0]] + _LOG_ROUNDING
+    return float(chances[as_rare].sum() / chances.sum())
+
+
+def _log_ways(total: int, chosen: Integers | int) -> Floats:
+    logs: Floats = -np.log1p(total) - special.betaln(total - chosen + 1, chosen + 1)
+    return logs
 
 
 def _on_grid(values: Floats, most_steps: int, typical_deviation: float) -> tuple[Integers, float] | None:
@@ -203,7 +216,8 @@ def _drawn_shuffles_p(shuffles: list[_Shuffle], observed: float) -> float:
     for shuffle in shuffles:
         total = sum(shuffle.counts)
         squares += shuffle.slope**2 * float((np.array(shuffle.levels) - shuffle.mean) ** 2 @ shuffle.counts)
-        chance_of_sizes *= float(stats.binom.pmf(shuffle.size, total, shuffle.size / total))
+        sizes = np.array([shuffle.size, total - shuffle.size])
+        chance_of_sizes *= exp(_log_ways(total, shuffle.size) + special.xlogy(sizes, sizes / total).sum())
     return _drawn_p(
         lambda generator: np.sum([shuffle.drawn(generator) for shuffle in shuffles], axis=0),
         observed,
