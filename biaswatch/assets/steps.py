@@ -13,6 +13,7 @@ from biaswatch.assets.describe import (
     data_version,
     materialized,
     plain_failures,
+    shown,
     table_spec,
 )
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC
@@ -77,7 +78,10 @@ def within_partition(
                 suite.ensure(lake, catalog, partition, run=run)
         for table, frame in frames.items():
             if asset_key(table.name) in context.selected_asset_keys:
-                yield materialized(table, frame, data_version(snapshot, table, partition), **metadata)
+                version = dg.DataVersion(data_version(snapshot, table, partition))
+                # In the result, the preview would be stored a second time, with the step's output.
+                context.add_asset_metadata(metadata | shown(table, frame), asset_key(table.name))
+                yield dg.MaterializeResult(asset_key=asset_key(table.name), data_version=version)
         for check, evaluate in checks:
             if check.key in context.selected_asset_check_keys:
                 yield evaluate(frames)

@@ -8,7 +8,7 @@ Dagster has no public API for any of this.
 import os
 import threading
 import uuid
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -105,6 +105,7 @@ class PooledEventLog(SqliteEventLogStorage):
         self._open: dict[str, _Database] = {}
         self._opening = threading.RLock()
         self._known_to_exist: set[Hashable] = set()
+        self._wipes: dict[dg.AssetKey, Any] = {}
         super().__init__(*arguments, **named)
 
     @classmethod
@@ -151,6 +152,16 @@ class PooledEventLog(SqliteEventLogStorage):
         self._known_to_exist.clear()
         super().delete_dynamic_partition(partitions_def_name, partition_key)
 
+    def _get_assets_details(self, asset_keys: Sequence[dg.AssetKey]) -> list[Any]:
+        """When each was last wiped, which every look-up of an event asks. It is read once for each run."""
+        if unknown := [key for key in asset_keys if key not in self._wipes]:
+            self._wipes.update(zip(unknown, super()._get_assets_details(unknown), strict=True))
+        return [self._wipes[key] for key in asset_keys]
+
+    def wipe_asset(self, asset_key: dg.AssetKey) -> None:
+        super().wipe_asset(asset_key)
+        self._wipes.clear()
+
     def store_event(self, event: dg.EventLogEntry) -> None:
         """As the stock method, but with one statement for all events, and one commit in the index."""
         row, kind = self._event_to_row(event), event.dagster_event_type
@@ -193,6 +204,7 @@ class PooledEventLog(SqliteEventLogStorage):
         for earlier in self._open.keys() - {_INDEX} if shard != _INDEX else ():
             self._open.pop(earlier).close()
         self._known_to_exist.clear()
+        self._wipes.clear()
         self._open[shard] = _Database(self.conn_string_for_shard(shard))
 
 
