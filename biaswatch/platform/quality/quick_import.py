@@ -1,9 +1,11 @@
 """Sparing Great Expectations' import the work that no check here needs. Neither part has a public API."""
 
 import copy
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import scipy
@@ -11,23 +13,27 @@ from pydantic.v1.fields import ModelField
 
 
 @contextmanager
-def putting_off_scipy_stats() -> Iterator[None]:
-    """Within the block, `from scipy import stats` gives a stand-in that imports it on first use.
-
-    Only expectations on distributions use it.
-    """
-    stand_in = _ScipyStats()
-    vars(scipy).setdefault("stats", stand_in)
+def putting_off_libraries() -> Iterator[None]:
+    """Within the block, those that only expectations on distributions use are imported on first use."""
+    places: dict[str, dict[str, Any]] = {"scipy.stats": vars(scipy), "altair": sys.modules}
+    stand_ins = [(place, name.rpartition(".")[2], _StandIn(name)) for name, place in places.items()]
+    for place, key, stand_in in stand_ins:
+        place.setdefault(key, stand_in)
     try:
         yield
     finally:
-        if vars(scipy)["stats"] is stand_in:
-            del scipy.stats
+        for place, key, stand_in in stand_ins:
+            if place.get(key) is stand_in:
+                del place[key]
 
 
-class _ScipyStats:
+class _StandIn(ModuleType):
     def __getattr__(self, name: str) -> Any:
-        return getattr(import_module("scipy.stats"), name)
+        if name.startswith("__"):  # Python's own tools look for these in every module.
+            raise AttributeError(name)
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+        return getattr(import_module(self.__name__), name)
 
 
 @contextmanager

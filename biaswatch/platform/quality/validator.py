@@ -10,9 +10,9 @@ from typing import Any
 
 import polars as pl
 
-from biaswatch.platform.quality.quick_import import putting_off_scipy_stats, sharing_annotations
+from biaswatch.platform.quality.quick_import import putting_off_libraries, sharing_annotations
 
-with putting_off_scipy_stats(), sharing_annotations():
+with putting_off_libraries(), sharing_annotations():
     import great_expectations as gx
     from great_expectations.compatibility.pydantic import PrivateAttr
     from great_expectations.core.batch import Batch

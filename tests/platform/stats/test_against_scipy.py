@@ -43,9 +43,9 @@ def test_the_papers_tests(sizes):
 def test_an_analysis_does_not_import_it_and_great_expectations_can_still_use_it():
     program = (
         "import sys, biaswatch.platform.quality.validator, biaswatch.platform.stats.contrasts;"
-        "assert 'scipy.stats' not in sys.modules;"
+        "assert not {'scipy.stats', 'altair'} & set(sys.modules);"
         "from great_expectations.expectations.core import expect_column_kl_divergence_to_be_less_than as kl;"
-        "assert kl.stats.entropy([1]) == 0;"
+        "assert kl.stats.entropy([1]) == 0 and kl.alt.Chart;"
         "from scipy import stats;"
         "assert stats is sys.modules['scipy.stats']"
     )
