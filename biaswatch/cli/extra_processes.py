@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
 from itertools import chain
@@ -52,8 +52,10 @@ class ExtraProcesses:
             while len(self._processes) < processes_for(partitions) - 1:
                 self._processes.append(ExtraProcess(__name__, str(self._home.root)))
 
-    def analyse(self, runner: "Runner", partitions: Iterable[Partition]) -> Failures:
-        """As `Runner.analyse`. The processes have ended when it returns."""
+    def analyse(
+        self, runner: "Runner", partitions: Iterable[Partition], when_a_core_is_free: Callable[[], None]
+    ) -> Failures:
+        """As `Runner.analyse`. The function is called by each process that finds no partition left."""
         from biaswatch.platform.pipeline.registry import has_free_text
 
         snapshot = runner.lake.snapshot()
@@ -65,9 +67,10 @@ class ExtraProcesses:
             self.start_for(len(waiting))
             try:
                 for process in self._processes:
-                    process.take_from(waiting, results)
+                    process.take_from(waiting, results, then=when_a_core_is_free)
                 for partition in chain(filter(has_text.get, has_text), taken(waiting)):
                     results[partition] = runner.analyse([partition])
+                when_a_core_is_free()
             finally:
                 waiting.clear()
         for partition in has_text:

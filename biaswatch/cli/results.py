@@ -14,7 +14,7 @@ from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import WithheldError, why_withheld
 from biaswatch.platform.reading.prompts import PROMPTS, store_prompts
-from biaswatch.platform.rendering.svg import renderers_starting
+from biaswatch.platform.rendering.svg import extra_renderers
 from biaswatch.platform.report import report_file
 
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ def finish(runner: "Runner", partitions: list[Partition], extra: ExtraProcesses 
         staleness = Staleness.of(lake)
         retried = [] if partitions else staleness.partitions_worth_retrying()
         due = [*staleness.partitions(), *retried]
-        failures = extra.analyse(runner, due)
-        with renderers_starting(processes_for(len(due)) if due else 0):
+        with extra_renderers(processes_for(len(due)) if due else 0) as start_renderers:
+            failures = extra.analyse(runner, due, when_a_core_is_free=start_renderers)
             runner.compare()
     show_findings(lake.snapshot(), partitions)
     say(f"Report: {report_file(lake.home)}")

@@ -52,7 +52,7 @@ def test_what_an_extra_process_finds_is_told_and_what_it_dies_on_is_run_again(
 
     monkeypatch.setattr(Runner, "analyse", analyse_once_the_other_is_killed)
     with open_runner(lake.home) as runner:
-        failures = ExtraProcesses(lake.home).analyse(runner, partitions)
+        failures = ExtraProcesses(lake.home).analyse(runner, partitions, lambda: None)
         runs = [(run.tags["dagster/partition"][0], run.status.value) for run in runner.instance.get_runs()]
 
     assert own == [first, interrupted]

@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from threading import Lock, Thread
@@ -44,7 +44,9 @@ class ExtraProcess:
         self._feeder: Thread | None = None
         self._at_work = Lock()
 
-    def take_from(self, waiting: deque[_Task], results: dict[_Task, Any]) -> None:
+    def take_from(
+        self, waiting: deque[_Task], results: dict[_Task, Any], then: Callable[[], None] | None = None
+    ) -> None:
         """From when it is ready until the queue is empty. A task that it dies on gets no result."""
 
         def feed() -> None:
@@ -54,6 +56,8 @@ class ExtraProcess:
                     for task in taken(waiting):
                         self._connection.send(task)
                         results[task] = self._connection.recv()
+                if then:
+                    then()
 
         self._feeder = Thread(target=feed, daemon=True)
         self._feeder.start()

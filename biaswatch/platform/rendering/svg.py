@@ -6,9 +6,10 @@ The renderer takes half a second to start and holds Python's lock while it works
 import json
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from threading import Lock
 from typing import Any
 
 from biaswatch.platform.base.extra_process import ExtraProcess, ready, usable_cores
@@ -19,15 +20,19 @@ _WARM_UP = {"mark": "point", "data": {"values": [{"x": 1}]}, "encoding": {"x": {
 
 
 @contextmanager
-def renderers_starting(count: int) -> Iterator[None]:
-    """Processes that get ready for the block's first `render_all`, while the block does other work."""
+def extra_renderers(count: int) -> Iterator[Callable[[], None]]:
+    """Gives a function that starts them, for the block's first `render_all`. Any thread may call it."""
     started: list[ExtraProcess] = []
+    starting = Lock()
+
+    def start() -> None:
+        if usable_cores() > 1 and "vl_convert" not in sys.modules:
+            with starting, suppress(OSError):
+                started.extend(ExtraProcess(__name__) for _ in range(count - len(started)))
+
     token = _renderers.set(started)
     try:
-        if usable_cores() > 1 and "vl_convert" not in sys.modules:
-            with suppress(OSError):
-                started.extend(ExtraProcess(__name__) for _ in range(count))
-        yield
+        yield start
     finally:
         _renderers.reset(token)
         for renderer in started:

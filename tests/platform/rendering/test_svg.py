@@ -17,7 +17,8 @@ def renderers(monkeypatch):
     monkeypatch.setattr(svg, "usable_cores", lambda: 2)
     with monkeypatch.context() as patch:
         patch.delitem(sys.modules, "vl_convert", raising=False)
-        with svg.renderers_starting(2):
+        with svg.extra_renderers(2) as start:
+            start()
             patch.undo()
             yield [each for each in psutil.Process().children() if svg.__name__ in each.cmdline()]
 
