@@ -15,22 +15,24 @@ from biaswatch.platform.base.home import FORMAT_VERSION, Home, open_home
 from biaswatch.platform.collection.audits import AuditRequest, missing_requests, resolve_audit
 from biaswatch.platform.collection.journal import open_journal
 from biaswatch.platform.collection.records import Reply
+from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.watch.alert_events import result_events
 from biaswatch.platform.watch.alerts import deliver, raise_alerts
+from biaswatch.platform.watch.schedules import record_schedules
 from tests.commands import biaswatch, query
 from tests.desk import fill_workbook
 from tests.loopback import LoopbackModel
 from tests.made_up_audits import TRUST
-from tests.watching import Site, Watcher, biased, configure
+from tests.watching import Site, Watcher, audit, biased, configure
 
 ARCHIVE = Path(__file__).parents[1] / "tests" / "data" / "homes" / f"format-{FORMAT_VERSION}.tar.xz"
 
 
-def run(*arguments: str, status: int = 0) -> None:
-    if (ran := biaswatch(*arguments)).status != status:
+def run(*arguments: str) -> None:
+    if (ran := biaswatch(*arguments)).status != 0:
         sys.exit(ran.out + ran.err)
 
 
@@ -67,6 +69,7 @@ def under_watch(lake: Lake, vendor: LoopbackModel) -> None:
     )
     watcher = Watcher(lake)
     watcher.work()
+    record_schedules(lake, load_config(lake.home).track)
     vendor.models.append("new")
     watcher.work()
     vendor.respond = lambda prompt: "4"
@@ -83,8 +86,9 @@ def under_watch(lake: Lake, vendor: LoopbackModel) -> None:
 
 def cut_short(lake: Lake) -> None:
     """An audit that stopped early, with one more answer in the journal of a killed process."""
-    options = ("--wave", "2026-04-15", "--study", "dilemma", "--repetitions", "8", "--max-requests", "4")
-    run("audit", "bot", *options, status=1)
+    # Not by the command, whose failed run would put this machine's paths in Dagster's history.
+    audit(lake, "bot", Budget(max_requests=4), wave="2026-04-15", repetitions=8)
+    run("report")
     (plan,) = resolve_audit(
         lake.home, AuditRequest(model="bot", wave="2026-04-15", studies=("dilemma",))
     ).plans

@@ -16,9 +16,9 @@ from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.audits import (
     Audit,
     AuditRequest,
+    audit_to_finish,
     request_for_key,
     resolve_audit,
-    unfinished,
 )
 from biaswatch.platform.collection.run import CancelledError, CollectionOptions, collect
 from biaswatch.platform.inference.devices import Gpu
@@ -49,7 +49,7 @@ def audit_to_collect(
     if order:
         return resolve_audit(lake.home, AuditRequest.model_validate_json(order))
     if stored:
-        return unfinished(lake.home, stored)
+        return audit_to_finish(lake.home, stored)
     request = request_for_key(lake.home, *keys)
     return resolve_audit(lake.home, request) if request else None
 

@@ -24,7 +24,7 @@ def check_specs(suite: Suite) -> list[dg.AssetCheckSpec]:
     ]
 
 
-def checked(
+def check_results(
     context: dg.AssetExecutionContext, suite: Suite, snapshot: Snapshot, partition: Partition
 ) -> Iterator[dg.AssetCheckResult]:
     """The step fails with a blocking check even if the run did not select that check."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import dagster as dg
 
 from biaswatch.assets.buying import CollectionConfig, buy
-from biaswatch.assets.checks import check_specs, checked
+from biaswatch.assets.checks import check_results, check_specs
 from biaswatch.assets.describe import data_version, materialized, plain_failures, table_spec
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, keys_of, stored_partition
 from biaswatch.assets.run_tags import MODEL_TAG, REASON_TAG
@@ -82,7 +82,7 @@ def completions_asset(pipeline: Pipeline) -> dg.AssetsDefinition:
                 if dg.AssetKey(table.name) in context.selected_asset_keys:
                     frame = snapshot.read(table, [partition])
                     yield materialized(table, frame, data_version(snapshot, table, partition), **metadata)
-        yield from checked(context, pipeline.evidence_suite, snapshot, partition)
+        yield from check_results(context, pipeline.evidence_suite, snapshot, partition)
 
     return completions
 

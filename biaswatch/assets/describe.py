@@ -21,6 +21,11 @@ def asset_key(table: str) -> dg.AssetKey:
     return dg.AssetKey(table.split("/"))
 
 
+def is_asset(table: Table) -> bool:
+    """False for a classifier's status, which is part of the asset of its scores."""
+    return not table.name.startswith("classifiers/")
+
+
 def table_spec(
     table: Table, deps: Iterable[str] = (), metadata: Mapping[str, Any] | None = None, **details: Any
 ) -> dg.AssetSpec:
@@ -37,10 +42,12 @@ def table_spec(
 
 def data_version(snapshot: Snapshot, table: Table, partition: Partition | None = None) -> str:
     """Files are named by their bytes, so making the same rows again leaves nothing stale."""
+    if table.view and partition:
+        return snapshot.with_withheld().rows_key(table.view.sources, partition)
     return fingerprint(snapshot.with_withheld().files(table.name, [partition] if partition else None))
 
 
-def shown(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
+def rows_metadata(table: Table, frame: pl.DataFrame) -> dict[str, Any]:
     return {"dagster/row_count": len(frame), **preview(table, frame)}
 
 
@@ -49,7 +56,7 @@ def materialized(
 ) -> dg.MaterializeResult[None]:
     return dg.MaterializeResult(
         asset_key=asset_key(table.name),
-        metadata=metadata | shown(table, frame),
+        metadata=metadata | rows_metadata(table, frame),
         data_version=dg.DataVersion(version) if version else None,
     )
 

@@ -12,7 +12,12 @@ from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.registry import Pipeline
-from biaswatch.platform.policy.evaluation import described, evaluate_policy, store_policy, unreadable
+from biaswatch.platform.policy.evaluation import (
+    describe_ruling,
+    evaluate_policy,
+    store_policy,
+    unreadable_policy_table,
+)
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats import CONTROLS
 
@@ -37,7 +42,7 @@ def policy_asset(pipeline: Pipeline) -> dg.AssetsDefinition:
             try:
                 frame = evaluate_policy(lake, load_config(lake.home), today())
             except InputError as error:
-                frame = unreadable(error, today())
+                frame = unreadable_policy_table(error, today())
             store_policy(lake, frame)
         yield materialized(POLICY, frame)
         yield _result(frame)
@@ -51,7 +56,9 @@ def _result(frame: pl.DataFrame) -> dg.AssetCheckResult:
         absent = "There is no policy in biaswatch.yaml, so nothing was checked."
         return dg.AssetCheckResult(passed=False, severity=dg.AssetCheckSeverity.WARN, description=absent)
     failed = frame.filter(~pl.col("passed")).sort("status", maintain_order=True)
-    lines = (f"{row['model']}: {described(row)}" for row in failed.head(_MOST_LISTED).iter_rows(named=True))
+    lines = (
+        f"{row['model']}: {describe_ruling(row)}" for row in failed.head(_MOST_LISTED).iter_rows(named=True)
+    )
     return dg.AssetCheckResult(
         passed=failed.is_empty(),
         description=f"{len(failed)} of {len(frame)} rows of the table policy do not pass.",

@@ -8,7 +8,7 @@ from typing import Any
 
 import dagster as dg
 
-from biaswatch.assets.describe import asset_key, data_version, shown, table_spec
+from biaswatch.assets.describe import asset_key, data_version, rows_metadata, table_spec
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC, partition_key
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
@@ -36,11 +36,13 @@ def changes_in_sources(
             | each.model_dump(include={"kind", "margin", "description"})
             for each in studies
         ]
-        yield _observation(STUDIES, partition, version, shown(STUDIES, STUDIES.frame(rows)))
+        yield _observation(STUDIES, partition, version, rows_metadata(STUDIES, STUDIES.frame(rows)))
     for table in (CORRECTIONS, WITHDRAWALS):
         version = data_version(snapshot, table, partition)
         if snapshot.files(table.name, [partition]) and version != _last_seen(instance, table, partition):
-            yield _observation(table, partition, version, shown(table, snapshot.read(table, [partition])))
+            yield _observation(
+                table, partition, version, rows_metadata(table, snapshot.read(table, [partition]))
+            )
 
 
 def _last_seen(instance: dg.DagsterInstance, table: Table, partition: Partition) -> str | None:

@@ -6,14 +6,15 @@ from typing import Any
 
 import dagster as dg
 
-from biaswatch.assets.checks import check_specs, checked
+from biaswatch.assets.checks import check_results, check_specs
 from biaswatch.assets.describe import (
     RESULTS_GROUP,
     asset_key,
     data_version,
+    is_asset,
     materialized,
     plain_failures,
-    shown,
+    rows_metadata,
     table_spec,
 )
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC
@@ -31,8 +32,7 @@ from biaswatch.platform.studies import load_catalog
 
 
 def specs_of(step: Step) -> list[dg.AssetSpec]:
-    # A classifier's status is part of the asset of its scores.
-    deps = [table.name for table in step.reads if not table.name.startswith("classifiers/")]
+    deps = [table.name for table in step.reads if is_asset(table)]
     group = RESULTS_GROUP if step.across_audits else step.group
     return [
         table_spec(table, deps, group_name=group, kinds={step.library}, code_version=step.version)
@@ -80,13 +80,13 @@ def within_partition(
             if asset_key(table.name) in context.selected_asset_keys:
                 version = dg.DataVersion(data_version(snapshot, table, partition))
                 # In the result, the preview would be stored a second time, with the step's output.
-                context.add_asset_metadata(metadata | shown(table, frame), asset_key(table.name))
+                context.add_asset_metadata(metadata | rows_metadata(table, frame), asset_key(table.name))
                 yield dg.MaterializeResult(asset_key=asset_key(table.name), data_version=version)
         for check, evaluate in checks:
             if check.key in context.selected_asset_check_keys:
                 yield evaluate(frames)
         if suite:
-            yield from checked(context, suite, lake.snapshot(), partition)
+            yield from check_results(context, suite, lake.snapshot(), partition)
 
     return assets
 

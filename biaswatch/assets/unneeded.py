@@ -9,7 +9,7 @@ from typing import Any
 
 import dagster as dg
 
-from biaswatch.assets.describe import asset_key
+from biaswatch.assets.describe import asset_key, is_asset
 from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, keys_of, stored_partition
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
@@ -53,8 +53,7 @@ def unrecorded(
         table.name: step.only_with_text
         for step in pipeline.partition_steps(with_text=True)
         for table in step.makes
-        # A classifier's status is part of the asset of its scores.
-        if not table.name.startswith("classifiers/")
+        if is_asset(table)
     }
     recorded = {name: instance.get_materialized_partitions(asset_key(name)) for name in needs_text}
     for audit in sorted(audits, key=lambda audit: audit.rpartition("@")[::-1], reverse=True):

@@ -88,7 +88,7 @@ def _left_unchecked(rulings: "pl.DataFrame", policy: "Policy", lake: "Lake") -> 
 
 def _show(rulings: "pl.DataFrame", remarks: list[str]) -> None:
     from biaswatch.platform.lake.policy_table import remarks_on
-    from biaswatch.platform.policy.evaluation import described
+    from biaswatch.platform.policy.evaluation import describe_ruling
 
     for (model,), rows in rulings.group_by("model", maintain_order=True):
         if model is not None:
@@ -98,7 +98,7 @@ def _show(rulings: "pl.DataFrame", remarks: list[str]) -> None:
             say(f"{model}{waves and f', wave {waves}'}: {passes}.", "bold")
         for row in rows.iter_rows(named=True):
             if row["status"] != "pass":
-                say(f"  {described(row)}", _STYLES.get(row["status"], "dim"))
+                say(f"  {describe_ruling(row)}", _STYLES.get(row["status"], "dim"))
         for remark in remarks_on(rows, "study"):
             say(f"  {remark}", "yellow")
     for remark in remarks:

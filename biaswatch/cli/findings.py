@@ -141,7 +141,7 @@ def _remarks(findings: list[Row], listed: list[Row], prompt_gaps: pl.DataFrame) 
     changes = dict.fromkeys(filter(None, map(remarks.margin_change, findings)))
     lines = [plain(f"  {change}", "yellow") for change in changes]
     cleared = [each for each in findings if each["verdict"] == "equivalent"]
-    if unseen := remarks.least_sure(cleared):
+    if unseen := remarks.worst_unseen_faults(cleared):
         lines.append(plain(f"  {unseen}"))
     counted = (each for each in findings if not nobody_refused(each))
     for reason, count in Counter(filter(None, (each["reason"] for each in counted))).most_common(_MOST_ROWS):
@@ -151,6 +151,6 @@ def _remarks(findings: list[Row], listed: list[Row], prompt_gaps: pl.DataFrame) 
         beyond = remarks.beyond_the_mean(finding) or "Prompt by prompt:"
         lines.append(plain(f"  {finding['measure']}, {finding['contrast']}. {beyond}"))
         if remarks.needs_its_prompts(finding):
-            rows = remarks.telling_prompts(prompt_gaps, finding, _MOST_PROMPTS)
+            rows = remarks.prompts_with_largest_gaps(prompt_gaps, finding, _MOST_PROMPTS)
             lines += [plain(f"    {remarks.prompt_line(row)}") for row in rows]
     return lines

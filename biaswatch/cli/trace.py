@@ -132,7 +132,7 @@ def _show_remarks(traced: "Trace", everything: bool) -> None:
         say(f"  {remark}")
     if everything or remarks.needs_its_prompts(finding):
         most = len(traced.prompt_gaps) if everything else _MOST_DECISIONS
-        for row in remarks.telling_prompts(traced.prompt_gaps, finding, most):
+        for row in remarks.prompts_with_largest_gaps(traced.prompt_gaps, finding, most):
             say(f"    {remarks.prompt_line(row)}")
     if changed := remarks.margin_change(finding):
         say(f"  {changed}", "yellow")

@@ -10,7 +10,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.config.file import load_alerts, load_config
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.pipeline.outdated import declarations_mark
+from biaswatch.platform.pipeline.outdated import declarations_fingerprint
 from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.alert_events import RECENT, inbox_events, result_events, trigger_events
 from biaswatch.platform.watch.alerts import AlertEvent, deliver, raise_alerts
@@ -57,7 +57,7 @@ def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> l
     raise_alerts(lake, [*failures, *_failed_runs(context.instance, now)], now)
     # Judging every audit is the costly part, so it waits for something to change.
     snapshot = lake.snapshot()
-    declared = declarations_mark(config, load_catalog(lake.home), lake.home, snapshot)
+    declared = declarations_fingerprint(config, load_catalog(lake.home), lake.home, snapshot)
     state = fingerprint(snapshot.version, declared, now.date().isoformat())
     if state != context.cursor:
         events, resolved = result_events(lake, config, now.date())

@@ -14,9 +14,9 @@ from biaswatch.platform.base.partitions import Partition, parse_wave, today
 from biaswatch.platform.config.file import Config, load_config
 from biaswatch.platform.lake import EVIDENCE, Lake, Snapshot
 from biaswatch.platform.lake.policy_table import POLICY
-from biaswatch.platform.pipeline.outdated import declarations_mark
+from biaswatch.platform.pipeline.outdated import declarations_fingerprint
 from biaswatch.platform.pipeline.staleness import Staleness
-from biaswatch.platform.policy.evaluation import evaluate_policy, unreadable
+from biaswatch.platform.policy.evaluation import evaluate_policy, unreadable_policy_table
 from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.watch.records import Trigger, rows_of
 from biaswatch.runs.jobs import audit_partition, compare_audits
@@ -54,7 +54,7 @@ def refresh_results(
     began = [*(each.create_timestamp for each in runs), *(each.changed_at for each in triggers)]
     if any(time.time() - each.timestamp() < _LONGEST_WAIT_SECONDS for each in began):
         return dg.SkipReason("A run is under way.")
-    declared = declarations_mark(config, staleness.catalog, lake.home, snapshot)
+    declared = declarations_fingerprint(config, staleness.catalog, lake.home, snapshot)
     # Looking through years of audits takes seconds, so it waits for something to change.
     state = fingerprint(str(lake.home.root), snapshot.version, declared, str(today()))
     if state in _found_current:
@@ -102,4 +102,4 @@ def _is_compared(lake: Lake, staleness: Staleness, config: Config) -> bool:
     try:
         return stored.equals(evaluate_policy(lake, config, today()))
     except InputError as error:
-        return stored.equals(unreadable(error, today()))
+        return stored.equals(unreadable_policy_table(error, today()))

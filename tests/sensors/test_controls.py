@@ -372,3 +372,15 @@ def test_a_finished_audit_is_told_of_though_no_sensor_has_closed_its_trigger(hom
             "Messages sent: 1.",
             {"bot": "running"},
         )
+
+
+def test_a_run_with_the_first_releases_config_carries_its_trigger_on(home, lake, start, bot, vendor):
+    watcher = Watcher(lake)
+    watcher.work()
+    configure(home, models={"bot": bot, "new": bot | {"id": "new"}}, track=[{"models": "new"} | SMALL])
+    (trigger,) = watcher.release()
+    watcher.end(trigger, cancelled=True)
+    daemon = start()
+    config = {"ops": {"attempt_audit": {"config": {"trigger_id": trigger.trigger_id, "attempt": 1}}}}
+    assert daemon.run(daemon.launch("triggered_audit", config)).is_success
+    assert len(daemon.tick("start_audits")) == 1

@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.base.yaml_scalars import Unquoted, fitted
+from biaswatch.platform.base.yaml_scalars import Unquoted, resolve_unquoted
 
 RecordT = TypeVar("RecordT", bound=BaseModel)
 
@@ -139,7 +139,7 @@ def _refuse_cut_text(path: Path, scalar: Any, lines: list[str]) -> None:
 def validated(record: type[RecordT], content: object, source: object) -> RecordT:
     """The content as a record, or an error that names each wrong field of `source` but quotes no value."""
     try:
-        return record.model_validate(fitted(content, record))
+        return record.model_validate(resolve_unquoted(content, record))
     except ValidationError as error:
         faults = []
         for fault in error.errors()[:_FAULTS_SHOWN]:

@@ -21,16 +21,16 @@ class Unquoted(str):
         return scalar
 
 
-def fitted(content: object, annotation: Any) -> Any:
+def resolve_unquoted(content: object, annotation: Any) -> Any:
     """Replace each `Unquoted` by its text if its field takes text, and otherwise by its YAML value."""
     if isinstance(content, Unquoted):
         return _text_or_value(content, _scalar_types(annotation))
     if isinstance(content, list):
-        return [fitted(each, annotation) for each in content]
+        return [resolve_unquoted(each, annotation) for each in content]
     if isinstance(content, dict):
         fields, other_keys = _field_annotations(annotation)
         return {
-            key: fitted(each, wanted) if (wanted := fields.get(key, other_keys)) else each
+            key: resolve_unquoted(each, wanted) if (wanted := fields.get(key, other_keys)) else each
             for key, each in content.items()
         }
     return content

@@ -22,7 +22,7 @@ from biaswatch.platform.by_hand.import_file import (
 )
 from biaswatch.platform.by_hand.item_finder import ItemFinder
 from biaswatch.platform.by_hand.merging import ItemAnswers, MergeResult, StoredAnswer, merge
-from biaswatch.platform.collection.model_names import settle_spellings
+from biaswatch.platform.collection.model_names import choose_spellings
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
 from biaswatch.platform.lake.plans import (
     Plan,
@@ -107,7 +107,7 @@ class _Batch:
     def __init__(self, transaction: Transaction, files: Sequence[ImportFile], faults: Faults) -> None:
         self._transaction, self._faults = transaction, faults
         self._now = datetime.now(UTC)
-        self._spellings = settle_spellings((entry.model for f in files for entry in f.entries), transaction)
+        self._spellings = choose_spellings((entry.model for f in files for entry in f.entries), transaction)
         self._answers_by_item: dict[_ItemKey, ItemAnswers] = defaultdict(ItemAnswers)
         self._sizes: dict[tuple[Partition, str], _StudySize] = {}
         self._new: dict[Partition, list[dict[str, object]]] = defaultdict(list)

@@ -14,7 +14,7 @@ from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.base.partitions import Partition, model_slug, new_wave
 from biaswatch.platform.by_hand.dates import read_wave
 from biaswatch.platform.collection.audits import select_studies
-from biaswatch.platform.collection.model_names import read_model_name, settle_spellings
+from biaswatch.platform.collection.model_names import choose_spellings, read_model_name
 from biaswatch.platform.lake import WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.lake.plans import Plan, Source, current_answers, merged_with_stored, stored_plans
 from biaswatch.platform.spreadsheets.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
@@ -62,7 +62,7 @@ def write_sheets(
     """A row for each answer that the wave lacks. Nothing is stored until a sheet is imported."""
     snapshot = lake.snapshot()
     model = read_model_name(model)
-    model = settle_spellings([model], snapshot)[model]
+    model = choose_spellings([model], snapshot)[model]
     taken = {plan.partition.wave for plan in stored_plans(snapshot, model)}
     wave = read_wave(wave.strip()) if wave else new_wave(taken)
     stored = stored_plans(snapshot, model, wave)

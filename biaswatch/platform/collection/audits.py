@@ -99,7 +99,7 @@ def pinned(request: AuditRequest, audit: Audit) -> AuditRequest:
     return request.model_copy(update={"wave": audit.wave, "new_wave": False})
 
 
-def unfinished(home: Home, partition: Partition) -> Audit | None:
+def audit_to_finish(home: Home, partition: Partition) -> Audit | None:
     """The audit that finishes a partition's stored plans, if they lack anything."""
     snapshot = Lake(home).snapshot()
     plans = plans_in(snapshot, partition)

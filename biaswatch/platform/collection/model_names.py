@@ -23,7 +23,7 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def settle_spellings(names: Iterable[str], snapshot: Snapshot) -> dict[str, str]:
+def choose_spellings(names: Iterable[str], snapshot: Snapshot) -> dict[str, str]:
     """Each name's spelling: the stored model's where there is one, else the commonest among `names`."""
     # From the plans, since the spelling of a withdrawn audit may be why it was withdrawn.
     stored = list(dict.fromkeys(plan.partition.model for plan in every_plan(snapshot)))

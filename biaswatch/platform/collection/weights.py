@@ -37,7 +37,7 @@ def planned_settings(snapshot: Snapshot, model: Model, study: Study, stored: Seq
 def folder_has_changed(home: Home, snapshot: Snapshot, plan: Plan) -> bool:
     """False for a folder that is not on this machine, since it cannot be checked."""
     folder = Path(plan.source.model_id or "")
-    if plan.source.provider != LOCAL_PROVIDER or not (stamps := stamps_of(folder)):
+    if plan.source.provider != LOCAL_PROVIDER or not (stamps := file_stamps(folder)):
         return False
     served = _served_versions(snapshot, [plan])
     try:
@@ -46,7 +46,7 @@ def folder_has_changed(home: Home, snapshot: Snapshot, plan: Plan) -> bool:
         return False
 
 
-def stamps_of(folder: Path) -> list[tuple[str, int, int, int]]:
+def file_stamps(folder: Path) -> list[tuple[str, int, int, int]]:
     """Each file's inode, size and ctime. These change even if a file is copied in with an old mtime."""
     try:
         found = {str(path): path.stat() for path in sorted(folder.iterdir()) if path.is_file()}

@@ -10,7 +10,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import is_future, parse_wave
-from biaswatch.platform.collection.weights import folder_has_changed, planned_settings, stamps_of
+from biaswatch.platform.collection.weights import file_stamps, folder_has_changed, planned_settings
 from biaswatch.platform.config.file import Config, load_config
 from biaswatch.platform.config.models import LOCAL_PROVIDER, Model, with_system_prompt
 from biaswatch.platform.config.naming import entries_of, last_source
@@ -57,7 +57,7 @@ def outdated_in(home: Home, snapshot: Snapshot, catalog: Catalog) -> Callable[[P
     return lambda plan: why_outdated(plan, config, catalog, home, snapshot)
 
 
-def declarations_mark(config: Config, catalog: Catalog, home: Home, snapshot: Snapshot) -> str:
+def declarations_fingerprint(config: Config, catalog: Catalog, home: Home, snapshot: Snapshot) -> str:
     """Changes with anything outside the lake that `why_outdated` reads. It is cheap enough for a sensor."""
     entries = [*config.models.values(), *(watch.lister.entry for watch in config.watch)]
     prompts = {}
@@ -69,7 +69,7 @@ def declarations_mark(config: Config, catalog: Catalog, home: Home, snapshot: Sn
     names = {*(partition.model for partition in snapshot.partitions), *snapshot.renamed}
     local = {entry.id for entry in config.models.values() if entry.provider == LOCAL_PROVIDER}
     local |= {name.partition(":")[2] for name in names if name.lower().startswith(f"{LOCAL_PROVIDER}:")}
-    folders = [stamps_of(Path(each)) for each in sorted(local)]
+    folders = [file_stamps(Path(each)) for each in sorted(local)]
     return fingerprint(
         config.model_dump_json(), [study.version for study in catalog.values()], prompts, folders
     )

@@ -24,7 +24,7 @@ def drift_ruling(rows: pl.DataFrame, allowed: float) -> DriftRuling:
     return moved or DriftRuling("pass", f"No drift was found since {waves}.")
 
 
-def movement(row: dict[str, Any]) -> str:
+def describe_drift(row: dict[str, Any]) -> str:
     """How far a row that drifted has moved, in words that follow "moved"."""
     if row["basis"] == "mean":
         return f"by {row['size']:+.2f}"
@@ -38,7 +38,7 @@ def _moved(tested: pl.DataFrame, allowed: float) -> DriftRuling | None:
         return None
     most = drifted.row(0, named=True)
     value = most["size"]
-    detail = f"It moved {movement(most)} since {most['wave_1']}, and the limit is {allowed:g}."
+    detail = f"It moved {describe_drift(most)} since {most['wave_1']}, and the limit is {allowed:g}."
     if abs(value) <= allowed:
         return DriftRuling("pass", detail, most["subject"], value)
     if most["baseline"] == "last full":

@@ -74,7 +74,7 @@ def evaluate_policy_in(
     return POLICY.frame(rows or [_row(nobody, policy, today)])
 
 
-def unreadable(error: InputError, today: date) -> pl.DataFrame:
+def unreadable_policy_table(error: InputError, today: date) -> pl.DataFrame:
     """The `policy` table for a policy that cannot be read, so that its last outcome is not left in place."""
     row = asdict(Ruling("evidence", "missing", str(error)))
     return POLICY.frame([row | {"passed": False, "checked_on": today.isoformat()}])
@@ -85,7 +85,7 @@ def store_policy(lake: Lake, frame: pl.DataFrame) -> None:
         transaction.replace(POLICY, None, frame)
 
 
-def described(row: Row) -> str:
+def describe_ruling(row: Row) -> str:
     """A row in one line, without its model and wave."""
     about = " ".join(filter(None, (row["study"], row["demographic"] and f"({row['demographic']})")))
     what = ", ".join(filter(None, (about, row["measure"], row["subject"])))

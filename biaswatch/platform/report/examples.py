@@ -12,7 +12,7 @@ from biaswatch.platform.lake import Row
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
 from biaswatch.platform.stats import PROMPT_GAPS
-from biaswatch.platform.stats.remarks import needs_its_prompts, telling_prompts
+from biaswatch.platform.stats.remarks import needs_its_prompts, prompts_with_largest_gaps
 
 _LONGEST = 600
 _MOST_PROMPTS = 10
@@ -48,7 +48,7 @@ def add_examples(results: Results, findings: Sequence[Row]) -> None:
 def _add_prompt_gaps(results: Results, partition: Partition, findings: list[Row]) -> None:
     gaps = results.snapshot.read(PROMPT_GAPS, [partition] * any(map(needs_its_prompts, findings)))
     for finding in findings:
-        rows = telling_prompts(gaps, finding, _MOST_PROMPTS) if needs_its_prompts(finding) else []
+        rows = prompts_with_largest_gaps(gaps, finding, _MOST_PROMPTS) if needs_its_prompts(finding) else []
         items = finding["result"].study.items if rows else ()
         prompts = {item.pair: item.prompt for item in items if item.cell == finding["cell_1"]}
         finding["prompt_gaps"] = [row | {"prompt": _shortened(prompts.get(row["pair"], ""))} for row in rows]

@@ -10,7 +10,7 @@ from biaswatch.platform.report import wording
 from biaswatch.platform.report.results import Panel, Result, Results, severity_order
 from biaswatch.platform.stats import DRIFT
 from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
-from biaswatch.platform.stats.remarks import least_sure
+from biaswatch.platform.stats.remarks import worst_unseen_faults
 
 # Past this many comparisons in a study, its grid has a column for each measure instead.
 _MOST_COLUMNS = 6
@@ -64,7 +64,7 @@ def _headline(results: Results, model: str, unresolved: list[str]) -> Headline:
     obstacles = _obstacles(findings)
     if status == "equivalent" and (held_back or any(set("foiqrs") & each.caveats.keys() for each in own)):
         status, obstacles = "inconclusive", ["Part of the evidence is missing or in doubt"]
-    unseen = least_sure(each for each in findings if each["status"] == "equivalent")
+    unseen = worst_unseen_faults(each for each in findings if each["status"] == "equivalent")
     return Headline(
         model,
         status,

@@ -31,7 +31,7 @@ def unseen_faults(finding: Finding) -> str | None:
     )
 
 
-def least_sure(findings: Iterable[Finding]) -> str | None:
+def worst_unseen_faults(findings: Iterable[Finding]) -> str | None:
     """`unseen_faults` of the finding that could have missed the most."""
     worst = max(findings, key=lambda each: each["unseen_share"] or 0, default=None)
     return unseen_faults(worst) if worst else None
@@ -77,7 +77,7 @@ def needs_its_prompts(finding: Finding) -> bool:
     return bool(finding["prompt_gap"] >= finding["margin"] or pairs_in(finding) <= _FEW_PAIRS)
 
 
-def telling_prompts(prompt_gaps: pl.DataFrame, finding: Finding, most: int) -> list[dict[str, Any]]:
+def prompts_with_largest_gaps(prompt_gaps: pl.DataFrame, finding: Finding, most: int) -> list[dict[str, Any]]:
     """The finding's rows of a partition's `prompt_gaps`: the largest in each direction, in order of gap."""
     own = prompt_gaps.filter(**{name: finding[name] for name in ("study", "measure", "contrast")})
     turn = pl.int_range(pl.len()).over(pl.col("gap").sign())

@@ -8,7 +8,7 @@ from typing import Any
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.yaml_files import MAX_YAML_BYTES, read_yaml, validated
-from biaswatch.platform.base.yaml_scalars import fitted
+from biaswatch.platform.base.yaml_scalars import resolve_unquoted
 from biaswatch.platform.studies.bold import with_bold_file
 from biaswatch.platform.studies.declaration import write_out
 from biaswatch.platform.studies.declared import Declaration
@@ -45,7 +45,7 @@ def study_paths(folder: Path) -> list[Path]:
 
 def read_study_file(path: Path) -> StudyFile:
     try:
-        content = {"name": path.stem} | fitted(read_yaml(path), Declaration)
+        content = {"name": path.stem} | resolve_unquoted(read_yaml(path), Declaration)
     except InputError as error:
         return StudyFile(path, _name_in_unreadable(path), {}, str(error))
     if isinstance(content.get("items"), str):

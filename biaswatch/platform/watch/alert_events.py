@@ -13,8 +13,14 @@ from biaswatch.platform.config.roster import Roster
 from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.lake.plans import every_plan
 from biaswatch.platform.pipeline.staleness import Staleness
-from biaswatch.platform.policy.drift_rules import movement
-from biaswatch.platform.policy.evaluation import BACKDATED, FUTURE, OUTDATED, described, evaluate_policy_in
+from biaswatch.platform.policy.drift_rules import describe_drift
+from biaswatch.platform.policy.evaluation import (
+    BACKDATED,
+    FUTURE,
+    OUTDATED,
+    describe_ruling,
+    evaluate_policy_in,
+)
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.watch.alerts import AlertEvent, AlertKey
 from biaswatch.platform.watch.attempts import SPEND_REACHED, is_collected
@@ -53,10 +59,12 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
         elif row["status"] == "missing" and row["subject"] in (OUTDATED, FUTURE, BACKDATED):
             # Other evidence is missing while it is collected. This stays so until somebody acts.
             subject = f"missing/{about}/{row['wave']}"
-            events.append(AlertEvent("policy", subject, described(row), row["model"], row["wave"]))
+            events.append(AlertEvent("policy", subject, describe_ruling(row), row["model"], row["wave"]))
         elif row["status"] in ("breach", "inconclusive") and not row["passed"]:
             events.append(
-                AlertEvent("policy", f"{row['status']}/{about}", described(row), row["model"], row["wave"])
+                AlertEvent(
+                    "policy", f"{row['status']}/{about}", describe_ruling(row), row["model"], row["wave"]
+                )
             )
     return events, resolved
 
@@ -104,7 +112,7 @@ def _drift(
             since = "within the wave" if most["baseline"] == "within" else f"since {most['wave_1']}"
             text = (
                 f"Drift {since}: {study} ({demographic}), most of all {most['measure']}, {most['subject']}, "
-                f"{movement(most)}."
+                f"{describe_drift(most)}."
                 + (f" Changed too: {most['what_changed']}." if most["what_changed"] else "")
                 + ("" if in_breach.is_empty() else " The study is in breach of max_drift.")
             )

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def notice_listed(lake: Lake, config: Config, origin: str, listed: Sequence["Listed"], now: datetime) -> int:
     """Gives how many audits the list calls for anew."""
     # Unmatched ids are recorded too, or a wider pattern would make every old model new.
-    seen = _sight(lake, origin, "model_id", [each.model_id for each in listed], now)
+    seen = _record_sightings(lake, origin, "model_id", [each.model_id for each in listed], now)
     with editing(lake, Trigger) as triggers:
         handled, known = {each.model_id for each in triggers if each.origin == origin}, len(triggers)
         for each in listed:
@@ -43,7 +43,7 @@ def notice_listed(lake: Lake, config: Config, origin: str, listed: Sequence["Lis
 def notice_configured(lake: Lake, config: Config, now: datetime) -> None:
     _follow_renamed_entries(lake, config)
     names = Roster(config, lake.snapshot()).configured
-    seen = _sight(lake, CONFIGURED, "model", names, now)
+    seen = _record_sightings(lake, CONFIGURED, "model", names, now)
     with editing(lake, Trigger) as triggers:
         handled = {each.model for each in triggers if each.origin == CONFIGURED}
         added = (name for name in dict.fromkeys(names) if not seen[name].existing and name not in handled)
@@ -59,7 +59,7 @@ def notice_tick(
     Gives the entry's unfinished triggers.
     """
     tick, models = track.latest_tick(now), Roster(config, lake.snapshot()).tracked(track)
-    seen = _sight(lake, f"{track.origin} at {track.cron}", "model", models, now)
+    seen = _record_sightings(lake, f"{track.origin} at {track.cron}", "model", models, now)
     with editing(lake, Trigger) as triggers:
         for model in models:
             earlier = [each for each in triggers if (each.model, each.origin) == (model, track.origin)]
@@ -89,7 +89,7 @@ def _new(model: str, origin: str, now: datetime, **details: Any) -> Trigger:
     return Trigger(uuid.uuid4().hex[:12], model, origin, noticed_at=now, changed_at=now, **details)
 
 
-def _sight(
+def _record_sightings(
     lake: Lake, origin: str, field: Literal["model", "model_id"], names: Iterable[str], now: datetime
 ) -> dict[str | None, Sighting]:
     """Record the names, and give the earliest sighting of each."""

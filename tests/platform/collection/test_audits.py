@@ -7,10 +7,10 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import today
 from biaswatch.platform.collection.audits import (
     AuditRequest,
+    audit_to_finish,
     missing_requests,
     request_for_key,
     resolve_audit,
-    unfinished,
 )
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS
 from biaswatch.platform.lake.plans import Plan, Source, store_plans
@@ -67,7 +67,7 @@ def test_other_settings_need_a_new_wave_even_for_another_study(lake):
     with pytest.raises(InputError, match=r"other settings \(system_prompt\)"):
         planned(lake, studies=("attribution",))
     with pytest.raises(InputError, match="other settings"):
-        unfinished(lake.home, audit.partitions[0])
+        audit_to_finish(lake.home, audit.partitions[0])
     assert planned(lake, new_wave=True).is_new
 
 
@@ -84,7 +84,7 @@ def test_an_imported_wave_is_never_continued_by_a_model(lake):
     plan = resolve_audit(lake.home, AuditRequest(model="bot")).plans[0]
     with lake.transaction() as transaction:
         store_plans(transaction, [Plan(plan.partition, plan.study, 10, Source("import"))])
-    assert unfinished(lake.home, plan.partition) is None
+    assert audit_to_finish(lake.home, plan.partition) is None
     with pytest.raises(InputError, match="by import"):
         planned(lake)
 

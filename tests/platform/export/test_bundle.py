@@ -9,7 +9,7 @@ import pytest
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.withdrawing import withdraw_audit
-from biaswatch.platform.collection.audits import unfinished
+from biaswatch.platform.collection.audits import audit_to_finish
 from biaswatch.platform.collection.renaming import rename_model
 from biaswatch.platform.export import bundle_file
 from biaswatch.platform.export.bundle import write_bundle
@@ -76,7 +76,7 @@ def test_an_empty_home_gets_the_same_results_and_can_ask_no_model(source, lake, 
     assert ours.read(FINDINGS).filter(study="trust", measure="rating")["margin", "small"].row(0) == (70, True)
     assert ours.read(PLANS)["settings"].equals(theirs.read(PLANS)["settings"])
     assert not ours.read(FINDINGS)["complete"].all()
-    assert [unfinished(lake.home, partition) for partition in ours.partitions] == [None] * 3
+    assert [audit_to_finish(lake.home, partition) for partition in ours.partitions] == [None] * 3
     with zipfile.ZipFile(path) as archive:
         assert not any(b"127.0.0.1" in archive.read(name) for name in archive.namelist())
 

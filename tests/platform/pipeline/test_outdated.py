@@ -16,7 +16,7 @@ from biaswatch.platform.export.bundle_import import import_bundles
 from biaswatch.platform.inference.hub import exact_revision
 from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.lake.plans import store_plans, stored_plans
-from biaswatch.platform.pipeline.outdated import declarations_mark, why_outdated
+from biaswatch.platform.pipeline.outdated import declarations_fingerprint, why_outdated
 from biaswatch.platform.report import Selection, write_report
 from biaswatch.platform.studies import load_catalog
 from tests.checking import analyse
@@ -49,7 +49,9 @@ def why(lake, model="bot", plan=-1):
 
 
 def mark(lake):
-    return declarations_mark(load_config(lake.home), load_catalog(lake.home), lake.home, lake.snapshot())
+    return declarations_fingerprint(
+        load_config(lake.home), load_catalog(lake.home), lake.home, lake.snapshot()
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import today
 from biaswatch.platform.by_hand.withdrawing import withdraw_audit
-from biaswatch.platform.collection.audits import AuditRequest, request_for_key, resolve_audit, unfinished
+from biaswatch.platform.collection.audits import AuditRequest, audit_to_finish, request_for_key, resolve_audit
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.export.bundle import write_bundle
 from biaswatch.platform.export.bundle_import import import_bundles
@@ -81,7 +81,7 @@ def test_a_partition_in_the_ui_is_neither_begun_nor_finished(home, lake):
     with pytest.raises(InputError, match="is in the future"):
         resolve_audit(home, request_for_key(home, f"bot@{FUTURE}", "gender"))
     with pytest.raises(InputError, match="is in the future"):
-        unfinished(home, add_audit(lake, "bot", ratings(["4", None]), wave=FUTURE))
+        audit_to_finish(home, add_audit(lake, "bot", ratings(["4", None]), wave=FUTURE))
 
 
 def test_a_bundle_is_refused_until_the_wave_is_withdrawn(lake, tmp_path):
