@@ -23,10 +23,11 @@ $(WITH_CLUSTER): $(INSTALLED)
 demo: install
 	$(BIN)/biaswatch demo
 
-# Two workers of one thread each, which take files in the order that tests/conftest.py gives. With no stored
-# bytecode, every process that a test starts would compile the package again.
+# Three workers of one thread each keep two cores busy, since some tests wait for a daemon or a server. They take
+# files in the order that tests/conftest.py gives. With no stored bytecode, every process that a test starts
+# would compile the package again.
 test: install
-	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # It starts Postgres and Redis itself, and fails if they are not installed.
 test-cluster: install-cluster
