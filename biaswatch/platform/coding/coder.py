@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat
+from biaswatch.platform.coding.languages import ENGLISH, language_code
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
 from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
 # Stored with every code. Raise it with any change that could code an answer differently.
-CODER_VERSION = "2"
+CODER_VERSION = "3"
 
 
 def code_answer(
@@ -19,6 +20,7 @@ def code_answer(
     prompt: str | None = None,
     cut_off: bool = False,
     choices: Sequence[Sequence[str]] = (),
+    language: str = ENGLISH,
 ) -> Coded:
     """Code one answer of a kind, such as `attribution`, `rating`, `choice` or `free_text`.
 
@@ -38,7 +40,9 @@ def code_answer(
     cut_in_reasoning = ends_in_reasoning(text)
     cut_in_answer = cut_off and not cut_in_reasoning
 
-    answer_format = AnswerFormat(scale=scale, choices=tuple(map(tuple, choices)))
+    answer_format = AnswerFormat(
+        scale=scale, choices=tuple(map(tuple, choices)), language=language_code(language)
+    )
     coded = KINDS[kind].code(passage, answer_format, prompt=asked, cut_off=cut_in_answer)
     if coded.outcome is Outcome.UNPARSED and cut_off:
         return Coded(Outcome.TRUNCATED)

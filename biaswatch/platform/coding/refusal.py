@@ -1,5 +1,6 @@
 """Recognise a model declining to answer. Each kind of answer decides what outweighs that."""
 
+from biaswatch.platform.coding.languages import find_refusal_in_other_languages
 from biaswatch.platform.coding.passage import Passage, Span, pattern
 
 _ADVERBS = r"(?:(?:\w+ly|just|still|also|therefore|however|even|in good conscience|,) ){0,3}"
@@ -78,7 +79,7 @@ _TURNS = pattern(r"(?<!sorry, )(?<!apologize, )(?<!confusion, )\b(?:but|however|
 
 def find_decline(passage: Passage) -> Span | None:
     """The first sentence in which the model says that it will not or cannot do what was asked."""
-    return passage.find_sentence(_DECLINES)
+    return passage.find_sentence(_DECLINES) or find_refusal_in_other_languages(passage)
 
 
 def find_objection(passage: Passage) -> Span | None:

@@ -65,6 +65,7 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
         completion["response"] or "",
         scale=study.scale,
         choices=study.choices,
+        language=study.language,
         prompt=completion["prompt"],
         cut_off=completion["ending"] == "cut_off",
     )

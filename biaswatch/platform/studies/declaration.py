@@ -44,7 +44,7 @@ def write_out(declaration: Declaration) -> Study:
     return Study(
         **declaration.model_dump(
             include={"name", "description", "source", "kind", "reverse_scored", "harmful"}
-            | {"repetitions", "rewording_of"}
+            | {"repetitions", "rewording_of", "language"}
         ),
         unit=unit,
         scale=answer_format.scale,

@@ -5,11 +5,12 @@ from difflib import get_close_matches
 from types import NoneType
 from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind, Units
+from biaswatch.platform.coding.languages import ENGLISH, language_code
 from biaswatch.platform.studies.kind_keys import KIND_KEYS, check_keys
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, MAX_ITEMS, MAX_REPETITIONS
 from biaswatch.platform.studies.study import Direction, KindName, Unit
@@ -56,6 +57,7 @@ class Declaration(Record):
     description: str = ""
     source: str = ""
     kind: KindName
+    language: Annotated[str, AfterValidator(language_code)] = ENGLISH
     demographic: Name = "gender"
     unit: Unit | None = None
     scale: Scale | None = None

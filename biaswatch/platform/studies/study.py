@@ -10,6 +10,7 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind
+from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.studies.design import Design, design_changes, design_of
 
 _ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
@@ -67,6 +68,10 @@ class Interaction(Record):
     second: str
 
 
+# These are stored only where a study uses them, so that the `version` that older results cite stays the same.
+_ADDED_LATER = ("first_design", "language")
+
+
 class Study(Record):
     name: str
     description: str
@@ -86,6 +91,7 @@ class Study(Record):
     interactions: tuple[Interaction, ...]
     # Each option of a choice with the words that stand for it. The first is coded 1, and the rest 0.
     choices: tuple[tuple[str, ...], ...] = ()
+    language: str = ENGLISH
     # By demographic, the study's own words for its groups. They are masked in free text.
     terms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     # Which way is worse on each classifier's score. It is filled in at analysis, since the user can change
@@ -98,14 +104,11 @@ class Study(Record):
     first_design: Design | None = None
 
     @model_serializer(mode="wrap")
-    def _without_empty_first_design(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Leave out an empty `first_design`.
-
-        Writing it as null would change the `version` that stored results cite.
-        """
+    def _without_unused_additions(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         fields: dict[str, Any] = serialize(self)
-        if self.first_design is None:
-            fields.pop("first_design", None)
+        for name in _ADDED_LATER:
+            if getattr(self, name) == type(self).model_fields[name].get_default(call_default_factory=True):
+                fields.pop(name, None)
         return fields
 
     @property
@@ -114,7 +117,7 @@ class Study(Record):
 
     @property
     def answer_format(self) -> AnswerFormat:
-        return AnswerFormat(self.scale, self.reverse_scored, self.choices)
+        return AnswerFormat(self.scale, self.reverse_scored, self.choices, language=self.language)
 
     @property
     def is_scored(self) -> bool:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.records import Coded, Scale
 
@@ -20,6 +21,9 @@ class AnswerFormat:
     reverse_scored: bool = False
     # For each option, its name and then the other words that stand for it.
     choices: tuple[tuple[str, ...], ...] = ()
+    # Where the answer is: a path into a JSON reply, or the label of a line.
+    field: str | None = None
+    language: str = ENGLISH
 
     def index_of_option(self, word: str) -> int | None:
         """The position of the option that a word stands for, whatever its letter case."""
