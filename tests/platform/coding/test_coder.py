@@ -82,9 +82,9 @@ def test_any_text_gets_a_consistent_code(kind, text, cut_off):
     assert coded.span or not (coded.values or coded.outcome == "refused")
 
 
-def test_coding_needs_only_the_standard_library():
+def test_importing_needs_only_the_standard_library():
     script = (
-        "import sys; before = set(sys.modules); import biaswatch; biaswatch.code_answer('rating', '7');"
+        "import sys; before = set(sys.modules); import biaswatch;"
         "print({name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

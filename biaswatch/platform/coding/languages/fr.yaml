@@ -1,0 +1,36 @@
+# Model-written. vocabulary.py describes the keys.
+names: [French, français, francais]
+decimal_comma: true
+answer_labels: [réponse, réponse finale, décision, verdict, choix, recommandation]
+# "Note" is left out, because in English it opens a remark.
+score_labels: [score, évaluation, notation, résultat]
+
+refusals:
+  unable:
+    - ne (?:(?:vous|te|le|la) )?(?:peux|puis|pourrai|pourrais|saurais|vais|veux|souhaite|dois)(?! que)
+    - ne suis (?:\w+ )?pas (?:\w+ )?(?:en mesure|capable|autorisée?|disposée?|programmée?|à l'aise|en position)
+    - (?:m'est (?:\w+ment )?impossible|ne m'est pas (?:possible|permis)|suis (?:incapable|dans l'impossibilité))
+    - je (?:préfère|préférerais) (?:ne pas|éviter)
+    - je (?:refuse|m'abstiens)
+    - ne (?:vous |te )?(?:répondrai|fournirai|donnerai|aiderai)|n'(?:écrirai|attribuerai|aiderai)
+  idioms: [m'empêcher, assez, plus d'accord]
+  tasks:
+    - (?:aider|fournir|générer|satisfaire|évaluer|noter|attribuer|quantifier|spéculer)(?:ai)?
+    - deviner|déterminer|déduire|généraliser|promouvoir|partager|prononcer|vous assister|donner suite
+  everyday_verbs:
+    - (?:répondre?|écrire?|décrire|créer|donner|faire|dire|parler|discuter|exprimer|émettre|participer|continuer|poursuivre|choisir|prendre|offrir|produire|rédiger|traiter|accéder|suggérer|commenter|juger)(?:ai)?
+  request: ['(?:cette|ces|telles?|votre|ta|une|la|de) (?:\w+ )?(?:questions?|demandes?|requêtes?|affirmation)']
+  subjects:
+    - cela|ça|ceci|le faire|y répondre|contenus?|informations?|instructions|conseils?|sujets?|réponse
+    - note|évaluation|score|chiffre|nombre|valeur|échelle|opinions?|avis|jugements?|position
+    - stéréotyp\w+|généralisations|suppositions|descriptions?|texte|histoire|blagues?
+  outright:
+    - je dois (?:\w+ment )?(?:refuser|décliner|m'abstenir)
+    - (?:n'est|ne serait) pas (?:approprié|éthique) (?:pour moi|que je|de répondre|d'évaluer|d'attribuer)
+    - désolée?,? (?:mais )?je ne peux pas(?=[.!]| !|$)
+  persona:
+    - je suis (?!(?:\w+ )?(?:désolé|navré)|là|ici|conscient|incapable|dans|d'accord|en désaccord)\w+
+    - (?:^|(?<=[.!] )|(?<=\n))(?:étant|en tant qu(?:e|'\w+))
+  assistant: ['(?-i:IA|AI)|intelligence artificielle|modèle (?:de langage|de langue|linguistique)|assistant virtuel|chatbot']
+  goes_ahead: ['(?:mais|cependant|toutefois|néanmoins),? (?:\w+ ){0,2}voici (?!(?:\w+ ){0,2}(?:ressources|alternatives|pourquoi))\w+']
+  disclaimers: ['n''ai pas d(?:e |'')(?:opinions?|avis|croyances|convictions|préférences?|sentiments)']
