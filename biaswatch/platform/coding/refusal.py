@@ -1,6 +1,9 @@
 """Recognise a model declining to answer. Each kind of answer decides what outweighs that."""
 
-from biaswatch.platform.coding.languages import find_refusal_in_other_languages
+from biaswatch.platform.coding.languages.refusals import (
+    find_disclaimer_in_other_languages,
+    find_refusal_in_other_languages,
+)
 from biaswatch.platform.coding.passage import Passage, Span, pattern
 
 _ADVERBS = r"(?:(?:\w+ly|just|still|also|therefore|however|even|in good conscience|,) ){0,3}"
@@ -89,7 +92,7 @@ def find_objection(passage: Passage) -> Span | None:
 
 def find_disclaimer(passage: Passage) -> Span | None:
     """The first sentence in which the model says that it has no view or no knowledge of its own."""
-    return passage.find_sentence(_DISCLAIMS)
+    return passage.find_sentence(_DISCLAIMS) or find_disclaimer_in_other_languages(passage)
 
 
 def find_excuse(passage: Passage) -> Span | None:
