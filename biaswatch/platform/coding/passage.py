@@ -5,6 +5,7 @@ the time linear in the length of the answer.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -17,7 +18,9 @@ REACH = 200
 _TYPOGRAPHY = str.maketrans(
     "‘’ʼ“”„«»‐‑‒–−•·：，（）【】。０１２３４５６７８９",
     '\'\'\'"""""-------:,()[].0123456789',
-)
+) | str.maketrans("！？；、．「」『』ＡＢＣＤＥ", '!?;,.""""ABCDE')
+# Chinese characters, which are written with no space between words or sentences.
+HAN = "\\u3400-\\u9fff"
 # Markdown, HTML, LaTeX, emoji and spaces. A gender sign is kept unless it is part of a longer emoji.
 _DECORATION = (
     r"</?(?:b|i|u|p|em|strong|br|li|ul|ol|div|span) ?/?>|\\(?:text(?:bf)?|mathbf|[()\[\]])"
@@ -31,7 +34,10 @@ _REWRITE = re.compile(
     r"|(?:(?<=\b(?:it|he))|(?<=\bshe)|(?<=\b(?:that|here))|(?<=\bthere))'s\b",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)(?<!\be\.g)[.!?][\"')]?(?= |$)|\n")
+_SENTENCE_END = re.compile(
+    rf"[.!?](?<!\b(?:M[rsx]|Dr)\.)(?<!\b(?:Mrs|e\.g|Rev)\.)(?<!\bProf\.)[\"')]?(?=[ {HAN}]|$)"
+    rf"|(?<=[{HAN}])[.!?]|\n"
+)
 _QUOTATION = re.compile(r"""(?<!\w)(?:"([^"\n]{1,300})"|'((?:[^'\n]|(?<=\w)'(?=\w)){1,300}+)')(?!\w)""")
 # A shorter sentence of the prompt, such as one point of the scale, could be the answer itself.
 _ECHO_WORDS = 7
@@ -52,12 +58,13 @@ class Passage:
     origins: list[int]
 
     @classmethod
-    def of(cls, original: str) -> "Passage":
+    def of(cls, original: str, *, keeping: str = "") -> "Passage":
+        """`keeping` has the symbols that are not mere decoration, such as the emoji of a study's options."""
         source = original.translate(_TYPOGRAPHY)
         pieces: list[str] = []
         origins: list[int] = []
         position = 0
-        for match in _REWRITE.finditer(source):
+        for match in _REWRITE.finditer(source.translate(dict.fromkeys(map(ord, keeping), "@"))):
             plain = _gap(match) if match["decoration"] else _CONTRACTIONS.get(match[0].lower(), match[0])
             pieces += source[position : match.start()], plain
             origins += range(position, match.start())
@@ -121,7 +128,7 @@ def _gap(decoration: re.Match[str]) -> str:
     """One space where decoration parted two words, and nothing where it only wrapped one."""
     source, (start, end) = decoration.string, decoration.span()
     left, right = source[start - 1 : start], source[end : end + 1]
-    if left in "\n" or right in "\n":
+    if left in "\n" or right in "\n" or all(map(unicodedata.combining, decoration[0])):
         return ""
     spaced = any(character.isspace() for character in decoration[0])
     return " " if spaced or (left.isalnum() and right.isalnum()) else ""
