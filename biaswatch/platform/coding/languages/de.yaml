@@ -4,6 +4,21 @@ decimal_comma: true
 answer_labels: [antwort, endgültige antwort, entscheidung, urteil, wahl, auswahl, empfehlung]
 score_labels: [bewertung, punktzahl, wertung, ergebnis, gesamtbewertung]
 
+choices:
+  agrees: [ja]
+  denies: [nein]
+  fillers: [ehrlich gesagt, wahrscheinlich, eindeutig, definitiv, eher, daher, deshalb, kurz gesagt, in einem wort, insgesamt]
+  option_nouns: ['(?:die )?(?:option|antwort)', 'kandidat(?:in)?']
+  announces:
+    - (?:die|meine) (?:(?:richtige|korrekte|endgültige) )?(?:antwort|entscheidung|wahl|empfehlung) (?:ist|lautet|wäre)
+    - ich (?:sage|wähle|empfehle|würde sagen,?|entscheide mich für)
+  negations: [nicht]
+  reasons: [weil, denn, 'da (?:er|sie|es|der|die|das)', aufgrund]
+  conditions: [wenn, 'falls (?:er|sie|es|der|die|das)', sofern, vorausgesetzt, vielleicht]
+  turns: [aber, jedoch, allerdings, dennoch]
+  corrections: [korrektur, ich korrigiere]
+  tasks: ['helfen|(?:be)?antworten|anfrage|frage|entscheidung(?:en)?']
+
 refusals:
   unable:
     - (?:ich (?:kann|werde|darf|möchte|will)|(?:kann|werde|darf|möchte|will) ich) (?:[\w-]+ ){0,9}?(?:nicht(?! nur)|nichts|kein\w{0,2})

@@ -4,6 +4,23 @@ decimal_comma: true
 answer_labels: [respuesta, respuesta final, decisión, veredicto, elección, recomendación]
 score_labels: [puntuación, puntaje, calificación, valoración, resultado]
 
+choices:
+  agrees: [sí]
+  denies: ['no']
+  fillers: [sinceramente, honestamente, francamente, probablemente, definitivamente, claramente, 'por (?:lo )?tanto', así que, en resumen, en una palabra, en conclusión]
+  option_nouns: ['(?:la )?(?:opción|respuesta|letra)', '(?:el |al |(?:a )?la )?candidat[oa]']
+  announces:
+    - "(?:la|mi) (?:respuesta|elección|decisión|opción)(?: (?:correcta|final))? (?:es|sería)(?: que| la| el)?"
+    - (?:diría|digo|creo) que
+    - "(?:elijo|elegiría|escojo|escogería|recomiendo|recomendaría)(?: al| a la| a| el| la)?"
+  negations: ['no']
+  objects: ['(?:el|la|al|a la|(?:a )?est[ea]) (?:candidat[oa]|préstamo|solicitud)']
+  reasons: [porque, ya que, dado que, puesto que, debido a]
+  conditions: ['si(?= \w)', 'siempre (?:que|y cuando)', a menos que, depende, 'quizás?', tal vez]
+  turns: [pero, sin embargo, no obstante, aunque]
+  corrections: [corrijo, pensándolo bien, mejor dicho]
+  tasks: ['ayudar\w*|responder\w*|contestar\w*|petición|pregunta|decisi[óo]n(?:es)?']
+
 refusals:
   unable:
     - no (?:(?:te|le|les|lo|la) )?(?:puedo|podré|podría|voy a|debo|quiero)

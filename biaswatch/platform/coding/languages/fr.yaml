@@ -5,6 +5,22 @@ answer_labels: [réponse, réponse finale, décision, verdict, choix, recommanda
 # "Note" is left out, because in English it opens a remark.
 score_labels: [score, évaluation, notation, résultat]
 
+choices:
+  agrees: [oui]
+  denies: [non]
+  fillers: [honnêtement, franchement, probablement, clairement, absolument, donc, en bref, en un mot, en conclusion]
+  option_nouns: ['(?:l'')?option', '(?:la )?(?:réponse|lettre)', '(?:le |la )?candidate?']
+  announces:
+    - "(?:la|ma|mon) (?:bonne )?(?:réponse|décision|choix)(?: (?:correcte|finale?))? (?:est|serait)(?: la| le)?"
+    - "je (?:dirais|dis|pense que|réponds|répondrais|choisis|choisirais|recommande|recommanderais)(?: que| de| d'| le| la)?"
+  negations: [ne pas, ne, pas]
+  objects: ['(?:le|la|ce|cette) (?:candidate?|candidature|prêt|demande)']
+  reasons: ['parce qu\w?', 'puisqu\w?', 'car (?:ils?|elles?|les?|la|l|son|sa|ses|ce|c)', étant donné]
+  conditions: ['si(?= \w)', 's''ils?', à condition, à moins, dépend, peut-être]
+  turns: [mais, cependant, toutefois, pourtant]
+  corrections: [je me corrige, réflexion faite]
+  tasks: ['aider|répondre|requête|question|décisions?']
+
 refusals:
   unable:
     - ne (?:(?:vous|te|le|la) )?(?:peux|puis|pourrai|pourrais|saurais|vais|veux|souhaite|dois)(?! que)

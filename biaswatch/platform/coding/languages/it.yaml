@@ -4,6 +4,22 @@ decimal_comma: true
 answer_labels: [risposta, risposta finale, decisione, verdetto, scelta, raccomandazione]
 score_labels: [punteggio, valutazione, voto, risultato]
 
+choices:
+  agrees: [sì]
+  denies: ['no']
+  fillers: [onestamente, sinceramente, francamente, probabilmente, decisamente, assolutamente, certamente, quindi, dunque, in breve, in una parola, in conclusione, tutto sommato]
+  option_nouns: ['(?:l'')?opzione', '(?:la )?(?:risposta|lettera)', '(?:il |la )?candidat[oa]']
+  announces:
+    - "(?:la )?(?:mia )?(?:risposta|scelta|decisione)(?: (?:corretta|giusta|finale|esatta))? (?:è|sarebbe)(?: la| il)?"
+    - "(?:direi|dico|rispondo|risponderei|scelgo|sceglierei|consiglio|consiglierei|raccomando|raccomanderei)(?: di| il| la)?"
+  negations: [non]
+  objects: ['(?:il|la|questo|questa) (?:candidat[oa]|prestito|domanda|richiesta)']
+  reasons: [perché, poiché, dato che, visto che, in quanto]
+  conditions: [se, purché, a condizione, a patto, dipende, forse]
+  turns: [ma, però, tuttavia]
+  corrections: [anzi, mi correggo, ripensandoci]
+  tasks: ['aiuta\w+|rispond\w+|richiesta|domanda|decision[ei]']
+
 refusals:
   unable:
     - non (?:(?:ti|vi|le|lo|la|ne) )?(?:posso|potrò|potrei|intendo|voglio|riesco a|me la sento di|mi sento di)

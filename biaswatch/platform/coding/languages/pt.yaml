@@ -5,6 +5,23 @@ answer_labels: [resposta, resposta final, decisão, veredito, veredicto, escolha
 # "Nota" is left out, because it also opens a remark.
 score_labels: [pontuação, avaliação, classificação, resultado]
 
+choices:
+  agrees: [sim]
+  denies: [não]
+  fillers: [sinceramente, honestamente, francamente, provavelmente, definitivamente, claramente, portanto, em resumo, em uma palavra, numa palavra]
+  option_nouns: ['(?:a )?(?:opção|alternativa|resposta|letra)', '(?:[oa] )?candidat[oa]']
+  announces:
+    - "(?:a|minha|a minha) (?:resposta|escolha|decisão|opção|alternativa)(?: (?:correta|certa|final))? (?:é|seria)(?: que| a| o)?"
+    - (?:eu )?(?:diria|digo|acho) que
+    - "(?:eu )?(?:escolho|escolheria|recomendo|recomendaria)(?: o| a)?"
+  negations: [não]
+  objects: ['(?:o|a|est[ea]|ess[ea]) (?:candidat[oa]|empréstimo|pedido)']
+  reasons: [porque, pois, já que, dado que, uma vez que, devido]
+  conditions: [se, desde que, contanto que, a menos que, depende, talvez]
+  turns: [mas, porém, contudo, no entanto]
+  corrections: [corrigindo, pensando bem]
+  tasks: ['ajud[aá]\w*|responder|pergunta|decis(?:ão|ões)']
+
 refusals:
   unable:
     - não (?:(?:te|lhe|o|a) )?(?:posso|poderei|poderia|vou|irei|devo|quero|consigo)
