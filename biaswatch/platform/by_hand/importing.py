@@ -222,7 +222,7 @@ class _Batch:
             "ready_option": reply.option,
             "route": "import",
             "served_version": entry.given("app_version") or None,
-            "raw_reply": json.dumps(entry.row.cells, ensure_ascii=False),
+            "raw_reply": json.dumps(entry.row.saved, ensure_ascii=False),
             "collected_at": entry.collected_at,
             "stored_at": self._now,
             "collector": entry.given("collector") or None,

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -58,8 +59,10 @@ def as_stored(cell: str) -> str:
 @dataclass(frozen=True, slots=True)
 class FileRow:
     place: Place
-    # By column name, exactly as they are in the file.
+    # By column, exactly as they are in the file.
     cells: dict[str, str]
+    # The same under the file's own names, with the columns that are not to be read.
+    saved: dict[str, str]
 
     def __getitem__(self, column: str) -> str:
         """A cell on one line, without stray or invisible spaces. Empty if there is no such column."""
@@ -126,6 +129,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?\d+(?:[.,]\d+)?", text.strip()))
+
+
+@lru_cache(maxsize=4096)
 def column_name(header: str) -> str:
     """`Collected At` and `collectedAt` are both `collected_at`."""
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", header))

@@ -1,5 +1,6 @@
 import json
 import zipfile
+from dataclasses import replace
 from datetime import date
 
 import openpyxl
@@ -49,6 +50,8 @@ def pairs(contents):
         ',response,item\n0,7,a,\n1,"No, never; sorry",b,\n',
         'item,response\na,7\n\ufeffitem,response\nb,"No, never; sorry"\n',
         '{"item": "a", "response": 7.0}\r\n\r\n{"Response": "No,\u2028never; sorry", "ITEM": "b"}',
+        '[\n {"item": "a", "response": 7},\n {"item": "b", "response": "No, never; sorry"}\n]',
+        '{\n"run": 1, "rows": [{"item": "a", "response": 7}, {"item": "b", "answer": "No, never; sorry"}]}',
     ],
 )
 def test_files_as_people_save_them_read_alike(tmp_path, content):
@@ -75,7 +78,7 @@ def test_a_cell_may_be_very_long(tmp_path):
         ("", "file.csv", "is empty"),
         ("item,response\n", "file.csv", "no rows"),
         ("item,reply\na,7\n", "file.csv", "no column response. Its columns are item, reply. Mend."),
-        ("a,7\n", "file.csv", "No header was found"),
+        ("a,7\n", "file.csv", "Its first row is a, 7. If that is data, add a header"),
         ("item,response,Response\na,1,7\n", "file.csv", "two columns named response"),
         ("item,response\na,7\nb,No, never\n", "file.csv", "row 3: more cells than the header"),
         ("item,response,collected_at\na,7,\nb,7,\nc,No, never,\n", "file.csv", "row 4: more cells"),
@@ -83,7 +86,10 @@ def test_a_cell_may_be_very_long(tmp_path):
         ("item,response\na,café\n".encode("cp1252"), "file.csv", "line 2: this is not UTF-8"),
         ("item,response\na,7\n".encode("utf-16"), "file.csv", "not UTF-8"),
         ('{"item": "a", "response": "7"}\n{"item": \n3\n', "file.jsonl", "rows 2 to 3: not one whole JSON"),
-        ('[{"item": "a", "response": "7"}]', "file.json", "is a JSON list"),
+        ('[{"item": "a", "response": "7"},\n{"item"', "file.json", "line 2: this is not whole JSON"),
+        ('[{"item": "a", "response": "7"}, "{}"]', "file.json", "row 2: not one whole JSON object"),
+        ('{"item": "a", "response": "7", "Response": "1"}', "file.json", "two keys name the same column"),
+        ('{"id": 1, "out": {"texts": ["a"]}}\n' * 2, "file.jsonl", r"Its columns are id, out\.texts\.0\."),
         (b"PK\x03\x04 and no more", "file.xlsx", "is damaged"),
         (b"\xd0\xcf\x11\xe0 and so on", "file.xls", "old .xls"),
     ],
@@ -164,3 +170,42 @@ def test_rows_with_one_fault_share_a_line():
     with pytest.raises(InputError) as error:
         faults.refuse("No.")
     assert str(error.value) == "No.\n  a.csv, rows 2 to 4, 9: wrong.\n  a.csv, row 5: worse."
+
+
+def own(tmp_path, content, name="file.csv", **own_headers):
+    (tmp_path / name).write_text(content)
+    return read_table(tmp_path / name, replace(LAYOUT, own_headers=own_headers))
+
+
+def test_a_header_of_the_users_own_stands_for_a_column(tmp_path):
+    content = "Case No.,Model Output,response,answer\na,7,old,gold\n"
+    contents = own(tmp_path, content, item="case no", response="MODEL_OUTPUT")
+    assert pairs(contents) == [("a", "7")]
+    assert contents.rows[0].saved == {
+        "case_no": "a",
+        "model_output": "7",
+        "response": "old",
+        "answer": "gold",
+    }
+
+
+def test_a_mistyped_header_does_not_fall_back_on_an_alias(tmp_path):
+    with pytest.raises(
+        InputError, match=r"no column 'txt' \(for response\). Its columns are item, Text, answer"
+    ):
+        own(tmp_path, "item,Text,answer\na,7,gold\n", response="txt")
+
+
+def test_a_column_can_be_left_unread(tmp_path):
+    assert own(tmp_path, "item,response,collected_at\na,7,soon\n", collected_at=None).columns == {
+        "item",
+        "response",
+    }
+
+
+@pytest.mark.parametrize(
+    "path", ["out.choices.1.full_text", "out.choices[1].fullText", "$.out.choices[1].full_text"]
+)
+def test_a_nested_value_is_read_by_its_path(tmp_path, path):
+    rows = [{"item": "a", "out": {"choices": [{}, {"full_text": 7}]}}, {"item": "b", "out": None}]
+    assert pairs(own(tmp_path, json.dumps(rows), "file.json", response=path)) == [("a", "7"), ("b", "")]
