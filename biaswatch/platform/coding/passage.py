@@ -6,7 +6,7 @@ the time linear in the length of the answer.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 Span = tuple[int, int]
@@ -90,6 +90,14 @@ class Passage:
 
     def sentence(self, start: int, end: int) -> Span:
         return start - len(self.before(start)), end + len(self.after(end))
+
+    def sentences(self) -> Iterator[Span]:
+        """Each sentence that has a letter in it, without its full stop."""
+        start = 0
+        for stop in _SENTENCE_END.finditer(self.text + " \n"):
+            if any(map(str.isalpha, self.text[start : stop.start()])):
+                yield start, min(stop.start(), len(self.text))
+            start = stop.end()
 
     def find_sentence(self, wording: re.Pattern[str]) -> Span | None:
         match = wording.search(self.text)
