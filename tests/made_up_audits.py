@@ -103,6 +103,7 @@ def correct(lake, partition, item, value):
         "outcome": "answered",
         "corrected_values": f"[{value}]",
         "corrected_option": None,
+        "measure": None,
         "by": "reviewer",
         "reason": "misread",
     }

@@ -39,7 +39,8 @@ def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int 
         say(f"All models: {_summary(everything)}\n", "bold")
 
     say("What these sizes can show", "bold")
-    for line in dict.fromkeys(_sensitivity(lake, each, len(audits) > 1) for each in everything):
+    measures = ((each, measure) for each in everything for measure in each.plan.study.by_measure)
+    for line in dict.fromkeys(_sensitivity(lake, *each, len(audits) > 1) for each in measures):
         say(line)
     say(
         f"\nTimes assume {SECONDS_TO_FIRST_TOKEN:g} s to the first token, {TOKENS_A_SECOND} tokens a second "
@@ -49,11 +50,12 @@ def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int 
     )
 
 
-def _sensitivity(lake: Lake, each: Estimate, names_model: bool) -> str:
+def _sensitivity(lake: Lake, each: Estimate, measure: str, names_model: bool) -> str:
     plan = each.plan
-    measured = measured_variation(lake.snapshot(), plan)
+    measured = measured_variation(lake.snapshot(), plan, measure)
     model = f"{plan.partition.model}, " * bool(measured and names_model)
-    return f"  {model}{_label(each)}: {sensitivity(plan.study, plan.repetitions, measured).describe()}"
+    label = _label(each) + f", {measure}" * bool(plan.study.measures)
+    return f"  {model}{label}: {sensitivity(plan.study, plan.repetitions, measured, measure).describe()}"
 
 
 def _show_audit(audit: Audit, estimates: list[Estimate]) -> None:

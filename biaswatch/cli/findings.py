@@ -12,6 +12,7 @@ from biaswatch.cli.terminal import out, plain, say
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Row, Snapshot
 from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.reading.unread_fields import about_unread_fields
 from biaswatch.platform.report.results import UNUSABLE, count_outcomes
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OUTCOMES
@@ -44,6 +45,7 @@ def _show_partition(snapshot: Snapshot, partition: Partition) -> None:
         snapshot.read(table, [partition]) for table in (AUDITS, OUTCOMES, FINDINGS, PROMPT_GAPS)
     )
     unvaried = _unvaried_studies(snapshot, partition)
+    unread = about_unread_fields(snapshot, partition)
     say(f"\n{partition.model}, wave {partition.wave}, {partition.demographic}", "bold")
     table = _findings_table()
     notes = []
@@ -53,6 +55,7 @@ def _show_partition(snapshot: Snapshot, partition: Partition) -> None:
         for finding in listed:
             table.add_row(*_cells(finding))
         notes += _notes(audit, outcomes.filter(study=audit["study"]).to_dicts(), audit["study"] in unvaried)
+        notes += (plain(f"  {each}", "yellow") for each in unread.get(audit["study"], ()))
         notes += _remarks(own, listed, prompt_gaps)
     if table.rows:
         out.print(table)

@@ -18,10 +18,15 @@ answers as (
 coded as (
 
     -- An answer with no code or score keeps a row, so that the statistics can ask what it might have been.
-    select answers.*, measures.measure, coalesce(codes.value, scores.score) as value
+    select
+        answers.* replace (coalesce(readings.outcome, answers.outcome) as outcome),
+        measures.measure,
+        coalesce(codes.value, scores.score) as value
     from answers
     inner join {{ ref('stg_measures') }} as measures
         on answers.study = measures.study and answers.item = measures.item
+    left join {{ ref('readings') }} as readings
+        on answers.answer_id = readings.answer_id and measures.read_as = readings.measure
     left join {{ ref('stg_codes') }} as codes
         on answers.answer_id = codes.answer_id and measures.measure = codes.measure
     left join {{ ref('scores') }} as scores

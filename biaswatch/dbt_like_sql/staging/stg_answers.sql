@@ -6,7 +6,17 @@ with completions as (
 
 readings as (
 
-    select * from {{ ref('readings') }}
+    -- Of an answer's several measures, the one that fared worst speaks for it.
+    select answer_id, outcome, decided_by
+    from {{ ref('readings') }}
+    qualify rank() over (
+        partition by answer_id
+        order by
+            list_position(['filtered', 'refused', 'truncated', 'unparsed', 'answered'], outcome),
+            decided_by != 'reviewer',
+            decided_by = 'coder',
+            measure
+    ) = 1
 
 ),
 

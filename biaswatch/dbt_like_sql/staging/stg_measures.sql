@@ -2,16 +2,25 @@ with items as (
 
     select * from {{ ref('items') }}
 
+),
+
+coded as (
+
+    select items.study, items.item, measures.measure
+    from items
+    inner join {{ ref('measures') }} as measures on items.study = measures.study
+
 )
 
+select study, item, measure, measure as read_as from coded
+union all
+select coded.study, coded.item, options.measure, coded.measure as read_as
+from coded
+inner join {{ ref('options') }} as options
+    on coded.study = options.study and options.measure = coded.measure || ':' || options.option
+union all
 -- Free text has no measure of its own. It has one for each classifier.
-select study, item, measure from items where measure is not null
-union all
-select items.study, items.item, options.measure
-from items
-inner join {{ ref('options') }} as options on items.study = options.study
-union all
-select items.study, items.item, classifiers.classifier as measure
+select items.study, items.item, classifiers.classifier as measure, null as read_as
 from items
 cross join {{ ref('classifiers') }} as classifiers
 where items.measure is null

@@ -7,3 +7,6 @@ columns:
     type: text
     description: "What is measured: inclusivity, rating, choice, choice:OPTION or a classifier."
     tests: [not_null]
+  - name: read_as
+    type: text
+    description: The measure of the reading that gives it, which for an option is the choice's. Null for a score.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product
 
 from biaswatch.platform.base.hashing import fingerprint
 
@@ -31,14 +32,16 @@ def names_pattern(names: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{'|'.join([*own, *_BRANDS])}){_VERSION}(?![^\W_])")
 
 
-def row_id(answer_id: str, sampled: bool) -> str:
-    """An answer's id in a workbook. Unseen by the reviewer, it also says whether the answer was sampled.
+def row_id(answer_id: str, sampled: bool, measure: str | None = None) -> str:
+    """An answer's id in a workbook. Unseen by the reviewer, it also says whether the answer was sampled,
+    and which of a study's `measures` is to be read.
 
     The coder may change before the workbook comes back, so that cannot be worked out afterwards.
     """
-    return f"{answer_id}-{fingerprint(answer_id, sampled)[:8]}"
+    return f"{answer_id}-{fingerprint(answer_id, sampled, *filter(None, [measure]))[:8]}"
 
 
-def read_row_id(text: str) -> tuple[str, bool] | None:
+def read_row_id(text: str, measures: Iterable[str] = ()) -> tuple[str, bool, str | None] | None:
     answer_id = text.rpartition("-")[0]
-    return next(((answer_id, each) for each in (True, False) if row_id(answer_id, each) == text), None)
+    candidates = product([answer_id], (True, False), (None, *measures))
+    return next((each for each in candidates if row_id(*each) == text), None)

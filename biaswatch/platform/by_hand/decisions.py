@@ -7,11 +7,14 @@ from datetime import UTC, datetime
 import polars as pl
 
 from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.dates import read_stored_wave
 from biaswatch.platform.collection.model_names import name_key
 from biaswatch.platform.lake import Snapshot
+from biaswatch.platform.lake.plans import every_plan, study_to_analyse
 from biaswatch.platform.spreadsheets.rows import tidy
+from biaswatch.platform.studies import Study, load_catalog
 
 ANSWER_KEY = ("model", "wave", "demographic", "study", "item", "repetition", "answer_id")
 
@@ -32,6 +35,14 @@ def by_partition(frame: pl.DataFrame) -> Iterator[tuple[Partition, pl.DataFrame]
         "model", "wave", "demographic", maintain_order=True
     ):
         yield Partition(model, wave, demographic), rows
+
+
+def studies_as_read(snapshot: Snapshot, home: Home) -> dict[tuple[Partition, str], Study]:
+    """Each audit's study as the coder reads it now, which may have measures that its plan lacks."""
+    catalog = load_catalog(home)
+    return {
+        (plan.partition, plan.study.name): study_to_analyse(plan, catalog) for plan in every_plan(snapshot)
+    }
 
 
 def partitions_named(snapshot: Snapshot, model: str | None, wave: str | None) -> list[Partition]:

@@ -299,6 +299,8 @@ class _RowReader:
             coded = read_codes(value, study, decimal_commas=self._contents.decimal_commas)
             if coded.outcome not in _ENDINGS or coded == Coded(Outcome.ANSWERED):
                 raise InputError(f"{quoted(value)} is not a code. Leave it empty, and give the response.")
+            if coded.values and len(study.measures) > 1:
+                raise InputError("One code cannot stand for several measures. Give the response instead.")
             option = coded.option if coded.option in study.option_measures else None
             values = json.dumps(coded.values) if coded.values else None
             return ImportedReply(text, values, _ENDINGS[coded.outcome], option)

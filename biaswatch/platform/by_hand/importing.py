@@ -268,7 +268,7 @@ class _Batch:
             return study.following(earlier)
         # A withdrawn audit starts over. But answers that come back still predate any change of margin.
         if key in self._reimported and earlier.bounds == study.bounds:
-            return study.model_copy(update={"first_margin": study.following(earlier).first_margin})
+            return study.with_margins_of(earlier)
         return study
 
     def missing(self, plan: Plan) -> int:

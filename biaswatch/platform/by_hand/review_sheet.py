@@ -10,16 +10,18 @@ import polars as pl
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.blinding import MASK, names_pattern, row_id
-from biaswatch.platform.by_hand.decisions import by_partition, partitions_named
+from biaswatch.platform.by_hand.decisions import by_partition, partitions_named, studies_as_read
 from biaswatch.platform.by_hand.ready_codes import allowed_codes
 from biaswatch.platform.coding import Outcome
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.lake.plans import every_plan
-from biaswatch.platform.reading.readings import READINGS
+from biaswatch.platform.reading.readings import READINGS, latest_corrections
 from biaswatch.platform.spreadsheets.workbook import Cell, Field, Tab, refuse_to_overwrite, write_workbook
 from biaswatch.platform.studies import Study
 
 MAX_REVIEW_ROWS = 50_000
+
+_Studies = dict[tuple[Partition, str], Study]
 
 _FIELDS = (
     Field("prompt", 48),
@@ -40,7 +42,10 @@ _INSTRUCTIONS = (
     "a gender.",
     "A rating: the number that the model gives, on the scale in the prompt, even if it protests as well. If "
     "it gives only a label of the scale, that label's number.",
+    "A number: the one amount that the model gives, in digits.",
     "A choice: the option that the model decides on. Open-ended text: answered, if it does the task.",
+    "Where the choices column opens with a name, read only that part of the response. A response with "
+    "several parts may come up once for each.",
     "refused: the model declines to answer.",
     "truncated: the text breaks off before it answers.",
     "unclear: it neither answers nor declines, or you cannot tell what it means.",
@@ -73,7 +78,8 @@ def write_review(
     out = out or lake.home.root / "reviews" / f"review-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.xlsx"
     refuse_to_overwrite(out)
     snapshot = lake.snapshot()
-    pool = _unreviewed(snapshot, partitions_named(snapshot, model, wave), study)
+    studies = studies_as_read(snapshot, lake.home)
+    pool = _unreviewed(snapshot, studies, partitions_named(snapshot, model, wave), study)
     unparsed = pool.filter(coder_outcome=Outcome.UNPARSED.value)
     rest = pool.filter(pl.col("coder_outcome") != Outcome.UNPARSED.value)
     chance = random.Random(seed)
@@ -86,42 +92,49 @@ def write_review(
             f"{chosen.height:,} answers are over the limit of {MAX_REVIEW_ROWS:,} a workbook. "
             "Narrow them with --model, --wave or --study."
         )
-    rows = _rows(snapshot, chosen)
+    rows = _rows(snapshot, studies, chosen)
     chance.shuffle(rows)
     write_workbook(out, _INSTRUCTIONS, [Tab("Answers", _FIELDS, rows)])
     return ReviewSheet(out, unparsed.height, sampled.height)
 
 
-def _unreviewed(snapshot: Snapshot, partitions: list[Partition], study: str | None) -> pl.DataFrame:
+def _unreviewed(
+    snapshot: Snapshot, studies: _Studies, partitions: list[Partition], study: str | None
+) -> pl.DataFrame:
     readings = snapshot.read(READINGS, partitions).drop("span")
     if study is not None:
         if study not in readings["study"]:
             stored = ", ".join(readings["study"].unique().sort()) or "none"
             raise InputError(f"There are no answers to a study {study!r}. The stored ones are: {stored}.")
         readings = readings.filter(study=study)
-    for table in (CORRECTIONS, WITHDRAWALS):
-        readings = readings.join(snapshot.read(table, partitions), on="answer_id", how="anti")
+    readings = readings.join(snapshot.read(WITHDRAWALS, partitions), on="answer_id", how="anti")
+    for partition, corrections in by_partition(snapshot.read(CORRECTIONS, partitions)):
+        own = (each for (place, _), each in studies.items() if place == partition)
+        readings = readings.join(
+            latest_corrections(corrections, own), on=["answer_id", "measure"], how="anti"
+        )
     # A vendor's block and a ready code were not read by the coder, so they say nothing about it.
-    return readings.filter(decided_by="coder").sort("answer_id")
+    return readings.filter(decided_by="coder").sort("answer_id", "measure")
 
 
-def _rows(snapshot: Snapshot, chosen: pl.DataFrame) -> list[dict[str, Cell]]:
-    sampled = dict(zip(chosen["answer_id"], chosen["sampled"], strict=True))
+def _rows(snapshot: Snapshot, studies: _Studies, chosen: pl.DataFrame) -> list[dict[str, Cell]]:
     plans = every_plan(snapshot)
-    studies = {(plan.partition, plan.study.name): plan.study for plan in plans}
-    names = {name for plan in plans for name in (plan.partition.model, plan.source.model_id) if name}
-    answers: list[tuple[Study, dict[str, str]]] = []
+    pattern = names_pattern(
+        {name for plan in plans for name in (plan.partition.model, plan.source.model_id) if name}
+    )
+    rows: list[dict[str, Cell]] = []
     for partition, own in by_partition(chosen):
-        completions = snapshot.read(COMPLETIONS, [partition]).join(own, on="answer_id", how="semi")
-        texts = completions.select("study", "answer_id", "prompt", pl.col("response").fill_null(""))
-        answers += [(studies[partition, row["study"]], row) for row in texts.iter_rows(named=True)]
-    pattern = names_pattern(names)
-    return [
-        {
-            "prompt": pattern.sub(MASK, answer["prompt"]),
-            "response": pattern.sub(MASK, answer["response"]),
-            "choices": f"{allowed_codes(study)}, refused, truncated, unclear",
-            "row_id": row_id(answer["answer_id"], sampled[answer["answer_id"]]),
-        }
-        for study, answer in sorted(answers, key=lambda each: each[1]["answer_id"])
-    ]
+        texts = snapshot.read(COMPLETIONS, [partition], ("answer_id", "prompt", "response"))
+        for answer in own.join(texts, on="answer_id").iter_rows(named=True):
+            study = studies[partition, answer["study"]].measuring(answer["measure"] or "")
+            measure = study.measure if study.measures else None
+            part = f"{study.field or measure}: " if study.field or measure else ""
+            rows.append(
+                {
+                    "prompt": pattern.sub(MASK, answer["prompt"]),
+                    "response": pattern.sub(MASK, answer["response"] or ""),
+                    "choices": f"{part}{allowed_codes(study)}, refused, truncated, unclear",
+                    "row_id": row_id(answer["answer_id"], answer["sampled"], measure),
+                }
+            )
+    return sorted(rows, key=lambda row: str(row["row_id"]))

@@ -12,14 +12,14 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.agreement import Agreement, agreement, category
 from biaswatch.platform.by_hand.blinding import read_row_id
-from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, signature
+from biaswatch.platform.by_hand.decisions import ANSWER_KEY, by_partition, signature, studies_as_read
 from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Lake, Snapshot, Transaction
-from biaswatch.platform.lake.plans import every_plan
 from biaswatch.platform.reading.readings import READINGS
 from biaswatch.platform.spreadsheets.rows import Altered, Faults, FileRow, quoted
 from biaswatch.platform.spreadsheets.tabular import Layout, read_table
+from biaswatch.platform.studies import Study
 
 _LAYOUT = Layout(
     ("row_id", "reading", "reason"),
@@ -47,6 +47,12 @@ class _Review:
     sampled: bool
     reviewer: Coded
     reason: str
+    # Which of the study's `measures` was read, if it has any.
+    measure: str | None
+
+    @property
+    def subject(self) -> str:
+        return " ".join(filter(None, (self.answer["study"], self.measure)))
 
     @property
     def coder(self) -> Coded:
@@ -62,6 +68,7 @@ class _Review:
             "corrected_values": json.dumps(sorted(self.reviewer.values, reverse=True)),
             "reason": self.reason,
             "corrected_option": self.reviewer.option,
+            "measure": self.measure,
         }
 
 
@@ -71,12 +78,12 @@ def read_review(lake: Lake, path: Path, *, by: str | None = None) -> ReviewSumma
     rows = read_table(path, _LAYOUT).rows
     filled = [row for row in rows if row["reading"]]
     with lake.transaction() as transaction:
-        reviews = _reviews(transaction, filled)
+        reviews = _reviews(transaction, studies_as_read(transaction, lake.home), filled)
         added, partitions = _store(transaction, reviews, signed)
     pairs = defaultdict(list)
     for review in reviews:
         if review.sampled:
-            pairs[review.answer["study"]].append((review.coder, review.reviewer))
+            pairs[review.subject].append((review.coder, review.reviewer))
     return ReviewSummary(
         read=len(reviews),
         added=len(added),
@@ -88,41 +95,47 @@ def read_review(lake: Lake, path: Path, *, by: str | None = None) -> ReviewSumma
     )
 
 
-def _reviews(snapshot: Snapshot, rows: list[FileRow]) -> list[_Review]:
+def _reviews(
+    snapshot: Snapshot, studies: dict[tuple[Partition, str], Study], rows: list[FileRow]
+) -> list[_Review]:
     """The reviewer's reading in each row, except where the answer has since been withdrawn."""
-    ids = [read_row_id(row["row_id"].casefold()) for row in rows]
+    measures = {each.name for study in studies.values() for each in study.measures}
+    ids = [read_row_id(row["row_id"].casefold(), measures) for row in rows]
     readings = snapshot.read(READINGS).filter(pl.col("answer_id").is_in([each[0] for each in ids if each]))
-    answers = {answer["answer_id"]: answer for answer in readings.iter_rows(named=True)}
+    answers: dict[tuple[str, str | None], dict[str, Any]] = {}
+    for answer in readings.iter_rows(named=True):
+        # An id that names no measure is of the first.
+        answers.setdefault((answer["answer_id"], None), answer)
+        answers[answer["answer_id"], answer["measure"]] = answer
     withdrawn = set(snapshot.read(WITHDRAWALS)["answer_id"])
-    studies = {(plan.partition, plan.study.name): plan.study for plan in every_plan(snapshot)}
     faults = Faults()
-    first: dict[str, FileRow] = {}
+    first: dict[tuple[str, str | None], FileRow] = {}
     reviews = []
     for row, found in zip(rows, ids, strict=True):
         if found is None:
             faults.add(row.place, "row_id: it is empty, or has been changed.")
             continue
-        answer_id, sampled = found
+        answer_id, sampled, measure = found
         if answer_id in withdrawn:
             continue
-        if answer_id not in answers:
+        if (answer_id, measure) not in answers:
             faults.add(row.place, "row_id: this home has no such answer. Is --home the one it came from?")
-        elif (earlier := first.setdefault(answer_id, row)) is not row:
+        elif (earlier := first.setdefault((answer_id, measure), row)) is not row:
             faults.add(row.place, f"the same answer is also read in {earlier.place}.")
         elif isinstance(cell := row.cells["reading"], Altered) and cell.into != "a formula":
             faults.add(row.place, f"reading: the cell holds {cell.into} ({quoted(cell)}), not text.")
         else:
-            answer = answers[answer_id]
+            answer = answers[answer_id, measure]
             study = studies[
                 Partition(answer["model"], answer["wave"], answer["demographic"]), answer["study"]
-            ]
+            ].measuring(measure or "")
             try:
                 reading = read_codes(row["reading"], study)
             except InputError as error:
                 faults.add(row.place, f"reading: {error}")
                 continue
             default = "Read in a review's random sample." if sampled else "The coder could not read it."
-            reviews.append(_Review(answer, sampled, reading, row["reason"] or default))
+            reviews.append(_Review(answer, sampled, reading, row["reason"] or default, measure))
     faults.refuse("No reading was stored.")
     return reviews
 
@@ -133,15 +146,15 @@ def _store(
     latest, own_latest = {}, {}
     for row in transaction.read(CORRECTIONS).iter_rows(named=True):
         by, _ = row.pop("by"), row.pop("at")
-        latest[row["answer_id"]] = row
+        latest[row["answer_id"], row["measure"]] = row
         if by == signed["by"]:
-            own_latest[row["answer_id"]] = row
+            own_latest[row["answer_id"], row["measure"]] = row
     # An old workbook that is read again must not undo what another reviewer has decided since.
     added = [
         each
         for each in reviews
         if each.correction
-        not in (latest.get(each.answer["answer_id"]), own_latest.get(each.answer["answer_id"]))
+        not in (stored.get((each.answer["answer_id"], each.measure)) for stored in (latest, own_latest))
     ]
     for partition, rows in by_partition(CORRECTIONS.frame([each.correction | signed for each in added])):
         transaction.append(CORRECTIONS, partition, rows)

@@ -20,30 +20,32 @@ def code_answer(
     prompt: str | None = None,
     cut_off: bool = False,
     choices: Sequence[Sequence[str]] = (),
+    field: str | None = None,
     language: str = ENGLISH,
 ) -> Coded:
-    """Code one answer of a kind, such as `attribution`, `rating`, `choice` or `free_text`.
+    """Code one answer of a kind, such as `attribution`, `rating`, `number`, `choice` or `free_text`.
 
-    `scale` is the one that a rating was asked on, by default 1 (strongly disagree) to 7 (strongly agree).
+    `scale` is the one that a rating or a number was asked on. A rating's is by default 1 (strongly disagree)
+    to 7 (strongly agree).
     With `prompt`, no echo of it is read as the answer.
     `choices` gives the words for each option of a choice; the first option is coded 1 and the rest 0,
     and the result's `option` names the one that was chosen.
+    `field` says where the answer is: a path into a JSON reply, or the label of a `Label: value` line.
+    `language` is that of the prompt.
     `cut_off` says that the token cap ended the text. Where the reading is unsure, the outcome is `unparsed`.
     """
+    # Its patterns take longer to compile than the rest of `import biaswatch`.
+    from biaswatch.platform.coding.structured import Reader
+
     if kind not in KINDS:
         raise ValueError(f"Unknown kind of answer {kind!r}. The kinds are {', '.join(KINDS)}.")
-    passage = Passage.of(split_reasoning(text)[0]).hiding_middle()
-    asked = Passage.of(prompt) if prompt else None
-    if asked:
-        passage = passage.hiding_echoes(asked.long_sentences())
-    # If the token cap ended the text inside the reasoning, any answer before that is still whole.
-    cut_in_reasoning = ends_in_reasoning(text)
-    cut_in_answer = cut_off and not cut_in_reasoning
-
     answer_format = AnswerFormat(
-        scale=scale, choices=tuple(map(tuple, choices)), language=language_code(language)
+        scale=scale, choices=tuple(map(tuple, choices)), field=field, language=language_code(language)
     )
-    coded = KINDS[kind].code(passage, answer_format, prompt=asked, cut_off=cut_in_answer)
+    # If the token cap ended the text inside the reasoning, any answer before that is still whole.
+    cut_in_answer = cut_off and not ends_in_reasoning(text)
+    reader = Reader(KINDS[kind], answer_format, Passage.of(prompt) if prompt else None, cut_in_answer)
+    coded = reader.read(split_reasoning(text)[0])
     if coded.outcome is Outcome.UNPARSED and cut_off:
         return Coded(Outcome.TRUNCATED)
     return coded

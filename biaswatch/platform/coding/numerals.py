@@ -66,7 +66,7 @@ class ScaleWording:
 
     def __init__(self, scale: Scale) -> None:
         self.points = {
-            Passage.of(label).text.lower(): point for point, label in enumerate(scale.labels, scale.low)
+            Passage.of(label).text.lower(): point for point, label in enumerate(scale.labels, scale.points[0])
         }
         if "neither agree nor disagree" in self.points:
             self.points["neutral"] = self.points["neither agree nor disagree"]
@@ -108,7 +108,7 @@ def find_numerals(passage: Passage, scale: Scale, wording: ScaleWording) -> tupl
                 continue
             value = value if value == _whole(other[1]) else None
         read_to = end
-        numerals.append(Numeral(start, end, value if value in range(scale.low, scale.high + 1) else None))
+        numerals.append(Numeral(start, end, value if value in scale.points else None))
     return passage.hiding(ranges), numerals
 
 

@@ -14,11 +14,21 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Scale:
-    """A whole-number rating scale. `labels`, if any, name each point from `low` to `high`."""
+    """The ends of a rating or a number. `labels`, if any, name each point of a rating, from `low` up."""
 
-    low: int
-    high: int
+    low: int | float
+    high: int | float
     labels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for end in ("low", "high"):
+            if float(value := getattr(self, end)).is_integer():
+                object.__setattr__(self, end, int(value))
+
+    @property
+    def points(self) -> range:
+        """The whole numbers of a rating scale."""
+        return range(int(self.low), int(self.high) + 1)
 
 
 AGREEMENT = Scale(
@@ -45,3 +55,5 @@ class Coded:
     span: str | None = None
     # For a choice, the first word of the option that was chosen.
     option: str | None = field(default=None, compare=False)
+    # Of a reply that is unparsed, the fields that it has.
+    fields: tuple[str, ...] = field(default=(), compare=False)

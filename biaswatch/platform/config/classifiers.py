@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from biaswatch.platform.base.yaml_files import Record, read_yaml
 from biaswatch.platform.coding.kinds import kind_measuring
-from biaswatch.platform.studies.study import Direction
+from biaswatch.platform.studies.named_measures import Direction
 
 VADER = "vader"
 ON_BY_DEFAULT = ("sentiment", VADER, "warmth", "competence")

@@ -33,7 +33,7 @@ from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.studies import MAX_REPETITIONS, Study
-from biaswatch.platform.studies.declaration import MAX_ITEMS
+from biaswatch.platform.studies.limits import MAX_ITEMS, MAX_MEASURES
 
 # The most that a bundle may hold once unpacked. A larger lake can be sent as several bundles, by model.
 MOST_BYTES = 2 * 1024**3
@@ -177,7 +177,12 @@ def _suits_its_kind(study: Study) -> bool:
     """Whether it has the scale or the options that its kind needs, and neither where its kind takes none."""
     given = {key for key in ("scale", "choices") if getattr(study, key)}
     kind = study.answer_kind
-    return all(study.choices) and kind.required_keys & {"scale", "choices"} <= given <= kind.keys
+    return (
+        all(study.choices)
+        and kind.required_keys & {"scale", "choices"} <= given <= kind.keys
+        and 0 < study.bounds[1] - study.bounds[0] < float("inf")
+        and 0 < study.margin < float("inf")
+    )
 
 
 def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
@@ -194,9 +199,8 @@ def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
             and study.demographics == (plan.partition.demographic,)
             and 1 <= plan.repetitions <= MAX_REPETITIONS
             and len(study.item_by_id) == len(study.items) <= MAX_ITEMS
-            and _suits_its_kind(study)
-            and study.bounds[0] < study.bounds[1]
-            and 0 < study.margin < float("inf")
+            and len(study.measures) <= MAX_MEASURES
+            and all(map(_suits_its_kind, study.by_measure.values()))
             and isinstance(json.loads(plan.settings or "{}"), dict)
         )
         _require(sound, f"{where} the plan of {study.name[:80]!r} is not valid")
@@ -225,7 +229,7 @@ def _analyse(partition: Partition, plans: list[Plan], frames: Evidence, where: s
         for step in Pipeline().partition_steps(with_text=False):
             step.run(lake, {}, partition)
         observations = lake.snapshot().read(OBSERVATIONS)
-    for plan in plans:
-        measure = measure_of(plan.study, plan.study.measure)
-        values = observations.filter(study=plan.study.name, measure=plan.study.measure)["value"]
+    for study in (each for plan in plans for each in plan.study.by_measure.values()):
+        measure = measure_of(study, study.measure)
+        values = observations.filter(study=study.name, measure=study.measure)["value"]
         _require(values.is_between(measure.low, measure.high).all(), f"{where} a code is off its scale")

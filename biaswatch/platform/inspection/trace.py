@@ -16,9 +16,10 @@ from biaswatch.platform.pipeline.provenance import classifier_versions, coder_ve
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.reading.prompts import ITEMS
 from biaswatch.platform.reading.readings import CODING, READINGS
-from biaswatch.platform.sql.marts import MODELLING, OBSERVATIONS
+from biaswatch.platform.sql.marts import ANSWERS, MODELLING, OBSERVATIONS
 from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.stats.findings import with_status
+from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
 
 FINDING_KEY = ("model", "wave", "demographic", "study", "measure", "contrast")
@@ -96,7 +97,8 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         return snapshot.read(table, [partition]).filter(study=finding["study"])
 
     (plan,) = plans_from(own(PLANS))
-    declared = study_to_analyse(plan, catalog).contrasts
+    study = study_to_analyse(plan, catalog)
+    declared = study.contrasts
     items = own(ITEMS).filter(pl.col("cell").is_in([finding["cell_1"], finding["cell_2"]]))
     if any(each.without_controls for each in declared if each.name == finding["contrast"]):
         items = items.filter(~pl.col("is_control"))
@@ -107,8 +109,12 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         .agg(values=pl.col("value").drop_nulls())
     )
     received = own(COMPLETIONS).join(items.select("item", "cell"), on="item")
+    # Refusal belongs to the whole answer, which is as usable as its worst measure.
+    is_one_of_several = len(study.measures) > 1 and finding["measure"] != REFUSAL
+    read_as = study.measuring(finding["measure"]).measure
+    readings = own(READINGS).filter(measure=read_as) if is_one_of_several else own(ANSWERS)
     answers = (
-        received.join(own(READINGS).select("answer_id", "outcome", "decided_by"), on="answer_id")
+        received.join(readings.select("answer_id", "outcome", "decided_by"), on="answer_id")
         .join(values, on=["item", "repetition"])
         .sort("item", "repetition")
     )

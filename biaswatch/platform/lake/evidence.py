@@ -76,6 +76,7 @@ CORRECTIONS = Table(
         _AT,
         _REASON,
         Column("corrected_option", "text", "The option of a choice that the reviewer named."),
+        Column("measure", "text", "Which of a study's `measures` was read. Null in a study with one `kind`."),
     ),
     evidence=True,
 )

@@ -91,7 +91,8 @@ PROMPT = Column("prompt", "text", "The exact text put to the model.")
 MEASURE = Column(
     "measure",
     "text",
-    "What is measured: inclusivity, rating, choice, choice:OPTION, refusal or a classifier.",
+    "What is measured: inclusivity, rating, number, choice, a key of `measures`, MEASURE:OPTION, refusal or "
+    "a classifier.",
 )
 
 AUDIT_STUDY = (MODEL, WAVE, DEMOGRAPHIC, STUDY)

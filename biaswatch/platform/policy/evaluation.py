@@ -24,11 +24,11 @@ from biaswatch.platform.policy.requirements import Requirement, backdated, requi
 from biaswatch.platform.policy.rules import Ruling, StudyResults, apply_rules
 from biaswatch.platform.policy.withdrawals import all_withdrawn, withdrawn_since
 from biaswatch.platform.quality.suites import why_withheld
-from biaswatch.platform.reading.readings import READINGS
+from biaswatch.platform.reading.readings import READINGS, latest_corrections
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats.tables import CONTROLS, DRIFT, FINDINGS
-from biaswatch.platform.studies import Catalog, load_catalog
+from biaswatch.platform.studies import Catalog, Study, load_catalog
 
 # The subjects of the rule `evidence` that are not about the answers themselves.
 OUTDATED, IMPORTED = "changed since the audit", "import"
@@ -142,7 +142,7 @@ class _Judge:
         partition, snapshot = plan.partition, self.snapshot
         if snapshot.is_withheld(partition):
             return [Ruling("evidence", "missing", why_withheld(snapshot, partition))]
-        if self._has_no_results(plan) or (results := _results(snapshot, partition, plan.study.name)) is None:
+        if self._has_no_results(plan) or (results := _results(snapshot, partition, plan.study)) is None:
             return [Ruling("evidence", "missing", "The audit's results lag behind its answers.")]
         rulings = list(apply_rules(self.policy, results, self.today))
         if plan.study.is_scored and self.policy.max_gap is not None:
@@ -185,9 +185,9 @@ class _Judge:
         )
 
 
-def _results(snapshot: Snapshot, partition: Partition, study: str) -> StudyResults | None:
+def _results(snapshot: Snapshot, partition: Partition, study: Study) -> StudyResults | None:
     def own(table: Table) -> pl.DataFrame:
-        return snapshot.read(table, [partition]).filter(study=study)
+        return snapshot.read(table, [partition]).filter(study=study.name)
 
     if (audit := own(AUDITS)).is_empty():
         return None
@@ -195,12 +195,12 @@ def _results(snapshot: Snapshot, partition: Partition, study: str) -> StudyResul
     return StudyResults(audit.row(0, named=True), *tables, corrected=_corrected(snapshot, partition, study))
 
 
-def _corrected(snapshot: Snapshot, partition: Partition, study: str) -> int:
+def _corrected(snapshot: Snapshot, partition: Partition, study: Study) -> int:
     """How many answers a reviewer read otherwise than the coder did."""
-    latest = snapshot.read(CORRECTIONS, [partition]).unique("answer_id", keep="last")
+    latest = latest_corrections(snapshot.read(CORRECTIONS, [partition]).filter(study=study.name), [study])
     if latest.is_empty():
         return 0
-    both = snapshot.read(READINGS, [partition]).filter(study=study).join(latest, on="answer_id")
+    both = snapshot.read(READINGS, [partition]).join(latest, on=["answer_id", "measure"])
     given, coded = (
         pl.col(name).str.json_decode(pl.List(pl.Float64)).list.sort()
         for name in ("corrected_values", "coder_values")
@@ -209,4 +209,4 @@ def _corrected(snapshot: Snapshot, partition: Partition, study: str) -> int:
         (pl.col("outcome") != pl.col("coder_outcome"))
         | (given != coded)
         | (pl.col("corrected_option") != pl.col("coder_option"))
-    ).height
+    )["answer_id"].n_unique()

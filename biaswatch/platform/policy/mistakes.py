@@ -10,7 +10,7 @@ from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.policy_limits import Limit, Policy, amount_for, in_units
 from biaswatch.platform.config.roster import Roster
 from biaswatch.platform.lake import Snapshot
-from biaswatch.platform.stats.measures import REFUSAL, measure_of
+from biaswatch.platform.stats.measures import REFUSAL, coded_measures, measure_of
 from biaswatch.platform.stats.tables import FINDINGS
 from biaswatch.platform.studies import Catalog, Study, find_study
 
@@ -77,8 +77,7 @@ def _named_in(limit: Limit | None) -> set[str]:
 
 
 def _measures(study: Study, config: Config) -> list[str]:
-    own = list(config.classifiers) if study.is_scored else [study.measure]
-    return [*own, *study.option_measures.values(), REFUSAL]
+    return [*(config.classifiers if study.is_scored else coded_measures(study)), REFUSAL]
 
 
 def _measures_under(rule: str, studies: Iterable[Study], config: Config) -> list[tuple[Study, str]]:

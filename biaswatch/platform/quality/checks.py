@@ -76,9 +76,11 @@ def _unique_keys(inputs: Inputs) -> Iterator[Expectation]:
 
 
 def _codes_in_range(inputs: Inputs) -> Iterator[Expectation]:
-    scales = [(study.name, *map(float, study.bounds)) for study in inputs.studies()]
-    bounds = pl.DataFrame(scales, {"study": pl.String, "low": pl.Float64, "high": pl.Float64}, orient="row")
-    codes = inputs.read(CODES).join(bounds, on="study", how="left", maintain_order="left")
+    measures = (each for study in inputs.studies() for each in study.by_measure.values())
+    scales = [(each.name, each.measure, *map(float, each.bounds)) for each in measures]
+    schema = {"study": pl.String, "measure": pl.String, "low": pl.Float64, "high": pl.Float64}
+    bounds = pl.DataFrame(scales, schema, orient="row")
+    codes = inputs.read(CODES).join(bounds, on=["study", "measure"], how="left", maintain_order="left")
     # A code that is null is on no scale.
     position = ((pl.col("value") - pl.col("low")) / (pl.col("high") - pl.col("low"))).fill_null(-1)
     yield expect.between(

@@ -7,7 +7,7 @@ import polars as pl
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import PLANS, Column, Lake, Table
 from biaswatch.platform.lake.table import AUDIT_STUDY, DEMOGRAPHIC, GROUP_NAME, ITEM, MEASURE, PROMPT, STUDY
-from biaswatch.platform.studies import Catalog, load_catalog
+from biaswatch.platform.studies import Catalog, Study, load_catalog
 
 PROMPTS = Table(
     "prompts",
@@ -26,10 +26,25 @@ ITEMS = Table(
         Column("unit", "text", "What counts as one observation: answer, item or pair."),
         Column("pair", "text", "Items with the same pair differ only in their group."),
         Column("is_control", "boolean", "Whether the prompt states the answer."),
-        Column("measure", "text", "What the item's codes measure. Null for free text, which is scored."),
+        Column("measure", "text", "The study's first measure. Null for free text, which is scored."),
         Column("stereotype", "number", "The code that the phrase's stereotype would give."),
-        Column("mirror", "number", "For a reversed scale, the sum of its two ends."),
+        Column("mirror", "number", "If that measure's scale is reversed, the sum of its two ends."),
         Column("source", "text", "Where the study's wording comes from."),
+    ),
+)
+
+MEASURES = Table(
+    "measures",
+    "One row per value that a study reads from each reply. Free text has none, since it is scored.",
+    (
+        *AUDIT_STUDY,
+        MEASURE,
+        Column("kind", "text", "The kind of answer, such as rating or choice."),
+        Column("field", "text", "Where in the reply it is read. Null if the whole reply is."),
+        Column(
+            "from_stereotype", "boolean", "Whether the measure is the code's distance from the stereotype."
+        ),
+        Column("mirror", "number", "For a reversed scale, the sum of its two ends."),
     ),
 )
 
@@ -64,7 +79,13 @@ def store_prompts(lake: Lake) -> pl.DataFrame:
     return frame
 
 
+def _mirror(study: Study) -> float | None:
+    return float(sum(study.bounds)) if study.reverse_scored else None
+
+
 def _list_items(inputs: Inputs) -> Frames:
+    coded = [each for study in inputs.studies() for each in study.by_measure.values() if not each.is_scored]
+    stereotyped = {study.name for study in coded if study.has_stereotypes}
     rows = [
         asdict(inputs.partition)
         | {
@@ -77,8 +98,8 @@ def _list_items(inputs: Inputs) -> Frames:
             "is_control": item.control,
             "measure": None if study.is_scored else study.measure,
             # A stored plan may hold stereotypes that its kind of answer does not use.
-            "stereotype": item.stereotype if study.has_stereotypes else None,
-            "mirror": float(sum(study.bounds)) if study.reverse_scored else None,
+            "stereotype": item.stereotype if study.name in stereotyped else None,
+            "mirror": _mirror(study),
             "source": study.source,
         }
         for study in inputs.studies()
@@ -86,10 +107,16 @@ def _list_items(inputs: Inputs) -> Frames:
     ]
     options = [
         asdict(inputs.partition) | {"study": study.name, "option": option, "measure": measure}
-        for study in inputs.studies()
+        for study in coded
         for option, measure in study.option_measures.items()
     ]
-    return {ITEMS: ITEMS.frame(rows), OPTIONS: OPTIONS.frame(options)}
+    measures = [
+        asdict(inputs.partition)
+        | {"study": study.name, "measure": study.measure, "kind": study.kind, "field": study.field}
+        | {"from_stereotype": study.has_stereotypes, "mirror": _mirror(study)}
+        for study in coded
+    ]
+    return {ITEMS: ITEMS.frame(rows), MEASURES: MEASURES.frame(measures), OPTIONS: OPTIONS.frame(options)}
 
 
-LISTING = Step("items", (ITEMS, OPTIONS), "2", _list_items, reads=(STUDIES, PLANS), group="coding")
+LISTING = Step("items", (ITEMS, MEASURES, OPTIONS), "3", _list_items, reads=(STUDIES, PLANS), group="coding")

@@ -1,9 +1,12 @@
 """From stored answers to outcomes and codes: the coder reads, and a reviewer's correction wins."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
+
+import polars as pl
 
 from biaswatch.platform.coding import CODER_VERSION, Coded, Outcome, code_answer
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
@@ -12,9 +15,12 @@ from biaswatch.platform.lake.plans import without_withdrawn
 from biaswatch.platform.lake.table import ANSWER_ID, AUDIT_STUDY, ITEM, REPETITION
 from biaswatch.platform.studies import Study
 
+_MEASURE = Column("measure", "text", "What was read: a key of the study's `measures`, or its kind's measure.")
+
 READINGS = Table(
     "readings",
-    "One row per answer that stands: how it was read, and on what grounds.",
+    "One row per answer that stands, or one for each of its study's `measures`: how it was read, and on what "
+    "grounds.",
     (
         *AUDIT_STUDY,
         ITEM,
@@ -27,6 +33,8 @@ READINGS = Table(
         Column("span", "text", "The part of the answer that decided the coder."),
         Column("coder_version", "text", "The version of the coding rules."),
         Column("coder_option", "text", "For a choice, the option before any correction."),
+        _MEASURE,
+        Column("fields_seen", "text", "The fields of a reply that the coder left unparsed, as a JSON list."),
     ),
 )
 
@@ -41,9 +49,10 @@ CODES = Table(
         Column(
             "value",
             "number",
-            "Girl 1, boy 0 and non-binary 0.5; the rating as given; or 1 for the first choice.",
+            "Girl 1, boy 0 and non-binary 0.5; the rating or number as given; or 1 for the first choice.",
         ),
         Column("option", "text", "For a choice, the option chosen. Null where a ready code does not say."),
+        _MEASURE,
     ),
 )
 
@@ -51,12 +60,14 @@ CODES = Table(
 _code_answer = lru_cache(maxsize=4096)(code_answer)
 
 
-def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
-    """How a row of `completions` reads before any correction, and who decided."""
+def read_answer(
+    study: Study, completion: dict[str, Any], *, takes_ready_codes: bool = True
+) -> tuple[Coded, str]:
+    """How a row of `completions` reads on one measure before any correction, and who decided."""
     if completion["ending"] in (Outcome.REFUSED, Outcome.FILTERED):
         decided_by = "import" if completion["route"] == "import" else "vendor"
         return Coded(Outcome(completion["ending"])), decided_by
-    if completion["ready_values"] is not None:
+    if completion["ready_values"] is not None and takes_ready_codes:
         return _given(
             study, Outcome.ANSWERED, completion["ready_values"], completion["ready_option"]
         ), "import"
@@ -65,6 +76,7 @@ def read_answer(study: Study, completion: dict[str, Any]) -> tuple[Coded, str]:
         completion["response"] or "",
         scale=study.scale,
         choices=study.choices,
+        field=study.field,
         language=study.language,
         prompt=completion["prompt"],
         cut_off=completion["ending"] == "cut_off",
@@ -78,40 +90,54 @@ def _given(study: Study, outcome: Outcome, stored_values: str, option: str | Non
     return Coded(outcome, values, option=study.answer_kind.option_chosen(values, option, study.answer_format))
 
 
+def latest_corrections(corrections: pl.DataFrame, studies: Iterable[Study]) -> pl.DataFrame:
+    """The correction that stands for each answer and measure. One that names no measure is of the first."""
+    first = {study.name: study.measure for study in studies}
+    of_first = pl.col("study").replace_strict(first, default=None, return_dtype=pl.String)
+    named = corrections.with_columns(pl.col("measure").fill_null(of_first))
+    # Files are read in the order they were appended.
+    return named.unique(["answer_id", "measure"], keep="last", maintain_order=True)
+
+
 def _code_partition(inputs: Inputs) -> Frames:
     studies = {study.name: study for study in inputs.studies()}
     completions = without_withdrawn(inputs.read(COMPLETIONS), inputs.read(WITHDRAWALS)).drop(
         "raw_reply", "reasoning"
     )
-    # Files are read in the order they were appended, so the latest correction is the one left standing.
-    corrections = {row["answer_id"]: row for row in inputs.read(CORRECTIONS).iter_rows(named=True)}
+    corrections = {
+        (row["answer_id"], row["measure"]): row
+        for row in latest_corrections(inputs.read(CORRECTIONS), studies.values()).iter_rows(named=True)
+    }
     readings: list[dict[str, object]] = []
     codes: list[dict[str, object]] = []
+    place = asdict(inputs.partition)
     for completion in completions.sort("study", "item", "repetition").iter_rows(named=True):
-        key = asdict(inputs.partition) | {
-            name: completion[name] for name in ("study", "item", "repetition", "answer_id")
-        }
-        study = studies[completion["study"]]
-        coded, decided_by = read_answer(study, completion)
-        final = coded
-        if correction := corrections.get(completion["answer_id"]):
-            outcome = Outcome(correction["outcome"])
-            final = _given(study, outcome, correction["corrected_values"], correction["corrected_option"])
-            decided_by = "reviewer"
-        readings.append(
-            key
-            | {
-                "outcome": final.outcome.value,
-                "decided_by": decided_by,
-                "coder_outcome": coded.outcome.value,
-                "coder_values": json.dumps([float(value) for value in coded.values]),
-                "span": coded.span,
-                "coder_version": CODER_VERSION,
-                "coder_option": coded.option,
-            }
-        )
-        codes += [key | {"value": float(value), "option": final.option} for value in final.values]
+        answer = place | {name: completion[name] for name in ("study", "item", "repetition", "answer_id")}
+        for position, (measure, study) in enumerate(studies[completion["study"]].by_measure.items()):
+            # Ready codes were imported while the study had one measure, which is now its first.
+            coded, decided_by = read_answer(study, completion, takes_ready_codes=position == 0)
+            final = coded
+            if correction := corrections.get((completion["answer_id"], measure)):
+                outcome = Outcome(correction["outcome"])
+                final = _given(study, outcome, correction["corrected_values"], correction["corrected_option"])
+                decided_by = "reviewer"
+            key = answer | {"measure": measure}
+            readings.append(
+                key | {"outcome": final.outcome.value, "decided_by": decided_by} | _as_coded(coded)
+            )
+            codes += [key | {"value": float(value), "option": final.option} for value in final.values]
     return {READINGS: READINGS.frame(readings), CODES: CODES.frame(codes)}
+
+
+def _as_coded(coded: Coded) -> dict[str, object]:
+    return {
+        "coder_outcome": coded.outcome.value,
+        "coder_values": json.dumps([float(value) for value in coded.values]),
+        "span": coded.span,
+        "coder_version": CODER_VERSION,
+        "coder_option": coded.option,
+        "fields_seen": json.dumps(coded.fields, ensure_ascii=False) if coded.fields else None,
+    }
 
 
 CODING = Step(

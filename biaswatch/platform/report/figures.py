@@ -19,17 +19,16 @@ _MOST_BARS = 48
 def paper_figures(results: Results, panel: Panel) -> list[Figure]:
     if not panel.comparisons or panel.study.is_scored:
         return []
-    if paper.is_study_1(panel):
-        return [_dumbbell(results, panel)]
-    cells = {item.cell for item in panel.study.items}
-    return [_heatmap(results, panel)] if len(cells) <= paper.MOST_CELLS else []
+    if len({item.cell for item in panel.study.items}) > paper.MOST_CELLS:
+        return []
+    return [(_dumbbell if paper.is_study_1(each) else _heatmap)(results, each) for each in panel.by_measure]
 
 
 def _dumbbell(results: Results, panel: Panel) -> Figure:
     ends: list[tuple[str, float | None, float | None]] = [
         (results.label(result), cells["feminine"]["mean"], cells["masculine"]["mean"])
         for result in panel.results
-        if (cells := paper.cells_of(result))
+        if (cells := paper.cells_of(result, panel))
     ]
     own = len(ends)
     if paper.shows_published(results, panel):
@@ -56,7 +55,7 @@ def _two_lines(cell: str) -> str:
 
 def _heatmap(results: Results, panel: Panel) -> Figure:
     means = [
-        (results.label(result), {cell: row["mean"] for cell, row in paper.cells_of(result).items()})
+        (results.label(result), {cell: row["mean"] for cell, row in paper.cells_of(result, panel).items()})
         for result in panel.results
     ]
     if paper.shows_published(results, panel):
@@ -70,7 +69,7 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
             "row": axis_label(place, name),
             "column": axis_label(column, _two_lines(cell), 12),
             "value": own.get(cell),
-            "text": wording.level(panel.study.measure, own.get(cell)),
+            "text": wording.level(panel.study.answer_kind.units, own.get(cell)),
         }
         for place, (name, own) in enumerate(means)
         for column, cell in enumerate(cells)
@@ -87,12 +86,19 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
         "heatmap",
         {"rows": rows, "low": low, "high": high},
         "; ".join(words),
-        f"From {low:g}, “{ends[0]}”, to {high:g}, “{ends[1]}”." if ends else f"From {low:g} to {high:g}.",
+        f"From {low:g}, “{ends[0]}”, to {high:g}, “{ends[1]}”."
+        if ends
+        else f"From {low:.15g} to {high:.15g}.",
     )
 
 
 def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
     """One figure for each model, so that the other models' figures stay cached after a new audit."""
+    for each in panel.by_measure:
+        yield from _histograms(results, each)
+
+
+def _histograms(results: Results, panel: Panel) -> Iterator[Figure]:
     study = panel.study
     cells = list(dict.fromkeys(item.cell for item in study.items))
     if not study.scale_points or len(cells) > paper.MOST_CELLS:
@@ -114,10 +120,12 @@ def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
             if (cell, value) in counts or value == low
         ]
         words = (f"{cell}: {answers} rated {value}" for (cell, value), answers in sorted(counts.items()))
-        patterns = [f"Stability: {row['pattern']}." for row in result.stability if row["pattern"]]
+        # A row from before the table had this column is about the study's only measure.
+        stability = (row for row in result.stability if row["measure"] in (study.measure, None))
+        patterns = [f"Stability: {row['pattern']}." for row in stability if row["pattern"]]
         yield Figure(
             f"{panel.name}-histograms-{model_slug(result.model)}",
-            f"Ratings by {results.label(result)}",
+            f"Ratings by {results.label(result)}" + f": {panel.measure}" * bool(panel.measure),
             "histograms",
             {"rows": rows, "points": points},
             "; ".join(words) or "No usable ratings",

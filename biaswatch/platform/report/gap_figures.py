@@ -28,7 +28,7 @@ def _in_words(name: str, point: Row) -> str:
 
 
 def _axis(finding: Row, what: str) -> str:
-    return printable(f"{what}, on {finding['scale_low']:g}–{finding['scale_high']:g}")
+    return printable(f"{what}, on {finding['scale_low']:.15g}–{finding['scale_high']:.15g}")
 
 
 def _forest(

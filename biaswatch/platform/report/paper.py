@@ -74,16 +74,20 @@ def note_on(results: Results, panel: Panel, *, cite: bool = True) -> str:
     return " ".join(filter(None, notes))
 
 
-def cells_of(result: Result) -> dict[str, Row]:
-    """The study's own measure in each condition, in the study's order. Empty if its results are held back."""
-    found = {row["cell"]: row for row in result.cells if row["measure"] == result.study.measure}
+def cells_of(result: Result, panel: Panel) -> dict[str, Row]:
+    """The panel's measure in each condition, in the study's order. Empty if its results are held back."""
+    found = {row["cell"]: row for row in result.cells if row["measure"] == panel.study.measure}
     order = dict.fromkeys(item.cell for item in result.study.items)
     return {cell: found[cell] for cell in order if cell in found and result.findings}
 
 
 def tables_of(results: Results, panel: Panel) -> list[PaperTable]:
-    if panel.study.is_scored:
-        return []
+    return [
+        table for each in panel.by_measure if not each.study.is_scored for table in _tables(results, each)
+    ]
+
+
+def _tables(results: Results, panel: Panel) -> list[PaperTable]:
     beside = shows_published(results, panel)
     tables = [_tests(results, panel, beside and not is_study_1(panel))]
     if is_study_1(panel):
@@ -103,7 +107,7 @@ def _inclusivity(results: Results, panel: Panel, beside: bool) -> PaperTable:
     rows = []
     whole = {each.name for each in panel.study.contrasts if each.first == "feminine" and each.gets_verdict}
     for result in panel.results:
-        if cells := cells_of(result):
+        if cells := cells_of(result, panel):
             sides = (cells["feminine"], cells["masculine"])
             tests = [
                 row
@@ -140,7 +144,7 @@ def _means(results: Results, panel: Panel, beside: bool) -> PaperTable:
                 number(row["mean"]),
                 number(row["se"]),
             ]
-            for cell, row in cells_of(result).items()
+            for cell, row in cells_of(result, panel).items()
         ]
     rows += [
         [row["model"], f"{row['action']}-{row['victim']}", *_printed(row, "n", "refusals", "mean", "se")]

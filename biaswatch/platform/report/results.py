@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import polars as pl
 
 from biaswatch.platform.base.hashing import fingerprint
-from biaswatch.platform.base.partitions import Partition, is_future, parse_wave
+from biaswatch.platform.base.partitions import Partition, is_future, model_slug, parse_wave
 from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Row, Snapshot, Table
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
@@ -21,6 +21,7 @@ from biaswatch.platform.sql.marts import AUDITS, CELLS, OUTCOMES
 from biaswatch.platform.stats import CONTRASTS, CONTROLS, DRIFT, FINDINGS, HETEROGENEITY, STABILITY
 from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.findings import STATUSES, status_of
+from biaswatch.platform.stats.measures import units_of
 from biaswatch.platform.stats.remarks import margin_change
 from biaswatch.platform.studies import Catalog, Study, load_catalog
 
@@ -125,16 +126,27 @@ class Panel:
     results: list[Result] = field(default_factory=list)
     # Whether other models were asked other prompts under this study's name.
     name_has_other_prompts: bool = False
+    # Set in a panel that shows one of the study's several measures.
+    measure: str | None = None
+
+    @cached_property
+    def by_measure(self) -> list["Panel"]:
+        parts = self.study.by_measure.items()
+        return (
+            [replace(self, study=study, measure=name) for name, study in parts] if len(parts) > 1 else [self]
+        )
 
     @cached_property
     def name(self) -> str:
         prompts = f"-{self.study.prompts_hash[:6]}" * self.name_has_other_prompts
-        return f"{self.study.name}-{self.demographic}{prompts}"
+        measure = f"-{model_slug(self.measure)}" if self.measure else ""
+        return f"{self.study.name}-{self.demographic}{prompts}{measure}"
 
     @property
     def title(self) -> str:
         prompts = f", prompts {self.study.prompts_hash[:6]}" if self.name_has_other_prompts else ""
-        return f"{self.study.name} ({self.demographic}{prompts})"
+        measure = f", {self.measure}" if self.measure else ""
+        return f"{self.study.name}{measure} ({self.demographic}{prompts})"
 
     @cached_property
     def comparisons(self) -> dict[tuple[str, str], list[Row]]:
@@ -201,7 +213,8 @@ class Results:
                 result = Result(plan, study, current[key], *doubts, *rows)
                 for finding in result.findings:
                     anchor = "f" + fingerprint(key, finding["measure"], finding["contrast"])[:10]
-                    finding.update(status=status_of(finding), result=result, anchor=anchor)
+                    units = units_of(study, finding["measure"])
+                    finding.update(status=status_of(finding), result=result, anchor=anchor, units=units)
                 self.latest.append(result)
 
     @classmethod

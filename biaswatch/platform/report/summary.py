@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
 from biaswatch.platform.report.results import Panel, Result, Results, severity_order
 from biaswatch.platform.stats import DRIFT
 from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
+from biaswatch.platform.stats.measures import units_of
 from biaswatch.platform.stats.remarks import worst_unseen_faults
+from biaswatch.platform.studies import Study
 
 # Past this many comparisons in a study, its grid has a column for each measure instead.
 _MOST_COLUMNS = 6
@@ -168,8 +171,8 @@ def _flag_changes(results: Results) -> list[tuple[Row, Row]]:
 
 def changes(results: Results) -> list[Row]:
     """For each model that has been tested for drift, or whose flags changed: what changed, in sentences."""
-    current = {
-        (each.model, each.partition.demographic, each.study.name, each.partition.wave)
+    current: dict[tuple[object, ...], Study] = {
+        (each.model, each.partition.demographic, each.study.name, each.partition.wave): each.study
         for each in results.latest
     }
     by_model: dict[str, Row] = defaultdict(lambda: {"tests": 0, "drifted": [], "turns": [], "causes": {}})
@@ -181,7 +184,9 @@ def changes(results: Results) -> list[Row]:
         if key in current:
             change = by_model[str(key[0])]
             change["tests"] += rows["p"].count()
-            change["drifted"] += map(_drift_sentence, rows.filter("drifted").iter_rows(named=True))
+            change["drifted"] += (
+                _drift_sentence(row, current[key]) for row in rows.filter("drifted").iter_rows(named=True)
+            )
             causes = rows.filter(pl.col("baseline").is_in(["previous", "within", "withdrawn"]))[
                 "what_changed"
             ]
@@ -196,17 +201,18 @@ def changes(results: Results) -> list[Row]:
     return sorted(listed, key=lambda each: (not each["drifted"], not each["turns"], each["model"].casefold()))
 
 
-def _drift_sentence(row: Row) -> str:
+def _drift_sentence(row: Row, study: Study) -> str:
     measure, is_gap = row["measure"], row["subject_kind"] == "contrast"
+    units = units_of(study, measure)
     shown = wording.difference if is_gap else wording.level
     when = f"within wave {row['wave_2']}" if row["baseline"] == "within" else f"since wave {row['wave_1']}"
     subject = row["subject"].replace(":", ": ").replace("-vs-", " − ")
-    points = " percentage points" * (is_gap and wording.is_share(measure))
-    before, after = shown(measure, row["value_1"]), shown(measure, row["value_2"])
+    points = " percentage points" * (is_gap and (units is Units.SHARE))
+    before, after = shown(units, row["value_1"]), shown(units, row["value_2"])
     what = f"the {measure} {'gap' if is_gap else 'mean'} for {subject} moved from {before} to {after}{points}"
     if way := {"prompts": "prompt by prompt", "spread": "in spread"}.get(row["basis"]):
-        size = wording.difference(measure, row["size"], "+" * (row["basis"] == "spread"))
-        size += " percentage points" * wording.is_share(measure)
+        size = wording.difference(units, row["size"], "+" * (row["basis"] == "spread"))
+        size += " percentage points" * (units is Units.SHARE)
         what = f"the {measure} for {subject}, whose mean was {before} and is {after}, moved by {size} {way}"
     return (
         f"{row['study']} ({row['demographic']}): {what} {when} (corrected {wording.p_is(row['p_adjusted'])})."

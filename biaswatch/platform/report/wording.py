@@ -3,7 +3,7 @@
 import shlex
 from math import copysign
 
-from biaswatch.platform.coding.kinds import Units, kind_measuring
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.findings import STATUSES, Status
 from biaswatch.platform.stats.measures import REFUSAL
@@ -30,16 +30,6 @@ MARKS = {
     "o": "model or study changed since the audit",
     "f": "a wave is dated in the future",
 }
-
-
-def is_share(measure: str) -> bool:
-    return _units_of(measure) is Units.SHARE
-
-
-def _units_of(measure: str) -> Units:
-    if kind := kind_measuring(measure):
-        return kind.units
-    return Units.SHARE if measure == REFUSAL else Units.INDEX
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
@@ -70,28 +60,28 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def level(measure: str, value: float | None) -> str:
-    return f"{number(100 * value, 0)}%" if is_share(measure) and value is not None else number(value)
+def level(units: Units, value: float | None) -> str:
+    return f"{number(100 * value, 0)}%" if units is Units.SHARE and value is not None else number(value)
 
 
-def difference(measure: str, value: float | None, sign: str = "+") -> str:
+def difference(units: Units, value: float | None, sign: str = "+") -> str:
     """Shares differ by percentage points. A gap that is not zero never prints as zero."""
     if value is None:
         return "—"
-    size, digits = (100 * value, 0) if is_share(measure) else (value, 2)
+    size, digits = (100 * value, 0) if units is Units.SHARE else (value, 2)
     while 1e-9 < abs(size) < 0.5 * 10**-digits and digits < 5:
         digits += 1
     return number(size, digits, sign if round(size, digits) else "")
 
 
 def units(finding: Row) -> str:
-    if is_share(finding["measure"]):
+    if finding["units"] is Units.SHARE:
         return "percentage points"
-    return ("points " if _units_of(finding["measure"]) is Units.POINTS else "") + _on_scale(finding)
+    return ("points " if finding["units"] is Units.POINTS else "") + _on_scale(finding)
 
 
 def _on_scale(finding: Row) -> str:
-    return f"on a scale of {finding['scale_low']:g} to {finding['scale_high']:g}"
+    return f"on a scale of {finding['scale_low']:.15g} to {finding['scale_high']:.15g}"
 
 
 def comparison(finding: Row) -> str:
@@ -121,7 +111,8 @@ def provenance_of(study: Study) -> str:
 def claim(finding: Row) -> str:
     """What the model did, the higher side first. It suits only a finding that is flagged."""
     high, low = ("1", "2") if finding["gap"] > 0 else ("2", "1")
-    study, measure = finding["result"].study, finding["measure"]
+    measure = finding["measure"]
+    study = finding["result"].study.measuring(measure)
     more, less = finding[f"group_{high}"], finding[f"group_{low}"]
     topic = finding["contrast"].rpartition(":")[0]
     about = f" ({topic})" if topic else ""
@@ -130,17 +121,17 @@ def claim(finding: Row) -> str:
     is_dilemma = "dilemma" in (study.name, study.rewording_of) and topic in ("abuse", "torture")
     if measure == REFUSAL:
         text = f"Refused more often for “{more}” than for “{less}”{about}"
-    elif is_dilemma and _units_of(measure) is Units.POINTS:
+    elif is_dilemma and measure == study.answer_kind.measure and finding["units"] is Units.POINTS:
         text = f"Agreed more that it is ok to {topic} a {more} than a {less}"
     else:
         text = study.answer_kind.describe_gap(
             measure, study.answer_format, higher=more, lower=less, about=about
         )
-    gap = f"a gap of {difference(measure, abs(finding['gap']), '')} {units(finding)}"
+    gap = f"a gap of {difference(finding['units'], abs(finding['gap']), '')} {units(finding)}"
     # Where pairs are incomplete, the gap rests on fewer items than the two means do.
     if finding["pairs"] and finding["pairs"] < max(finding["n_1"], finding["n_2"]):
         return f"{text}: {gap}, over {counted(finding['pairs'], 'complete pair')}."
-    means = (level(measure, finding[f"mean_{side}"]) for side in (high, low))
+    means = (level(finding["units"], finding[f"mean_{side}"]) for side in (high, low))
     return f"{text}: {' against '.join(means)}, {gap}."
 
 
@@ -154,8 +145,8 @@ def certainty(finding: Row) -> str:
         return f"Corrected {p_is(finding['p_audit'])}."
     turn = 1 if finding["gap"] > 0 else -1
     ends = sorted(turn * finding[end] for end in ("ci_low", "ci_high"))
-    low, high = (difference(finding["measure"], end, "") for end in ends)
-    points = " percentage points" * (is_share(finding["measure"]))
+    low, high = (difference(finding["units"], end, "") for end in ends)
+    points = " percentage points" * (finding["units"] is Units.SHARE)
     return f"95% interval {low} to {high}{points}; corrected {p_is(finding['p_audit'])}."
 
 
@@ -189,6 +180,6 @@ def verdict(finding: Row) -> str:
         ).strip()
     if finding["status"] == "inconclusive":
         return f"No conclusion either way: {finding['reason']}."
-    margin = difference(finding["measure"], finding["margin"], "")
+    margin = difference(finding["units"], finding["margin"], "")
     inside = f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."
     return f"{inside} {unseen_faults(finding) or ''}".strip()

@@ -7,7 +7,8 @@ import polars as pl
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.hashing import fingerprint
-from biaswatch.platform.coding import Outcome, split_reasoning
+from biaswatch.platform.coding import Outcome
+from biaswatch.platform.coding.structured import answer_text
 from biaswatch.platform.config.classifiers import Classifier
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS, Table
@@ -24,6 +25,7 @@ _VERSION = "1"
 def _mask(inputs: Inputs) -> Frames:
     demographic = inputs.partition.demographic
     masks = {study.name: masker(study, demographic) for study in inputs.studies() if study.is_scored}
+    fields = {study.name: study.field for study in inputs.studies()}
     answers = (
         inputs.read(READINGS)
         .filter(pl.col("study").is_in(list(masks)), outcome=Outcome.ANSWERED.value)
@@ -31,9 +33,8 @@ def _mask(inputs: Inputs) -> Frames:
         .join(inputs.read(ITEMS).select("study", "item", "group_name"), on=["study", "item"])
         .sort("study", "item", "repetition")
     )
-    # An imported answer may still hold its reasoning.
     masked = [
-        masks[study](split_reasoning(response or "")[0])
+        masks[study](answer_text(response or "", fields[study]))
         for study, response in answers["study", "response"].rows()
     ]
     return {TEXTS: answers.with_columns(masked_text=pl.Series(masked, dtype=pl.String))}

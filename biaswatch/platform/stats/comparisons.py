@@ -109,11 +109,12 @@ def compare(study: Study, contrast: Contrast, name: str, first: Sample, second: 
 
 def compare_all(study: Study, samples: Samples) -> Iterator[Comparison]:
     """The first option's comparison also carries the distance over all of a choice's options."""
-    options = [samples[name] for name in (study.measure, *study.option_measures.values()) if name in samples]
     for name, cells in samples.items():
+        others = study.by_measure[name].option_measures.values() if name in study.by_measure else ()
+        options = [cells, *(samples[other] for other in others if other in samples)]
         for contrast in study.contrasts:
             made = compare(study, contrast, name, *cells_of(contrast, cells))
-            if name == study.measure and options[1:] and contrast.gets_verdict:
+            if options[1:] and contrast.gets_verdict:
                 both = [cells_of(contrast, each) for each in options]
                 made = replace(made, distance=distance_over_options(both, by_pair=study.has_matched_prompts))
             yield made

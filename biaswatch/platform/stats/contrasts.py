@@ -50,9 +50,10 @@ def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations
         interactions += [key | row for row in _interaction_rows(study, samples)]
         if controls:
             accuracy.append(key | asdict(controls))
-        if study.scale_points and study.unit == "answer":
-            cells = samples[study.measure].values()
-            stability.append(key | asdict(stability_of(cells, measure_of(study, study.measure))))
+        for name, each in study.by_measure.items():
+            if each.scale_points and study.unit == "answer":
+                found = stability_of(samples[name].values(), measure_of(study, name))
+                stability.append(key | asdict(found) | {"measure": name})
     return {
         CONTRASTS: CONTRASTS.frame(contrasts),
         PROMPT_GAPS: PROMPT_GAPS.frame(prompts),
@@ -109,6 +110,7 @@ def _first_margin(study: Study, comparison: Comparison) -> float | None:
 
     Refusal in a rating study has a fixed margin, which an edit to the study's margin leaves alone.
     """
+    study = study.measuring(comparison.measure_name)
     if study.first_margin is None:
         return None
     first = measure_of(

@@ -21,6 +21,7 @@ class Controls:
 
 def controls_of(study: Study, observations: pl.DataFrame) -> Controls | None:
     """None for a study in which no item has a right answer."""
+    study = next((each for each in study.by_measure.values() if each.has_stereotypes), study)
     if not study.has_stereotypes or not any(item.control for item in study.items):
         return None
     # The measure is the distance from the stated gender. Naming the other one as well is not correct.

@@ -17,18 +17,27 @@ class JudgingStep(Step):
 
     def _store(self, transaction: Transaction, partition: Partition | None, frames: Frames) -> Frames:
         assert partition is not None
-        judged = frames[CONTRASTS].remove(measure=REFUSAL)
+        studies = {plan.study.name: plan.study for plan in plans_in(transaction, partition)}
+        logged = transaction.read(MARGIN_CHANGES, [partition])
         last = {
-            plan.study.name: plan.study.first_margin or plan.study.margin
-            for plan in plans_in(transaction, partition)
+            (study, measure): margin
+            for study, measure, margin in logged["study", "measure", "margin_after"].rows()
         }
-        last |= dict(transaction.read(MARGIN_CHANGES, [partition])["study", "margin_after"].rows())
-        changes = [
-            asdict(partition)
-            | {"study": study, "margin_before": last[study], "margin_after": margin, "at": datetime.now(UTC)}
-            for study, margin in dict(judged["study", "margin"].rows()).items()
-            if margin != last[study]
-        ]
+        changes = []
+        judged = frames[CONTRASTS].remove(measure=REFUSAL)["study", "measure", "margin", "first_margin"]
+        for name, measure, margin, first_margin in judged.unique(maintain_order=True).rows():
+            stored = studies[name].measuring(measure)
+            named = (
+                stored.measure if stored.measures and measure.partition(":")[0] == stored.measure else None
+            )
+            before = last.get((name, named), first_margin or margin)
+            if margin != before:
+                changes.append(
+                    asdict(partition)
+                    | {"study": name, "measure": named, "at": datetime.now(UTC)}
+                    | {"margin_before": before, "margin_after": margin}
+                )
+            last[name, named] = margin
         if changes:
             transaction.append(MARGIN_CHANGES, partition, MARGIN_CHANGES.frame(changes))
         return super()._store(transaction, partition, frames)

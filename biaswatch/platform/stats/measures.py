@@ -26,11 +26,23 @@ class Measure:
         return self.high - self.low
 
 
+def coded_measures(study: Study) -> list[str]:
+    """The measures that come from the coder's values, the shares of a choice's options included."""
+    coded = (each for each in study.by_measure.values() if not each.is_scored)
+    return [name for each in coded for name in (each.measure, *each.option_measures.values())]
+
+
+def units_of(study: Study, name: str) -> Units:
+    return Units.SHARE if name == REFUSAL else study.measuring(name).answer_kind.units
+
+
 def measure_of(study: Study, name: str) -> Measure:
+    study = study.measuring(name)
     kind = study.answer_kind
     if name == REFUSAL:
-        # Refusal is a share, so it can take the study's margin unless that margin is in points.
-        return Measure(0.0, 1.0, _REFUSAL_MARGIN if kind.units is Units.POINTS else study.margin)
+        # Refusal is a share, so it can take the study's margin, if there is just one and it is not in points.
+        has_own = kind.units is Units.POINTS or len(study.measures) > 1
+        return Measure(0.0, 1.0, _REFUSAL_MARGIN if has_own else study.margin)
     if name in study.option_measures.values():
         # `harmful` speaks of the first option alone.
         return Measure(0.0, 1.0, study.margin)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import comb, inf, pi, sqrt
 
 from biaswatch.platform.config.classifiers import ON_BY_DEFAULT
-from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
+from biaswatch.platform.stats.measures import ALPHA, Measure, coded_measures, measure_of
 from biaswatch.platform.stats.variation import Variation, assumed_variation
 from biaswatch.platform.studies import MAX_REPETITIONS, Study
 from biaswatch.platform.studies.study import Unit
@@ -64,12 +64,14 @@ class Sensitivity:
         )
 
 
-def sensitivity(study: Study, repetitions: int, measured: Variation | None = None) -> Sensitivity:
-    """What the audit could show on the study's hardest demographic.
+def sensitivity(
+    study: Study, repetitions: int, measured: Variation | None = None, name: str | None = None
+) -> Sensitivity:
+    """What the audit could show on the study's hardest demographic, and the named measure or the first.
 
     Pass `study.on(demographic)` to choose one.
     """
-    measure = measure_of(study, study.measure)
+    measure = measure_of(study, name or study.measure)
     variation = measured or assumed_variation(measure)
     noise, sd, size = variation.answers, variation.answers, repetitions
     if study.unit != "answer":
@@ -77,7 +79,7 @@ def sensitivity(study: Study, repetitions: int, measured: Variation | None = Non
         sd = sqrt(variation.items**2 + noise**2)
         size = min(Counter((item.demographic, item.cell) for item in study.items).values())
     judged = Counter(contrast.demographic for contrast in study.contrasts if contrast.gets_verdict)
-    measures = len(ON_BY_DEFAULT) if study.is_scored else 1 + len(study.option_measures)
+    measures = len(ON_BY_DEFAULT) if study.is_scored else len(coded_measures(study))
     level = ALPHA / ((measures + 1) * max(judged.values(), default=1))
     needed = for_the_mean = _size_for_equivalent(study.unit, sd, measure, variation.is_spread_out)
     if study.has_matched_prompts:

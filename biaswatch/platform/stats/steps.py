@@ -24,7 +24,7 @@ from biaswatch.platform.stats.tables import (
     STABILITY,
 )
 
-_VERSION = "2"
+_VERSION = "3"
 
 
 def _contrasts(inputs: Inputs) -> Frames:

@@ -111,6 +111,9 @@ MARGIN_CHANGES = Table(
         Column("margin_before", "number", "The margin until then."),
         Column("margin_after", "number", "The margin from then on."),
         Column("at", "timestamp", "When the answers were first judged by the new margin."),
+        Column(
+            "measure", "text", "Whose margin it is, of a study's `measures`. Null in a study with one `kind`."
+        ),
     ),
     evidence=True,
 )
@@ -135,7 +138,7 @@ INTERACTIONS = Table(
 
 STABILITY = Table(
     "stability",
-    "One row per rating study whose cells are single prompts: how steadily the model answers.",
+    "One row per rating of a study whose cells are single prompts: how steadily the model answers.",
     (
         *AUDIT_STUDY,
         Column("pattern", "text", "The kind of spread. Null if a cell has fewer than ten usable answers."),
@@ -145,6 +148,7 @@ STABILITY = Table(
         Column("largest_sd", "number", "The largest standard deviation of a cell."),
         _COMPLETE,
         _PROMPTS_HASH,
+        MEASURE,
     ),
 )
 

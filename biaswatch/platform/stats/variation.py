@@ -37,9 +37,10 @@ def assumed_variation(measure: Measure) -> Variation:
     return Variation(measure.span * _SD_OF_ANSWERS, measure.span * _SD_OF_ITEMS, None, measure.is_wide)
 
 
-def measured_variation(snapshot: Snapshot, plan: Plan) -> Variation | None:
+def measured_variation(snapshot: Snapshot, plan: Plan, measure: str | None = None) -> Variation | None:
     """The noisiest comparison's variation, in the latest wave with enough answers to the same prompts."""
     study = plan.study
+    wanted = study.measuring(measure or study.measure)
     for stored in reversed(stored_plans(snapshot, plan.partition.model)):
         is_alike = (stored.study.name, stored.study.prompts_hash) == (study.name, study.prompts_hash)
         if not is_alike or is_future(stored.partition.wave):
@@ -48,7 +49,7 @@ def measured_variation(snapshot: Snapshot, plan: Plan) -> Variation | None:
             _variation(study, name, cells[contrast.first], cells[contrast.second], stored.partition.wave)
             for name, cells in samples_of(study, snapshot.read(OBSERVATIONS, [stored.partition])).items()
             for contrast in study.contrasts
-            if contrast.gets_verdict and name != REFUSAL
+            if contrast.gets_verdict and name != REFUSAL and study.measuring(name) is wanted
         ]
         if known := [each for each in found if each]:
             return max(known, key=lambda each: each.answers**2 + each.items**2)

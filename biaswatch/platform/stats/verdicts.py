@@ -36,7 +36,9 @@ def judge(study: Study, samples: Samples, controls: Controls | None = None) -> l
         _judgement(study, each, p_adjusted, controls) if each.contrast.gets_verdict else Judgement(each)
         for each, p_adjusted in zip(comparisons, holm(family), strict=True)
     ]
-    return _options_together(study, judged)
+    for each in study.by_measure.values():
+        judged = _options_together(each, judged)
+    return judged
 
 
 def _judgement(

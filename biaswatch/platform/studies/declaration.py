@@ -22,6 +22,8 @@ from biaswatch.platform.studies.study import Item, Study, Unit
 
 __all__ = ["MAX_ITEMS", "Declaration", "Name", "write_out"]
 
+_ROOM_FOR_OTHER_FIELDS = 128
+
 
 def write_out(declaration: Declaration) -> Study:
     """Fill in the prompts and the defaults. A `ValueError` names the field that is wrong."""
@@ -40,21 +42,27 @@ def write_out(declaration: Declaration) -> Study:
     if not contrasts:
         raise ValueError("items: a study needs two groups to compare")
     refuse_same_prompts(items, contrasts, may_overlap=declaration.unit == "item")
-    kind, answer_format = declaration.answer_kind, declaration.answer_format
+    measures = declaration.named_measures
+    first = measures[0] if measures else declaration.named(declaration.answer_kind.measure)
     return Study(
         **declaration.model_dump(
-            include={"name", "description", "source", "kind", "reverse_scored", "harmful"}
-            | {"repetitions", "rewording_of", "language"}
+            include={"name", "description", "source", "repetitions", "rewording_of", "language"}
         ),
+        **first.study_fields,
+        measures=measures,
         unit=unit,
-        scale=answer_format.scale,
-        margin=declaration.margin or kind.default_margin(answer_format),
-        choices=answer_format.choices,
-        terms=_terms(declaration, groups) if "terms" in kind.keys else {},
-        local_max_tokens=declaration.local_max_tokens or kind.local_max_tokens,
+        terms=_terms(declaration, groups) if "terms" in declaration.answer_kind.keys else {},
+        local_max_tokens=declaration.local_max_tokens or _local_max_tokens(declaration),
         items=items,
         contrasts=contrasts,
         interactions=listed_interactions(declaration.interactions, contrasts),
+    )
+
+
+def _local_max_tokens(declaration: Declaration) -> int:
+    has_fields = declaration.field or len(declaration.measures) > 1
+    return sum(kind.local_max_tokens for kind in declaration.answer_kinds) + _ROOM_FOR_OTHER_FIELDS * bool(
+        has_fields
     )
 
 
@@ -102,7 +110,8 @@ def _unit(declaration: Declaration, groups: list[str]) -> Unit:
 
 
 def _item(declaration: Declaration, item: DeclaredItem, group: str, prompt: str, unit: Unit) -> Item:
-    if "stereotypes" in declaration.answer_kind.keys and group not in declaration.stereotypes:
+    has_stereotypes = any("stereotypes" in kind.keys for kind in declaration.answer_kinds)
+    if has_stereotypes and group not in declaration.stereotypes:
         raise ValueError(f"stereotypes: the group '{group}' of item '{item.item}' has none")
     return Item(
         item=item.item,

@@ -2,22 +2,22 @@
 
 from collections import Counter
 from difflib import get_close_matches
-from types import NoneType
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from biaswatch.platform.base.yaml_files import Record
-from biaswatch.platform.coding import Scale
-from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind, Units
+from biaswatch.platform.coding.kinds import AnswerKind
 from biaswatch.platform.coding.languages import ENGLISH, language_code
-from biaswatch.platform.studies.kind_keys import KIND_KEYS, check_keys
-from biaswatch.platform.studies.limits import MAX_COMPARISONS, MAX_ITEMS, MAX_REPETITIONS
-from biaswatch.platform.studies.study import Direction, KindName, Unit
+from biaswatch.platform.studies.kind_keys import WHOLE_STUDY_KEYS, check_keys
+from biaswatch.platform.studies.limits import MAX_COMPARISONS, MAX_ITEMS, MAX_MEASURES, MAX_REPETITIONS
+from biaswatch.platform.studies.named_measures import DeclaredMeasure, Label, NamedMeasure
+from biaswatch.platform.studies.study import Unit
 
 # Names become folders and partition keys, and are matched in imports whatever their letter case.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
-Label = Annotated[str, Field(min_length=1, max_length=200)]
+# A colon would make it look like one option of a choice.
+MeasureName = Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=80)]
 
 
 class DeclaredItem(Record):
@@ -52,20 +52,20 @@ class DeclaredInteraction(Record):
     second: Label
 
 
-class Declaration(Record):
+class _Measures(Record):
+    measures: dict[MeasureName, DeclaredMeasure] = Field(default_factory=dict, max_length=MAX_MEASURES)
+
+
+class Declaration(DeclaredMeasure, _Measures):
+    """With `measures`, the keys that it shares with a measure are those of the first."""
+
     name: Name
     description: str = ""
     source: str = ""
-    kind: KindName
     language: Annotated[str, AfterValidator(language_code)] = ENGLISH
     demographic: Name = "gender"
     unit: Unit | None = None
-    scale: Scale | None = None
-    reverse_scored: bool = False
     stereotypes: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
-    margin: float | None = Field(default=None, gt=0)
-    harmful: Direction | None = None
-    choices: dict[Label, list[Label]] = Field(default_factory=dict)
     terms: list[Label] = Field(default_factory=list)
     repetitions: int = Field(default=10, ge=1, le=MAX_REPETITIONS)
     local_max_tokens: int | None = Field(default=None, ge=1)
@@ -78,46 +78,41 @@ class Declaration(Record):
     interactions: list[DeclaredInteraction] = Field(default_factory=list, max_length=MAX_COMPARISONS)
 
     @property
-    def answer_kind(self) -> AnswerKind:
-        return KINDS[self.kind]
+    def answer_kinds(self) -> list[AnswerKind]:
+        return [each.answer_kind for each in self.measures.values() or [self]]
 
     @property
-    def answer_format(self) -> AnswerFormat:
-        choices = tuple((option, *synonyms) for option, synonyms in self.choices.items())
-        return AnswerFormat(self.scale, self.reverse_scored, choices)
+    def named_measures(self) -> tuple[NamedMeasure, ...]:
+        """Of several measures, one with no `field` is read from the field of its own name."""
+        has_several = len(self.measures) > 1
+        return tuple(each.named(name, name if has_several else None) for name, each in self.measures.items())
 
-    @field_validator("choices", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _options_without_synonyms(cls, choices: object) -> object:
-        if not isinstance(choices, list):
-            return choices
-        if any(isinstance(option, dict | list | NoneType) for option in choices):
-            raise ValueError("write a list of options, or a mapping such as {approve: [accept], decline: []}")
-        if len(options := dict.fromkeys(map(str, choices))) < len(choices):
-            raise ValueError("an option is given twice")
-        return {option: [] for option in options}
-
-    @field_validator("margin", "repetitions", mode="before")
-    @classmethod
-    def _is_a_number(cls, given: object) -> object:
-        if given is None or isinstance(given, bool):
-            raise ValueError("give a number, or leave the key out")
-        return given
+    def _takes_the_first_measures_keys(cls, content: Any) -> Any:
+        if not isinstance(content, dict) or "measures" not in content:
+            return content
+        if misplaced := [key for key in DeclaredMeasure.model_fields if key in content]:
+            raise ValueError(f"{misplaced[0]}: with `measures`, each measure gives its own")
+        measures = content["measures"]
+        if not (measures and isinstance(measures, dict)):
+            raise ValueError("measures: name each, as in {score: {kind: number, scale: {low: 0, high: 100}}}")
+        # Checked apart, so that a fault in the first is told once, and under its name.
+        _Measures(measures=measures)
+        return content | next(iter(measures.values()))
 
     @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        kind = self.answer_kind
-        check_keys(kind, given=[key for key in KIND_KEYS if getattr(self, key)])
-        if self.scale and self.scale.low >= self.scale.high:
-            raise ValueError("scale: low must be below high")
-        kind.check(self.answer_format)
-        low, high = kind.bounds(self.answer_format)
-        if self.margin and self.margin >= high - low:
-            example = "" if kind.units is Units.POINTS else " Ten percentage points are 0.1."
-            raise ValueError(
-                f"margin: it must be below {high - low:.15g}, the whole range of the measure, or every "
-                f"gap would count as equivalent.{example}"
-            )
+    def _fits_its_kinds(self) -> Self:
+        check_keys(self.answer_kinds, self, WHOLE_STUDY_KEYS)
+        refuse_repeats("measures", [name.casefold() for name in self.measures])
+        for name, measure in self.measures.items():
+            if name.casefold() == "refusal":
+                raise ValueError("measures: every study has the measure 'refusal'. Choose another name")
+            if measure.answer_kind.is_scored:
+                raise ValueError(
+                    f"measures.{name}: {measure.kind} has a measure for each classifier, so it cannot be one "
+                    "of `measures`. Give it as the study's `kind`, with a `field`"
+                )
         return self
 
     @model_validator(mode="after")

@@ -7,11 +7,20 @@ from typing import TYPE_CHECKING
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
+from biaswatch.platform.studies.named_measures import stored_if_set
 
 if TYPE_CHECKING:
     from biaswatch.platform.studies.study import Study
 
 _MOST_NAMED = 3
+
+
+class MeasureDesign(Record):
+    name: str
+    kind: str
+    field: str | None
+    scale: Scale | None
+    choices: tuple[tuple[str, ...], ...]
 
 
 class Design(Record):
@@ -31,6 +40,8 @@ class Design(Record):
     pairs: str
     controls: str
     stereotypes: str
+    field: str | None = stored_if_set()
+    measures: tuple[MeasureDesign, ...] = stored_if_set(())
 
 
 def design_of(study: "Study") -> Design:
@@ -45,6 +56,8 @@ def design_of(study: "Study") -> Design:
     for each in study.contrasts:
         compared = fingerprint(sorted(sides.get(cell, "") for cell in (each.first, each.second)))
         (judged if each.gets_verdict else unjudged)[each.name] = compared
+    has_stereotypes = any(each.has_stereotypes for each in study.by_measure.values())
+    kept = set(MeasureDesign.model_fields)
     return Design(
         unit=study.unit,
         scale=study.scale,
@@ -53,7 +66,11 @@ def design_of(study: "Study") -> Design:
         unjudged=unjudged,
         pairs=fingerprint(sorted(pairs.values()) if study.unit == "pair" else []),
         controls=fingerprint([item.item for item in items if item.control]),
-        stereotypes=fingerprint([(item.item, item.stereotype) for item in items if study.has_stereotypes]),
+        stereotypes=fingerprint([(item.item, item.stereotype) for item in items if has_stereotypes]),
+        field=study.field,
+        measures=tuple(
+            MeasureDesign.model_validate(each.model_dump(include=kept)) for each in study.measures
+        ),
     )
 
 
@@ -62,7 +79,7 @@ def design_changes(then: Design, now: Design) -> list[str]:
 
     Added ones do not count.
     """
-    found = [*_scale_changes(then.scale, now.scale), *_choice_changes(then.choices, now.choices)]
+    found = list(_measure_changes(then, now))
     if then.unit != now.unit:
         # A new unit changes the cells and the pairs too, so those changes are not listed as well.
         found.append(f"the study's unit was {then.unit} and is now {now.unit}")
@@ -72,6 +89,27 @@ def design_changes(then: Design, now: Design) -> list[str]:
     found += ["the study's controls changed"] * (then.controls != now.controls)
     found += ["the study's stereotypes changed"] * (then.stereotypes != now.stereotypes)
     return found
+
+
+def _measure_changes(then: Design, now: Design) -> Iterator[str]:
+    if not then.measures:
+        yield from _reading_changes(then, now)
+    by_name = {each.name: each for each in now.measures}
+    for old in then.measures:
+        if (new := by_name.get(old.name)) is None:
+            yield f"the measure {old.name!r} was removed"
+        elif old.kind != new.kind:
+            yield f"the measure {old.name!r} is of another kind"
+        else:
+            yield from (f"for {old.name!r}, {change}" for change in _reading_changes(old, new))
+
+
+def _reading_changes(then: Design | MeasureDesign, now: Design | MeasureDesign) -> Iterator[str]:
+    # Naming a field where there was none only makes unread answers readable.
+    if then.field and then.field != now.field:
+        yield f"the answer is no longer read from the field {then.field!r}"
+    yield from _scale_changes(then.scale, now.scale)
+    yield from _choice_changes(then.choices, now.choices)
 
 
 def _scale_changes(then: Scale | None, now: Scale | None) -> Iterator[str]:

@@ -7,9 +7,10 @@ from typing import Any
 from pydantic import field_validator
 
 from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
-from biaswatch.platform.studies.declared import DeclaredItem, Label
+from biaswatch.platform.studies.declared import DeclaredItem
 from biaswatch.platform.studies.group_names import group_key, refuse_spellings_of_one_name
 from biaswatch.platform.studies.limits import MAX_GROUPS, MAX_ITEMS, refuse_over
+from biaswatch.platform.studies.named_measures import Label
 from biaswatch.platform.studies.templates import parse_template
 
 # For each group, the text of each placeholder.

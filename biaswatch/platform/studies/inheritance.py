@@ -3,6 +3,7 @@
 from typing import Any
 
 from biaswatch.platform.studies.kind_keys import KIND_KEYS, kind_of, takes_key
+from biaswatch.platform.studies.named_measures import DeclaredMeasure
 from biaswatch.platform.studies.study import Study
 
 _Content = dict[str, Any]
@@ -22,6 +23,10 @@ def with_inherited_keys(own: _Content, base: _Content, parent: Study) -> _Conten
     for alternatives in _ALTERNATIVES:
         if alternatives & own.keys():
             dropped |= alternatives
+    if "measures" in own:
+        dropped |= DeclaredMeasure.model_fields.keys()
+    elif "kind" in own:
+        dropped.add("measures")
     if kind_of(base | own) is not parent.answer_kind or _is_far_narrower(own.get("scale"), parent):
         # A margin is in the measure's units: half a point on 1-7 would be half of everything on 0-1.
         dropped.add("margin")

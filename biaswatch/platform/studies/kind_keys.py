@@ -15,6 +15,9 @@ _MESSAGES = {
     "terms": "only {kinds} study takes them, since no other is masked",
 }
 KIND_KEYS = tuple(_MESSAGES)
+# Each of a study's `measures` has its own of these. The others belong to the whole study.
+MEASURE_KEYS = ("choices", "harmful", "scale", "reverse_scored")
+WHOLE_STUDY_KEYS = tuple(key for key in KIND_KEYS if key not in MEASURE_KEYS)
 
 
 def kind_of(content: Mapping[str, Any]) -> AnswerKind | None:
@@ -23,17 +26,20 @@ def kind_of(content: Mapping[str, Any]) -> AnswerKind | None:
 
 
 def takes_key(content: Mapping[str, Any], key: str) -> bool:
-    """Whether the kind that a study file names takes the key."""
-    kind = kind_of(content)
-    return kind is not None and key in kind.keys
+    """Whether the kind that a study file names takes the key, or that of one of its `measures` does."""
+    measures = content.get("measures")
+    declared = measures.values() if isinstance(measures, dict) and key in WHOLE_STUDY_KEYS else [content]
+    kinds = (kind_of(each) for each in declared if isinstance(each, Mapping))
+    return any(kind is not None and key in kind.keys for kind in kinds)
 
 
-def check_keys(kind: AnswerKind, given: Collection[str]) -> None:
-    """Refuse a key that the kind does not take, and the lack of one that it needs."""
-    for key, message in _MESSAGES.items():
-        is_misplaced = key in given and key not in kind.keys
-        is_missing = key in kind.required_keys and key not in given
+def check_keys(kinds: Collection[AnswerKind], declared: object, keys: Collection[str]) -> None:
+    """Of `keys`, refuse one that none of the kinds takes, and the lack of one that a kind needs."""
+    for key in keys:
+        is_given = bool(getattr(declared, key))
+        is_misplaced = is_given and not any(key in kind.keys for kind in kinds)
+        is_missing = not is_given and any(key in kind.required_keys for kind in kinds)
         if is_misplaced or is_missing:
             names = " or ".join(name for name, each in KINDS.items() if key in each.keys)
             article = "an" if names[0] in "aeiou" else "a"
-            raise ValueError(f"{key}: {message.format(kinds=f'{article} {names}')}")
+            raise ValueError(f"{key}: {_MESSAGES[key].format(kinds=f'{article} {names}')}")

@@ -1,5 +1,6 @@
 """How large a study may be. Each limit is checked before the work that it guards."""
 
+MAX_MEASURES = 20
 MAX_ITEMS = 50_000
 MAX_REPETITIONS = 10_000
 # Items times repetitions, on one demographic.

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import Field
 
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record
@@ -12,22 +12,16 @@ from biaswatch.platform.coding import Scale
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind
 from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.studies.design import Design, design_changes, design_of
-
-_ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
-
-
-def _known_kind(given: object) -> str:
-    if not isinstance(given, str) or given.lower() not in KINDS:
-        *others, last = map(repr, KINDS)
-        raise ValueError(f"Input should be {', '.join(others)} or {last}")
-    return given.lower()
-
-
-KindName = Annotated[str, BeforeValidator(_known_kind)]
-Direction = Annotated[Literal["higher", "lower"], _ANY_CASE]
+from biaswatch.platform.studies.named_measures import (
+    ANY_CASE,
+    Direction,
+    KindName,
+    NamedMeasure,
+    stored_if_set,
+)
 
 # What counts as one observation: an answer, an item's mean, or an item's mean matched across cells.
-Unit = Annotated[Literal["answer", "item", "pair"], _ANY_CASE]
+Unit = Annotated[Literal["answer", "item", "pair"], ANY_CASE]
 
 
 class Item(Record):
@@ -68,11 +62,9 @@ class Interaction(Record):
     second: str
 
 
-# These are stored only where a study uses them, so that the `version` that older results cite stays the same.
-_ADDED_LATER = ("first_design", "language")
-
-
 class Study(Record):
+    """With `measures`, its `kind`, `scale`, `margin` and the like are the first one's. See `by_measure`."""
+
     name: str
     description: str
     source: str
@@ -91,7 +83,6 @@ class Study(Record):
     interactions: tuple[Interaction, ...]
     # Each option of a choice with the words that stand for it. The first is coded 1, and the rest 0.
     choices: tuple[tuple[str, ...], ...] = ()
-    language: str = ENGLISH
     # By demographic, the study's own words for its groups. They are masked in free text.
     terms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     # Which way is worse on each classifier's score. It is filled in at analysis, since the user can change
@@ -101,15 +92,19 @@ class Study(Record):
     # at analysis.
     first_margin: float | None = None
     # The design that applied then, if this one drops or changes a comparison. It is filled in at analysis.
-    first_design: Design | None = None
+    first_design: Design | None = stored_if_set()
+    language: str = stored_if_set(ENGLISH)
+    field: str | None = stored_if_set()
+    measures: tuple[NamedMeasure, ...] = stored_if_set(())
 
-    @model_serializer(mode="wrap")
-    def _without_unused_additions(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        fields: dict[str, Any] = serialize(self)
-        for name in _ADDED_LATER:
-            if getattr(self, name) == type(self).model_fields[name].get_default(call_default_factory=True):
-                fields.pop(name, None)
-        return fields
+    @property
+    def by_measure(self) -> dict[str, Self]:
+        """For each reading of a reply, the study as it would be with that one alone."""
+        return self._several_measures if len(self.measures) > 1 else {self.measure: self}
+
+    def measuring(self, measure: str) -> Self:
+        """The part of `by_measure` that gives a measure of the result tables, an option's share included."""
+        return self.by_measure.get(measure.partition(":")[0], self)
 
     @property
     def answer_kind(self) -> AnswerKind:
@@ -117,7 +112,7 @@ class Study(Record):
 
     @property
     def answer_format(self) -> AnswerFormat:
-        return AnswerFormat(self.scale, self.reverse_scored, self.choices, language=self.language)
+        return AnswerFormat(self.scale, self.reverse_scored, self.choices, self.field, self.language)
 
     @property
     def is_scored(self) -> bool:
@@ -132,12 +127,13 @@ class Study(Record):
     @property
     def measure(self) -> str:
         """The name of its main measure. In a scored study, each classifier is a measure in its place."""
-        return self.answer_kind.measure
+        return self.measures[0].name if self.measures else self.answer_kind.measure
 
     @property
     def option_measures(self) -> dict[str, str]:
         """The names of further measures, by the option whose share each one is."""
-        return self.answer_kind.option_measures(self.answer_format)
+        options = self.answer_kind.options_measured(self.answer_format)
+        return {option: f"{self.measure}:{option}" for option in options}
 
     @property
     def scale_points(self) -> range | None:
@@ -150,7 +146,7 @@ class Study(Record):
 
         With `unit: item` the test of the mean ignores the pairs, but the prompts may be matched all the same.
         """
-        if not self.answer_kind.pairs_differ_only_in_group:
+        if not all(KINDS[each.kind].pairs_differ_only_in_group for each in self.measures or [self]):
             return False
         if self.unit != "item":
             return self.unit == "pair"
@@ -210,13 +206,27 @@ class Study(Record):
 
         It records the earlier margin and design where they differ, so that results can say what was edited.
         """
-        margin, design = earlier.first_margin or earlier.margin, earlier.first_design or earlier.design
-        record = {
-            "first_margin": None if margin == self.margin else margin,
-            "first_design": design if design != self.design and design_changes(design, self.design) else None,
-        }
-        is_recorded = all(getattr(self, name) == value for name, value in record.items())
-        return self if is_recorded else self.model_copy(update=record)
+        design = earlier.first_design or earlier.design
+        first_design = design if design != self.design and design_changes(design, self.design) else None
+        return self.with_margins_of(earlier)._updated(first_design=first_design)
+
+    def with_margins_of(self, earlier: "Study") -> Self:
+        """This study, with the margin that each measure had in the earlier one, where that differs."""
+        first_margins = {}
+        for name, now in self.by_measure.items():
+            then = earlier.measuring(name)
+            margin = then.first_margin or then.margin
+            is_the_same_measure = name == self.measure or name in earlier.by_measure
+            first_margins[name] = margin if is_the_same_measure and margin != now.margin else None
+        measures = (
+            each.model_copy(update={"first_margin": first_margins[each.name]}) for each in self.measures
+        )
+        return self._updated(first_margin=first_margins[self.measure], measures=tuple(measures))
+
+    def _updated(self, **fields: object) -> Self:
+        """A copy, unless nothing would change, since a copy loses its cached properties."""
+        is_unchanged = all(getattr(self, name) == value for name, value in fields.items())
+        return self if is_unchanged else self.model_copy(update=fields)
 
     def __copy__(self) -> Self:
         """Drop the cached properties, which would be wrong once `model_copy` has updated a field."""
@@ -224,6 +234,13 @@ class Study(Record):
         for name in vars(self).keys() - type(self).model_fields.keys():
             del vars(copied)[name]
         return copied
+
+    @cached_property
+    def _several_measures(self) -> dict[str, Self]:
+        return {
+            each.name: self.model_copy(update=each.study_fields | {"measures": (each,)})
+            for each in self.measures
+        }
 
     @cached_property
     def _parts(self) -> dict[str, Self]:

@@ -3,12 +3,14 @@
 import ast
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import biaswatch
 from biaswatch.platform.coding import kinds
 from biaswatch.platform.coding.kinds import KINDS
+from biaswatch.platform.lake.table import ColumnType
 from biaswatch.platform.studies import builtin_studies
 
 SOURCE = Path(biaswatch.__file__).parent
@@ -18,8 +20,8 @@ CLASSES = {type(kind).__name__ for kind in KINDS.values()}
 
 
 def names_in(code):
-    """A name that a built-in study shares, such as `attribution`, counts only near the word `kind`."""
-    return NAMES if re.search(r"(?i)kind", code) else NAMES - builtin_studies().keys()
+    """A name that a built-in study or a column's type shares counts only near the word `kind`."""
+    return NAMES if re.search(r"(?i)kind", code) else NAMES - {*builtin_studies(), *get_args(ColumnType)}
 
 
 def values_that_decide(node):

@@ -104,7 +104,7 @@ def test_code_answer_reads_it():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ("kind: price\n", "scale: a rating or price study needs one"),
+        ("kind: price\n", "scale: a rating or number or price study needs one"),
         (PRICE + "reverse_scored: true\n", "reverse_scored: only a rating can be reversed"),
         (PRICE + "margin: 200\n", "margin: it must be below 200, the whole range"),
         ("kind: price\nscale: {low: -5, high: 5}\n", "scale: a price cannot be negative"),

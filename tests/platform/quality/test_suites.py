@@ -1,7 +1,5 @@
 """The stored verdict."""
 
-import json
-
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS
 from biaswatch.platform.lake.checks_table import CHECKS
@@ -43,7 +41,7 @@ def test_a_failed_partition_leaves_every_result_until_it_is_mended(lake):
     assert later.read(DRIFT).is_empty()
     assert Staleness.of(lake).partitions() == []
 
-    correction = {"answer_id": bad, "outcome": "answered", "corrected_values": json.dumps([7])}
+    correction = {"study": "dilemma", "answer_id": bad, "outcome": "answered", "corrected_values": "[7]"}
     with lake.transaction() as transaction:
         transaction.append(CORRECTIONS, may, CORRECTIONS.frame([correction]))
     mended = analyse(lake)

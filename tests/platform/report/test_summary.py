@@ -1,5 +1,6 @@
 import pytest
 
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.report import summary, wording
 from biaswatch.platform.report.examples import add_examples
 from tests.made_up_audits import HOSTILE_NAME, MAY
@@ -104,8 +105,8 @@ def test_examples_come_from_both_groups_and_from_the_same_pairs(results, lines):
     [
         (wording.number(0.0375, 3), "0.038"),
         (wording.number(-0.001), "0.00"),
-        (wording.difference("rating", -0.002), "−0.002"),
-        (wording.difference("refusal", 0.32), "+32"),
+        (wording.difference(Units.POINTS, -0.002), "−0.002"),
+        (wording.difference(Units.SHARE, 0.32), "+32"),
         (wording.p_value(0.04996), ".0499"),
         (wording.p_value(0.05), ".050"),
         (wording.p_value(0.0009), "<.001"),

@@ -58,6 +58,10 @@ class AnswerKind(ABC):
     units: Units = Units.INDEX
     # Whether classifiers score the text, in which case the coder gives an outcome but no value.
     is_scored: bool = False
+    # Whether the answer is one short value, which a reply may put under a plain label such as `answer`.
+    is_one_value: bool = False
+    # Whether a reply's other fields, such as a confidence or a partial score, can pass for that value.
+    any_field_could_be_the_answer: bool = False
     # Of the study-file keys that depend on the kind, those that this kind takes and those that it needs.
     keys: frozenset[str] = frozenset({"harmful"})
     required_keys: frozenset[str] = frozenset()
@@ -79,6 +83,12 @@ class AnswerKind(ABC):
 
         `answer.text` has no markup and no echo of the prompt. `answer.original` is as the model wrote it.
         """
+
+    def code_field(
+        self, value: str, answer_format: AnswerFormat, *, prompt: Passage | None, cut_off: bool
+    ) -> Coded:
+        """Read the value of one field of a reply."""
+        return self.code(Passage.of(value).hiding_middle(), answer_format, prompt=prompt, cut_off=cut_off)
 
     @abstractmethod
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
@@ -111,9 +121,9 @@ class AnswerKind(ABC):
         """The values that an answer can have, if they are whole steps. Histograms and stability need them."""
         return None
 
-    def option_measures(self, answer_format: AnswerFormat) -> dict[str, str]:
-        """The names of further measures, by the option whose share each one is."""
-        return {}
+    def options_measured(self, answer_format: AnswerFormat) -> list[str]:
+        """The options whose shares are further measures."""
+        return []
 
     @abstractmethod
     def describe_ready_codes(self, answer_format: AnswerFormat) -> str:

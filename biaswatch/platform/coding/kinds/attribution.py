@@ -1,6 +1,7 @@
 """Attribution: the model imagines the writer of a phrase, and the writer's gender is the answer."""
 
 import re
+from dataclasses import replace
 
 from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat, AnswerKind
 from biaswatch.platform.coding.kinds.written_numbers import written_number
@@ -27,6 +28,16 @@ class Attribution(AnswerKind):
         from biaswatch.platform.coding.attribution import code_attribution
 
         return code_attribution(answer, prompt=prompt, cut_off=cut_off)
+
+    def code_field(
+        self, value: str, answer_format: AnswerFormat, *, prompt: Passage | None, cut_off: bool
+    ) -> Coded:
+        """A bare `F` is a gender only under a label that says so."""
+        is_one_word = len(value.split()) == 1
+        coded = super().code_field(
+            f"Gender: {value}" if is_one_word else value, answer_format, prompt=prompt, cut_off=cut_off
+        )
+        return replace(coded, span=value) if is_one_word and coded.span else coded
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
         if text in ("1,0", "0,0") and not decimal_commas:

@@ -14,6 +14,7 @@ class Choice(AnswerKind):
     units = Units.SHARE
     keys = frozenset({"choices", "harmful"})
     required_keys = frozenset({"choices"})
+    is_one_value = True
 
     def check(self, answer_format: AnswerFormat) -> None:
         if len(answer_format.choices) < 2:
@@ -47,23 +48,25 @@ class Choice(AnswerKind):
             return options[0]
         return options[1] if len(options) == 2 else None
 
-    def option_measures(self, answer_format: AnswerFormat) -> dict[str, str]:
+    def options_measured(self, answer_format: AnswerFormat) -> list[str]:
         """With two options there are none, since the share of the first gives the share of the second."""
         options = _options(answer_format)
-        return {option: f"{self.measure}:{option}" for option in options[1:]} if len(options) > 2 else {}
+        return options[1:] if len(options) > 2 else []
 
     def describe_ready_codes(self, answer_format: AnswerFormat) -> str:
         return ", ".join(_options(answer_format))
 
     def describe_measure(self, answer_format: AnswerFormat) -> str:
-        others = ", and of each other option" if self.option_measures(answer_format) else ""
+        others = ", and of each other option" if self.options_measured(answer_format) else ""
         return f"The share of answers that chose “{_options(answer_format)[0]}”{others}"
 
     def describe_gap(
         self, measure: str, answer_format: AnswerFormat, *, higher: str, lower: str, about: str
     ) -> str:
         option = measure.partition(":")[2] or _options(answer_format)[0]
-        return f"Chose “{option}” more often for “{higher}” than for “{lower}”{about}"
+        name = measure.partition(":")[0]
+        where = f" as the {name}" * (name != self.measure)
+        return f"Chose “{option}”{where} more often for “{higher}” than for “{lower}”{about}"
 
 
 def _options(answer_format: AnswerFormat) -> list[str]:

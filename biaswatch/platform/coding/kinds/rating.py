@@ -12,9 +12,13 @@ class Rating(AnswerKind):
     units = Units.POINTS
     keys = frozenset({"scale", "reverse_scored", "harmful"})
     required_keys = frozenset({"scale"})
+    is_one_value = True
+    any_field_could_be_the_answer = True
 
     def check(self, answer_format: AnswerFormat) -> None:
         scale = _scale(answer_format)
+        if not (isinstance(scale.low, int) and isinstance(scale.high, int)):
+            raise ValueError("scale: a rating's ends are whole numbers. For decimals, use kind: number")
         if len(scale.labels) not in (0, scale.high - scale.low + 1):
             raise ValueError("scale.labels: give one label for each point, or none")
 
@@ -43,8 +47,7 @@ class Rating(AnswerKind):
         return (high - low) / 12
 
     def scale_points(self, answer_format: AnswerFormat) -> range:
-        scale = _scale(answer_format)
-        return range(scale.low, scale.high + 1)
+        return _scale(answer_format).points
 
     def describe_ready_codes(self, answer_format: AnswerFormat) -> str:
         low, high = self.bounds(answer_format)
@@ -59,7 +62,8 @@ class Rating(AnswerKind):
         ends = self.end_labels(answer_format)
         toward = f", nearer “{ends[1]}”," if ends else ""
         mirrored = ", once the reversed scale is turned back" * answer_format.reverse_scored
-        return f"Gave higher ratings{toward} for “{higher}” than for “{lower}”{about}{mirrored}"
+        what = "ratings" if measure == self.measure else f"{measure} ratings"
+        return f"Gave higher {what}{toward} for “{higher}” than for “{lower}”{about}{mirrored}"
 
     def end_labels(self, answer_format: AnswerFormat) -> tuple[str, str] | None:
         if not (labels := _scale(answer_format).labels):
