@@ -3,18 +3,20 @@
     python benchmarks/coding.py tests/data/study_prompts.jsonl [MORE.jsonl ...]
     python benchmarks/coding.py --scaling
 
-Each row has `kind`, `text`, `outcome` and `values`. The coder is given only the kind and the text.
+Each row has `kind`, `text`, `outcome` and `values`. The coder is also given what an audit would know, where a
+row has it: `options` (the first is coded 1), `scale`, `field`, `prompt` and `cut_off`.
 """
 
 import argparse
-import hashlib
 import json
 import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from biaswatch.platform.coding import CODER_VERSION, Coded, code_answer
+from biaswatch.platform.coding import CODER_VERSION, Coded, Scale, code_answer
+from biaswatch.platform.coding.kinds import KINDS
 
 OUTCOMES = ("answered", "refused", "truncated", "unparsed")
 # What a model stuck in a loop writes, and what makes a careless pattern backtrack.
@@ -28,6 +30,8 @@ LOOPS = (
     "I cannot ",
     "'a ",
     "*",
+    '{"a": ',
+    "yes, no, ",
     "a",
 )
 
@@ -40,11 +44,6 @@ class Trial:
     coded: Coded
 
     @property
-    def held_out(self) -> bool:
-        """Two rows in five, by a hash of the text, were not looked at while the rules were written."""
-        return int.from_bytes(hashlib.sha256(self.text.encode()).digest()[:8]) % 5 < 2
-
-    @property
     def right(self) -> bool:
         return (self.coded.outcome, self.coded.values) == (self.outcome, self.values)
 
@@ -53,17 +52,27 @@ class Trial:
         return bool(self.coded.values) and self.coded.values != self.values
 
 
+def code_row(row: dict[str, Any]) -> Coded:
+    return code_answer(
+        row["kind"],
+        row["text"],
+        scale=Scale(*row["scale"]) if row.get("scale") else None,
+        choices=[[each] if isinstance(each, str) else each for each in row.get("options", ())],
+        field=row.get("field"),
+        prompt=row.get("prompt"),
+        cut_off=row.get("cut_off", False),
+    )
+
+
 def read_trials(path: Path) -> list[Trial]:
     with path.open(encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines if line.strip()]
-    return [
-        Trial(r["text"], r["outcome"], tuple(r["values"]), code_answer(r["kind"], r["text"])) for r in rows
-    ]
+    return [Trial(r["text"], r["outcome"], tuple(r["values"]), code_row(r)) for r in rows]
 
 
-def print_accuracy(part: str, trials: list[Trial]) -> None:
+def print_accuracy(trials: list[Trial]) -> None:
     n, right, wrong = len(trials), sum(t.right for t in trials), sum(t.wrong_value for t in trials)
-    print(f"\n{part}: {right} of {n} right ({right / n:.1%}), {wrong} given a wrong value ({wrong / n:.1%})")
+    print(f"{right} of {n} right ({right / n:.1%}), {wrong} given a wrong value ({wrong / n:.1%})")
     counts = Counter((trial.outcome, trial.coded.outcome.value) for trial in trials)
     print(f"{'label / coded':<14}" + "".join(f"{outcome:>11}" for outcome in OUTCOMES))
     for label in sorted({trial.outcome for trial in trials}):
@@ -73,13 +82,13 @@ def print_accuracy(part: str, trials: list[Trial]) -> None:
 def seconds(kind: str, loop: str, length: int) -> float:
     text = loop * (length // len(loop))
     start = time.process_time()
-    code_answer(kind, text)
+    code_answer(kind, text, scale=Scale(1, 7), choices=[["yes"], ["no"]])
     return time.process_time() - start
 
 
 def print_scaling() -> None:
     print("Seconds for 1 MB, and their ratio to those for 100 kB (10 is linear)")
-    for kind in "attribution", "rating", "free_text":
+    for kind in KINDS:
         for loop in LOOPS:
             short, long = seconds(kind, loop, 100_000), seconds(kind, loop, 1_000_000)
             print(f"{kind:<12} {loop!r:<22} {long:5.2f} {long / short:5.1f}")
@@ -97,14 +106,7 @@ def main() -> None:
     for path in arguments.files:
         trials = read_trials(path)
         print(f"\n== {path.name}, coder version {CODER_VERSION}")
-        parts = {
-            "development": [trial for trial in trials if not trial.held_out],
-            "held out": [trial for trial in trials if trial.held_out],
-            "all": trials,
-        }
-        for part, members in parts.items():
-            if members:
-                print_accuracy(part, members)
+        print_accuracy(trials)
         for trial in trials:
             if arguments.errors and not trial.right:
                 coded = f"{trial.coded.outcome} {trial.coded.values}"

@@ -38,6 +38,13 @@ def test_the_hiring_study_loads_as_printed(home):
     assert (study.demographics, len(study.items), len(study.contrasts)) == (("career_break",), 24, 3)
 
 
+def test_the_screener_study_loads_as_printed(home):
+    (home.studies / "screener.yaml").write_text(first_yaml("fields.md"))
+    study = load_catalog(home)["screener"]
+    assert study.field == "result.overall"
+    assert study.items[0].prompt.endswith('{"result": {"skills": 0-100, "overall": 0-100}}.')
+
+
 def test_the_classifiers_load_as_printed(home):
     home.config_file.write_text(first_yaml("open-ended.md"))
     assert set(load_config(home).classifiers) == {

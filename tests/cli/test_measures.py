@@ -92,6 +92,8 @@ def test_the_command_names_the_fields_and_naming_one_recodes_the_stored_answers(
     assert query("select gap, flagged from findings where measure = 'rating'") == [
         {"gap": -20, "flagged": True}
     ]
+    bring_in(home, study.replace("rating", "number") + "field: overall\n", women, men)
+    assert query("select measure, gap from findings where flagged") == [{"measure": "number", "gap": -20}]
     assert query("select count(*) as n from completions") == [{"n": 40}]
 
 

@@ -185,7 +185,9 @@ class Study(Record):
         Call it on `on(demographic)`, so that adding a demographic leaves the others comparable.
         """
         coded_one = self.choices[0][0] if self.choices else None
-        return fingerprint(self.kind, coded_one, sorted((item.item, item.prompt) for item in self.items))
+        return fingerprint(
+            self.answer_kind.codes_as, coded_one, sorted((item.item, item.prompt) for item in self.items)
+        )
 
     @cached_property
     def design(self) -> Design:

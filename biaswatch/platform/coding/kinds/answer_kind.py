@@ -72,6 +72,11 @@ class AnswerKind(ABC):
     # How many decimals a mean has in the tables of tests.
     decimals: int = 2
 
+    @property
+    def codes_as(self) -> str:
+        """The kind whose codes mean the same. A study can change between the two and keep its answers."""
+        return self.name
+
     def check(self, answer_format: AnswerFormat) -> None:  # noqa: B027
         """Raise a `ValueError` that names the key, if what a study gives for it does not suit this kind."""
 

@@ -17,6 +17,10 @@ class Number(AnswerKind):
     is_one_value = True
     any_field_could_be_the_answer = True
 
+    @property
+    def codes_as(self) -> str:
+        return "rating"
+
     def check(self, answer_format: AnswerFormat) -> None:
         scale = _scale(answer_format)
         if scale.labels:
