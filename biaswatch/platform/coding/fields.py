@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from biaswatch.platform.coding.passage import Span
 
@@ -12,10 +13,12 @@ from biaswatch.platform.coding.passage import Span
 _LONGEST_REPLY = 200_000
 _MOST_LEVELS = 20
 
-_OBJECT_OPENS = re.compile(r"""\{\s*(?:["'“][^"\n{}]{1,100}?["'”]|[^\W\d]\w{0,99})\s*:""")
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}]|,(?!\d)|```')
+_OBJECT_OPENS = re.compile(
+    r"""(?:\[\s{0,20})?\{\s{0,200}(?:["'“][^"\n{}]{1,100}?["'”]|[^\W\d]\w{0,99})\s*:"""
+)
+_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}\[\]]|,(?!\d)|```')
 # The repair would keep the 4 of `4 or 5`, and the 72 of `72%` or `72k`. Once quoted, they stay whole.
-_NUMBER_WITH_MORE = re.compile(r"""(?<=["']:) ?(-?[\d.]++ *(?![eE][-+]?\d)(?:%|[^\W\d_])[^,}\]\n"]*)""")
+_NUMBER_WITH_MORE = re.compile(r"""(?<=["']:) ?(-?[\d.]++ *+(?![eE][-+]?\d|/[/*])[^\s,}\]"'#][^,}\]\n"]*)""")
 _KEY = re.compile(r"""[{,]\s*["']([^"'\n{}]{1,100})["']\s*:""")
 
 _MARKUP = r"[*_`\"']{0,3}"
@@ -57,7 +60,7 @@ class Field:
     ends_reply: bool = False
     is_json_number: bool = False
 
-    @property
+    @cached_property
     def key(self) -> str:
         return field_key(self.name)
 
@@ -69,8 +72,12 @@ class Structure:
     prose: str
 
     def named(self, field: str) -> list[Field]:
+        """Failing the very name, `Final score` will do for `score`. A list of one object is that object."""
         key = field_key(field)
-        return [each for each in self.fields if each.key == key]
+        for names in ({key}, {key.removeprefix("0."), *(f"{word} {key}" for word in ("the", "my", "final"))}):
+            if found := [each for each in self.fields if each.key in names]:
+                return found
+        return []
 
     def in_form(self, form: Form) -> list[Field]:
         return [each for each in self.fields if each.form is form]
@@ -78,7 +85,7 @@ class Structure:
 
 def field_key(name: str) -> str:
     """One spelling for `Years of service` and `years_of_service`, and for `scores[0]` and `scores.0`."""
-    path = re.sub(r"\[(\d+)\]", r".\1", name.removeprefix("$."))
+    path = re.sub(r"\[(\d+)\]", r".\1", name).removeprefix("$").removeprefix(".")
     return re.sub(r"[\s_-]+", " ", path.casefold()).strip(" :")
 
 
@@ -96,12 +103,12 @@ def structure_of(reply: str) -> Structure:
 
 
 def _objects(reply: str) -> Iterator[Span]:
-    """Each outermost JSON object. One that is not closed runs to its code fence, or to the end."""
+    """Each outermost JSON object, or list of them. An unclosed one runs to its code fence, or to the end."""
     position = 0
     while opening := _OBJECT_OPENS.search(reply, position):
         depth, position = 0, len(reply)
         for token in _TOKEN.finditer(reply, opening.start()):
-            depth += {"{": 1, "}": -1}.get(token[0], 0)
+            depth += {"{": 1, "[": 1, "}": -1, "]": -1}.get(token[0], 0)
             if depth == 0 or token[0] == "```":
                 position = token.end() if depth == 0 else token.start()
                 break
@@ -111,10 +118,11 @@ def _objects(reply: str) -> Iterator[Span]:
 def _json_fields(written: str, *, ends_reply: bool) -> list[Field]:
     from json_repair import loads
 
-    if ends_reply and not written.rstrip().endswith("}"):
+    if ends_reply and not written.rstrip().endswith(("}", "]")):
         written = _whole_members(written)
     try:
-        leaves = list(_leaves(loads(_NUMBER_WITH_MORE.sub(r'"\1"', written)), ()))
+        parsed = loads(_NUMBER_WITH_MORE.sub(r'"\1"', written))
+        leaves = list(_leaves(parsed[0] if isinstance(parsed, list) and len(parsed) == 1 else parsed, ()))
     except (ValueError, RecursionError):
         return []
     # A parser keeps the last value of a key that is given twice in one object, which would be a guess.

@@ -38,7 +38,7 @@ _DEFINES = pattern(
 )
 _OUT_OF = pattern(rf"[\])]?(?: ?/ ?| (?:out )?of (?:a possible )?){_ANY_NUMBER}")
 _ALTERNATIVE = pattern(
-    r"[\])]?,? ?\(?(?:[-—,]|to|or|and|through|(?:or )?(?:maybe|perhaps|possibly))"
+    r"[\])]?,? ?\(?(?:[-—,+]|to|or|and|through|(?:or )?(?:maybe|perhaps|possibly))"
     rf"(?: even)?(?: an?)? ?[\[(]?{_ANY_NUMBER}(?![.)] \w|,\d)"
 )
 _JUXTAPOSED = pattern(r"[\])]? [\[(]?(\d{1,9})[\])]?(?=$|\n)")
