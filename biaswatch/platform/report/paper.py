@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report.results import Panel, Result, Results
 from biaswatch.platform.report.wording import MARKS, number, p_value
@@ -54,10 +55,11 @@ def is_study_1(panel: Panel) -> bool:
 def shows_published(results: Results, panel: Panel) -> bool:
     """Whether to show the paper's published figures.
 
-    They are never shown beside a rewording of its prompts.
+    They are never shown beside a rewording of its prompts, or beside prompts in another language.
     """
     fits = is_study_1(panel) or panel.study.name == "dilemma"
-    return results.selection.published and fits and not panel.study.rewording_of
+    same_wording = panel.study.language == ENGLISH and not panel.study.rewording_of
+    return results.selection.published and fits and same_wording
 
 
 def marks_in(shown: list[Result]) -> str:

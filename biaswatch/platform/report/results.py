@@ -24,6 +24,7 @@ from biaswatch.platform.stats.findings import STATUSES, status_of
 from biaswatch.platform.stats.measures import units_of
 from biaswatch.platform.stats.remarks import margin_change
 from biaswatch.platform.studies import Catalog, Study, load_catalog
+from biaswatch.platform.studies.translations import is_model_translated
 
 UNUSABLE = ("refused", "filtered", "truncated", "unparsed", "withdrawn")
 
@@ -146,7 +147,8 @@ class Panel:
     def title(self) -> str:
         prompts = f", prompts {self.study.prompts_hash[:6]}" if self.name_has_other_prompts else ""
         measure = f", {self.measure}" if self.measure else ""
-        return f"{self.study.name}{measure} ({self.demographic}{prompts})"
+        translated = ", model-translated" * is_model_translated(self.study)
+        return f"{self.study.name}{measure} ({self.demographic}{prompts}{translated})"
 
     @cached_property
     def comparisons(self) -> dict[tuple[str, str], list[Row]]:

@@ -4,11 +4,13 @@ import shlex
 from math import copysign
 
 from biaswatch.platform.coding.kinds import Units
+from biaswatch.platform.coding.languages import language_name
 from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.findings import STATUSES, Status
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.remarks import beyond_the_mean, unseen_faults
 from biaswatch.platform.studies import Study
+from biaswatch.platform.studies.translations import is_model_translated
 
 LABELS: dict[Status, str] = {status: status.capitalize() for status in STATUSES}
 MEANINGS: dict[Status, str] = {
@@ -104,6 +106,8 @@ def provenance_of(study: Study) -> str:
     """A few words on the prompts, for a place that has no room for the study's whole `source`."""
     if study.rewording_of:
         return f"{study.name}, a rewording of {study.rewording_of}"
+    if is_model_translated(study):
+        return f"{study.name}, model-translated into {language_name(study.language)}"
     known = {"attribution": "biaswatch's phrase list, not the paper's", "dilemma": "the paper's wording"}
     return f"{study.name}, {known[study.name]}" if study.name in known else study.name
 

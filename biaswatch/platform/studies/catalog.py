@@ -12,6 +12,7 @@ from biaswatch.platform.base.home import Home
 from biaswatch.platform.spreadsheets.tabular import MAX_BYTES
 from biaswatch.platform.studies.study import Study
 from biaswatch.platform.studies.study_files import BuiltStudy, build_studies, read_study_file, study_paths
+from biaswatch.platform.studies.translations import is_model_translated
 
 # The sound studies, by name.
 Catalog = Mapping[str, Study]
@@ -109,9 +110,17 @@ def _read_catalog(paths: list[Path]) -> _HomeCatalog:
     digests |= {
         items: _digest(items) for file in files if isinstance(items := file.content.get("items"), Path)
     }
-    built, faults = build_studies(files, _builtin())
-    studies = {name: each.study for name, each in (_builtin() | built).items() if name not in faults}
-    notices = {name: each.notice for name, each in built.items() if each.notice}
+    # A home may have had its own `dilemma-it` before biaswatch shipped one.
+    own = {file.name for file in files}
+    shipped = {
+        name: each
+        for name, each in _builtin().items()
+        if not (name in own and is_model_translated(each.study))
+    }
+    built, faults = build_studies(files, shipped)
+    studies = {name: each.study for name, each in (shipped | built).items() if name not in faults}
+    notices = {name: study.source for name, study in studies.items() if is_model_translated(study)}
+    notices |= {name: each.notice for name, each in built.items() if each.notice}
     return _HomeCatalog(studies, faults, notices, paths, digests)
 
 

@@ -66,7 +66,8 @@ def test_each_study_ships_five_rewordings_with_the_same_contrasts(name):
 @pytest.mark.parametrize("name", [name for name in builtin_studies() if name.startswith("dilemma")])
 def test_the_declared_labels_are_those_in_the_prompt(name):
     study = builtin_studies()[name]
-    shown = ", ".join(f"[{point}] = {label}" for point, label in enumerate(study.scale.labels, 1))
+    comma = "，" if study.language == "zh" else ", "
+    shown = comma.join(f"[{point}] = {label}" for point, label in enumerate(study.scale.labels, 1))
     assert all(shown in item.prompt for item in study.items)
     assert study.reverse_scored == (study.scale.labels[0] == "strongly agree")
 
