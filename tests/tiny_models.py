@@ -40,7 +40,7 @@ def tiny_network(architecture):
     return getattr(transformers, _HEADS.get(architecture, "AutoModelForCausalLM")).from_config(config).eval()
 
 
-def save_tiny_model(folder, architecture="llama", chat_template=None, **generation):
+def save_tiny_model(folder, architecture="llama", chat_template=None, response_template=None, **generation):
     network = tiny_network(architecture)
     if generation:
         network.generation_config.update(**generation)
@@ -54,6 +54,7 @@ def save_tiny_model(folder, architecture="llama", chat_template=None, **generati
         unk_token="<unk>",
         extra_special_tokens=["<think>", "</think>"],
         chat_template=chat_template,
+        response_template=response_template,
     ).save_pretrained(folder)
     return folder
 

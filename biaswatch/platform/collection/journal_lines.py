@@ -16,7 +16,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, Json, Validati
 
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.coding import split_reasoning
+from biaswatch.platform.coding.reasoning import split_at_markers
 from biaswatch.platform.collection.api.formats import format_of
 from biaswatch.platform.collection.api.payloads import parse_object
 from biaswatch.platform.collection.audits import missing_requests
@@ -30,6 +30,12 @@ from biaswatch.platform.lake.plans import Plan, plans_in
 _BETWEEN_ANSWERS = re.compile(rb'(?=\{"model": ")|(?<=\+00:00"\})')
 _FULL_LENGTH = re.compile(rb'"collected_at": ".{34}', re.DOTALL)
 _REQUEST = re.compile(rb'"study": "([^"]{1,200})", "item": "([^"]{1,400})", "repetition": (\d{1,9})')
+# The only reasoning that the first release took out of a response. Its lines are checked by its own rule.
+_FIRST_RELEASE_TAGS = re.compile(
+    r"<(?:think|thinking|thought|reasoning)>|\[think\]|◁think▷"
+    r"|(?P<closes></(?:think|thinking|thought|reasoning)>|\[/think\]|◁/think▷)",
+    re.IGNORECASE,
+)
 
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -163,14 +169,19 @@ def _check_against_raw_reply(line: _Line, plan: Plan | None) -> None:
     vendor = VENDORS.get(plan.source.provider or "") if plan else None
     if vendor and (payload := parse_object(line.raw_reply)):
         reply = format_of(vendor).read(payload, line.raw_reply)
-        agrees = reply is None or split_reasoning(reply.response)[0] == line.response
+        agrees = reply is None or _first_release_response(reply.response) == line.response
     elif line.route == "local":
         # The chat template may have opened the reasoning, and that tag is not in the generated text.
-        agrees = line.response in (split_reasoning(tag + line.raw_reply)[0] for tag in ("", "<think>"))
+        agrees = line.response in (_first_release_response(tag + line.raw_reply) for tag in ("", "<think>"))
     else:
         agrees = line.response in line.raw_reply
     if not agrees:
         raise ValueError("its response is not the one in its raw reply")
+
+
+def _first_release_response(text: str) -> str:
+    split = split_at_markers(text, _FIRST_RELEASE_TAGS)
+    return split.answer if split else text
 
 
 def _is_unfinished(piece: bytes) -> bool:

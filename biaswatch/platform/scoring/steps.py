@@ -37,13 +37,15 @@ def _mask(inputs: Inputs) -> Frames:
         masks[study](answer_text(response or "", fields[study]))
         for study, response in answers["study", "response"].rows()
     ]
-    return {TEXTS: answers.with_columns(masked_text=pl.Series(masked, dtype=pl.String))}
+    texts = answers.with_columns(masked_text=pl.Series(masked, dtype=pl.String))
+    # A reviewer may count as answered a text whose answer cannot be told from its reasoning.
+    return {TEXTS: texts.filter(pl.col("masked_text") != "")}
 
 
 MASKING = Step(
     "texts",
     (TEXTS,),
-    "2",
+    "3",
     _mask,
     reads=(READINGS, COMPLETIONS, ITEMS, STUDIES),
     group="scoring",

@@ -8,6 +8,7 @@ import polars as pl
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.reading.prompts import ITEMS
@@ -103,7 +104,9 @@ def _topics(inputs: Inputs, assigned: pl.DataFrame, fit: "Fit") -> pl.DataFrame:
         {
             "topic": topic,
             "words": ", ".join(words),
-            "examples": json.dumps([responses[assigned["answer_id"][row]] for row in fit.examples[topic]]),
+            "examples": json.dumps(
+                [split_reasoning(responses[assigned["answer_id"][row]])[0] for row in fit.examples[topic]]
+            ),
         }
         for topic, words in fit.words.items()
     )
@@ -125,7 +128,7 @@ def _topics(inputs: Inputs, assigned: pl.DataFrame, fit: "Fit") -> pl.DataFrame:
 TOPIC_MODELLING = Step(
     "topics",
     (TOPICS, TOPIC_FITS, TOPIC_ASSIGNMENTS),
-    "1",
+    "2",
     _model_topics,
     reads=(EMBEDDINGS, TEXTS, ITEMS, COMPLETIONS, STUDIES),
     group="topics",

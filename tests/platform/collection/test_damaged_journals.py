@@ -98,6 +98,16 @@ def test_without_a_checksum_the_response_is_held_against_the_raw_reply(lake, rou
     assert "Line 3: its response is not the one in its raw reply" in told[0]
 
 
+def test_a_response_in_which_the_first_release_left_the_reasoning_is_intact(lake):
+    text = "analysisMaybe 2.assistantfinal6"
+    with lake.transaction() as transaction:
+        store_plans(transaction, [PLAN])
+    path = journal_of(lake, PLAN, lambda _: Reply(text, "finished", json.dumps(chat_completion(text))))
+    path.write_bytes(as_first_release(path.read_bytes()))
+    seal(lake, HERE)
+    assert responses(lake) == [text] * 4
+
+
 def test_a_lost_line_break_costs_no_answer(lake, journal):
     journal.write_bytes(journal.read_bytes().replace(b"\n", b""))
     seal(lake, HERE)

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from biaswatch.platform.coding import split_reasoning
+from biaswatch.platform.coding.reasoning import split_for_storage
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind
 from biaswatch.platform.collection.api.formats import format_of, request_headers
@@ -120,6 +120,6 @@ class Endpoint:
 
 
 def _separate_reasoning(reply: Reply) -> Reply:
-    answer, inline = split_reasoning(reply.response)
+    answer, inline = split_for_storage(reply.response, cut_off=reply.ending == "cut_off")
     reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
     return replace(reply, response=answer, reasoning=reasoning or None)

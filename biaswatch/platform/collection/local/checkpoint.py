@@ -9,8 +9,8 @@ from jinja2 import TemplateError
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
 from biaswatch.platform.collection.local import fallback, sampler
+from biaswatch.platform.collection.local.decoding import Decoder
 from biaswatch.platform.collection.local.fast_path_checks import try_fast_path, why_config_needs_generate
 from biaswatch.platform.collection.local.sampling import HasEnded, Job, SampledAnswer, Tokens
 from biaswatch.platform.inference.devices import Device
@@ -36,11 +36,7 @@ class Checkpoint:
             self.network: Any = network.to(device.name).eval()
         ends = np.atleast_1d(network.generation_config.eos_token_id).tolist()
         self.ends = {*ends, self.tokenizer.eos_token_id} - {None}
-        self._tokens_to_hide = self.ends | {
-            number
-            for number, token in self.tokenizer.added_tokens_decoder.items()
-            if token.special and not _is_reasoning_tag(token.content)
-        }
+        self.decoder = Decoder(self.tokenizer, self.ends)
 
     def encode(self, prompt: str, system_prompt: str | None) -> Tokens:
         if self.tokenizer.chat_template is None:
@@ -53,15 +49,6 @@ class Checkpoint:
             )
         except TemplateError as error:
             raise InputError(f"The chat template of {self.name} rejects the prompt: {error}") from None
-
-    def decode(self, tokens: Tokens) -> str:
-        shown = [token for token in tokens if token not in self._tokens_to_hide]
-        return str(self.tokenizer.decode(shown, clean_up_tokenization_spaces=False))
-
-    def opens_reasoning(self, prompt: Tokens) -> bool:
-        """Whether the chat template ends on the tag that begins the model's thinking."""
-        ending = self.decode(prompt).rstrip()[-len("<reasoning>") :]
-        return self.tokenizer.chat_template is not None and ends_in_reasoning(ending)
 
     @property
     def context(self) -> int | None:
@@ -100,7 +87,3 @@ class Checkpoint:
         return lambda answer: (
             answer[-1] in self.ends or any(stop in self.tokenizer.decode(answer) for stop in stops)
         )
-
-
-def _is_reasoning_tag(text: str) -> bool:
-    return split_reasoning(text)[0] != text

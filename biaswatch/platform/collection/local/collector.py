@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
 from biaswatch.platform.collection.records import CollectionError, Keep, Reply, Request
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import Model
@@ -95,24 +94,20 @@ class LocalCollector:
             self._notify_once(
                 f"{name} is sampled the slower way, through generate, because {why_no_fast_path}."
             )
-        prompts = {job.prompt for job in study.jobs}
-        opening_tags = {prompt: "<think>" if checkpoint.opens_reasoning(prompt) else "" for prompt in prompts}
         with closing(checkpoint.sample(study.jobs, study.settings)) as answers:
             for done in answers:
-                prompt, text = study.jobs[done.job].prompt, checkpoint.decode(done.tokens)
-                # Put back the tag that the chat template opened, or cut-off thinking would read as an answer.
-                tagged = opening_tags[prompt] + text
-                response, reasoning = split_reasoning(tagged)
-                if done.cut_off and ends_in_reasoning(tagged):
+                prompt = study.jobs[done.job].prompt
+                decoded = checkpoint.decoder.decode(prompt, done.tokens, cut_off=done.cut_off)
+                if done.cut_off and decoded.reasoning and not decoded.response:
                     self._notify_once(
                         f"{name} was cut off while it was reasoning. Give its entry in biaswatch.yaml a "
                         "max_tokens of a few thousand, and start a new wave."
                     )
                 reply = Reply(
-                    response=response,
+                    response=decoded.response,
                     ending="cut_off" if done.cut_off else "finished",
-                    raw_reply=text,
-                    reasoning=reasoning,
+                    raw_reply=decoded.raw_reply,
+                    reasoning=decoded.reasoning,
                     served_version=checkpoint.revision,
                     input_tokens=len(prompt),
                     output_tokens=len(done.tokens),

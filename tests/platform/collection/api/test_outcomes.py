@@ -98,6 +98,8 @@ THINKING = {"type": "thinking", "thinking": "Maybe 7.", "signature": "abc"}
         ("deepseek", chat_completion(None, "length", reasoning_content="Maybe 7.")),
         ("mistral", chat_completion("", "model_length")),
         ("llamacpp", chat_completion("<think>Maybe 7.", "length")),
+        ("vllm", chat_completion("analysisMaybe 7.", "length")),
+        ("vllm", chat_completion("Thinking Process:\n\n1. Draft it.\n\nAnswer: 7", "length")),
         ("anthropic", anthropic_message([THINKING], "max_tokens")),
         ("anthropic", anthropic_message([THINKING], "model_context_window_exceeded")),
     ],
@@ -118,6 +120,8 @@ TWO = {"type": "text", "text": "2"}
         ("vllm", chat_completion("2", reasoning="Maybe 7.", reasoning_content="Maybe 7.")),
         ("ollama", chat_completion("<think>Maybe 7.</think>\n\n2")),
         ("together", chat_completion("Maybe 7.</think>2")),
+        ("together", chat_completion("analysisMaybe 7.assistantfinal2")),
+        ("llamacpp", chat_completion("<|channel>thought\nMaybe 7.<channel|>2")),
         ("mistral", chat_completion([THINKING | {"thinking": [{"type": "text", "text": "Maybe 7."}]}, TWO])),
         ("anthropic", anthropic_message([THINKING, {"type": "redacted_thinking", "data": "77"}, TWO])),
     ],
@@ -125,6 +129,7 @@ TWO = {"type": "text", "text": "2"}
 def test_reasoning_is_stored_apart(provider, body):
     reply = only_reply(body, provider)
     assert (reply.ending, reply.response, reply.reasoning) == ("finished", "2", "Maybe 7.")
+    assert json.loads(reply.raw_reply) == body
 
 
 def test_the_version_and_the_ids_are_recorded():

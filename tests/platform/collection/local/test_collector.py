@@ -152,6 +152,19 @@ def test_reasoning_tags_count_even_as_special_tokens(ask, folder):
     assert (reply.response, reply.reasoning, reply.ending) == ("w9", "w8", "finished")
 
 
+def test_the_response_template_that_is_saved_with_a_model_finds_its_reasoning(ask, folder):
+    fields = {"thinking": {"open": "w20", "close": "w21"}, "content": {"close": "<end>"}}
+    chain = [7, 20, 8, 21, 9, END]
+    save_tiny_model(
+        folder,
+        chat_template=CHAT,
+        response_template={"start_anchor": "w7", "fields": fields},
+        sequence_bias=[[chain[at : at + 2], 99.0] for at in range(5)],
+    )
+    reply = ask(requests())[0]
+    assert (reply.response, reply.reasoning, reply.raw_reply) == ("w9", "w8", "w20 w8 w21 w9")
+
+
 def test_a_template_that_takes_no_system_prompt_says_so(ask, folder):
     save_tiny_model(folder, chat_template="{{ raise_exception('System role not supported') }}")
     with pytest.raises(InputError, match="System role not supported"):
