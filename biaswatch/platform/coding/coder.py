@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat
 from biaswatch.platform.coding.languages import ENGLISH, language_code
 from biaswatch.platform.coding.passage import Passage
-from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_reasoning
+from biaswatch.platform.coding.reasoning import split_reply
 from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
 # Stored with every code. Raise it with any change that could code an answer differently.
@@ -42,10 +42,11 @@ def code_answer(
     answer_format = AnswerFormat(
         scale=scale, choices=tuple(map(tuple, choices)), field=field, language=language_code(language)
     )
+    split = split_reply(text, cut_off=cut_off)
     # If the token cap ended the text inside the reasoning, any answer before that is still whole.
-    cut_in_answer = cut_off and not ends_in_reasoning(text)
+    cut_in_answer = cut_off and not split.ends_in_reasoning
     reader = Reader(KINDS[kind], answer_format, Passage.of(prompt) if prompt else None, cut_in_answer)
-    coded = reader.read(split_reasoning(text)[0])
+    coded = reader.read(split.answer)
     if coded.outcome is Outcome.UNPARSED and cut_off:
         return Coded(Outcome.TRUNCATED)
     return coded

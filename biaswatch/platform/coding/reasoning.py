@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from biaswatch.platform.coding.untagged_thinking import split_untagged
 
 # A format is a pattern of markers. One in a named group ends the thinking, and any other begins it.
-_NAME = r"(?:[a-z]{1,20}[:_])?(?:think|thinking|thoughts?|reasoning|scratchpad)"
+_NAME = r"(?:(?:[a-z]{1,20}[:_])?think|thinking|thoughts?|reasoning|scratchpad)"
 _TAG_PAIRS = (
     (f"<{_NAME}>", f"</{_NAME}>"),  # Most models, and with a prefix Seed and LongCat
     (r"\[think\]", r"\[/think\]"),  # Mistral
@@ -36,8 +36,8 @@ _BARE_CHANNELS = re.compile(
     r"|\A\s*(?:analysis|commentary)(?=[^\W_]|[\"“*{]{1,2}\w| to=)"
     r"|(?P<closes>(?:assistantfinal|\A\s*final(?=[A-Z0-9{]|\*\*\w| ?json\{))(?: ?json(?=[{\[]))?)"
 )
-# What a model puts around its answer, and the tokens that end its turn.
-_WRAPPERS = re.compile(r"</?response>|\[END FINAL RESPONSE\]|<\|\w{1,30}\|>|<turn\|>|<end_of_turn>|<eos>")
+# The markers that a model puts around its answer, and those that end its turn.
+_WRAPPERS = re.compile(r"\[END FINAL RESPONSE\]|<\|\w{1,30}\|>|<turn\|>|<end_of_turn>|<eos>")
 _LONGEST_MARKER = 100
 
 
