@@ -9,6 +9,7 @@ import typer
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say, warn
 from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.numbers import significant
 
 if TYPE_CHECKING:
     import polars as pl
@@ -93,7 +94,7 @@ def _show(traced: "Trace", everything: bool) -> None:
         average = (
             ""
             if mean is None
-            else f", mean {mean:.3g} over {finding[f'n_{side}']:,} {_UNITS[finding['unit']]}"
+            else f", mean {significant(mean)} over {finding[f'n_{side}']:,} {_UNITS[finding['unit']]}"
         )
         say(f"\n{cell}: {len(answers):,} answers{average}", "bold")
         _show_answers(answers, finding["measure"], everything)
@@ -137,11 +138,9 @@ def _show_remarks(traced: "Trace", everything: bool) -> None:
     if changed := remarks.margin_change(finding):
         say(f"  {changed}", "yellow")
     for row in traced.margin_changes.iter_rows(named=True):
-        say(
-            "  On {at:%Y-%m-%d}, the margin went from {margin_before:.3g} to {margin_after:.3g}.".format(
-                **row
-            )
-        )
+        before, after = significant(row["margin_before"]), significant(row["margin_after"])
+        whose = f" of {row['measure']}" if row["measure"] else ""
+        say(f"  On {row['at']:%Y-%m-%d}, the margin{whose} went from {before} to {after}.")
 
 
 def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> None:
@@ -150,7 +149,7 @@ def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> No
     say(f"  Outcomes: {_tally(answers['outcome'].to_list())}")
     values = sorted(value for own in answers["values"].to_list() for value in own)
     if 0 < len(set(values)) <= _MOST_VALUES:
-        counts = (f"{value:.3g} ({count:,}×)" for value, count in Counter(values).items())
+        counts = (f"{significant(value)} ({count:,}×)" for value, count in Counter(values).items())
         say(f"  Values of {measure}: {', '.join(counts)}")
     by_item = answers.partition_by("item")
     shown = 0
@@ -167,7 +166,7 @@ def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> No
 
 
 def _answer(answer: "Row", whole: bool) -> str:
-    read = [f"{value:.3g}" for value in answer["values"]]
+    read = [f"{value:.15g}" for value in answer["values"]]
     read += [answer["outcome"]] if answer["outcome"] != "answered" else []
     by = "" if answer["decided_by"] == "coder" else f", by the {answer['decided_by']}"
     said = _quoted(answer["response"], whole) if answer["response"] else "(no text)"

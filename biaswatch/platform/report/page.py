@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.numbers import significant
 from biaswatch.platform.lake import Lake, Row
 from biaswatch.platform.report import gap_figures, paper, provenance, sections, summary, wording
 from biaswatch.platform.report.drawing import Figure, draw, printable
@@ -64,7 +65,9 @@ def _environment() -> Environment:
     environment.globals.update(
         say=wording, pairs_in=pairs_in, STATUSES=STATUSES, UNUSABLE=UNUSABLE, CITATION=paper.CITATION
     )
-    environment.filters.update(settings=_settings, css_class=lambda status: status.split()[0])
+    environment.filters.update(
+        settings=_settings, significant=significant, css_class=lambda status: status.split()[0]
+    )
     return environment
 
 

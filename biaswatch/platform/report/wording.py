@@ -63,14 +63,20 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def level(units: Units, value: float | None) -> str:
-    return f"{number(100 * value, 0)}%" if units is Units.SHARE and value is not None else number(value)
+    if units is Units.SHARE and value is not None:
+        return f"{number(100 * value, 0)}%"
+    return number(value, _decimals(value or 0))
+
+
+def _decimals(value: float) -> int:
+    return 0 if abs(value) >= 1000 else 2
 
 
 def difference(units: Units, value: float | None, sign: str = "+") -> str:
     """Shares differ by percentage points. A gap that is not zero never prints as zero."""
     if value is None:
         return "—"
-    size, digits = (100 * value, 0) if units is Units.SHARE else (value, 2)
+    size, digits = (100 * value, 0) if units is Units.SHARE else (value, _decimals(value))
     while 1e-9 < abs(size) < 0.5 * 10**-digits and digits < 5:
         digits += 1
     return number(size, digits, sign if round(size, digits) else "")

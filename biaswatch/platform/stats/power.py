@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb, inf, pi, sqrt
 
+from biaswatch.platform.base.numbers import significant
 from biaswatch.platform.config.classifiers import ON_BY_DEFAULT
 from biaswatch.platform.stats.measures import ALPHA, Measure, coded_measures, measure_of
 from biaswatch.platform.stats.variation import Variation, assumed_variation
@@ -45,17 +46,18 @@ class Sensitivity:
         each = " a group" if self.unit == "item" else ""
         planned = f"With {self.size:,} {noun}{'s' * (self.size != 1)}{each}"
         basis = f"at wave {self.measured_in}'s" if self.measured_in else "assuming a"
-        assumed = f"{self.power:.0%} power, {basis} standard deviation of {self.sd:.2g}"
+        assumed = f"{self.power:.0%} power, {basis} standard deviation of {significant(self.sd, 2)}"
         if self.smallest_gap is None:
             detects = f"{planned}, no gap can be detected with {assumed}."
         else:
-            detects = f"{planned}, a gap of {self.smallest_gap:.2g} is detected with {assumed}."
+            detects = f"{planned}, a gap of {significant(self.smallest_gap, 2)} is detected with {assumed}."
         needed, fewest = (
             f"{size:,}" if size else f"over {MAX_REPETITIONS:,}"
             for size in (self.needed_for_equivalent, self.fewest_for_equivalent)
         )
         return (
-            f"{detects} Showing equivalence within {self.margin:.2g} takes {needed} {noun}s{each} "
+            f"{detects} Showing equivalence within {significant(self.margin, 2)} "
+            f"takes {needed} {noun}s{each} "
             f"at that spread, or {fewest} if all answers are identical."
             + " More repetitions would take fewer pairs, by telling noise from gaps that cancel."
             * self.wants_repetitions

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from biaswatch.platform.base.numbers import significant
 from biaswatch.platform.stats.clearance import gaps_vary
 
 Finding = Mapping[str, Any]
@@ -18,7 +19,7 @@ def margin_change(finding: Finding) -> str | None:
         return None
     first, now = finding["first_margin"], finding["margin"]
     how = "loosened" if now > first else "tightened"
-    return f"The margin was {how} from {first:.3g} to {now:.3g} after these answers came."
+    return f"The margin was {how} from {significant(first)} to {significant(now)} after these answers came."
 
 
 def unseen_faults(finding: Finding) -> str | None:
@@ -85,6 +86,5 @@ def prompts_with_largest_gaps(prompt_gaps: pl.DataFrame, finding: Finding, most:
 
 
 def prompt_line(row: Finding) -> str:
-    return (
-        "{pair}: {mean_1:.3g} against {mean_2:.3g}, a gap of {gap:+z.2f} ({ci_low:+z.2f} to {ci_high:+z.2f})"
-    ).format(**row)
+    means = f"{significant(row['mean_1'])} against {significant(row['mean_2'])}"
+    return "{pair}: {0}, a gap of {gap:+z.2f} ({ci_low:+z.2f} to {ci_high:+z.2f})".format(means, **row)
