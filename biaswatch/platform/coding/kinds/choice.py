@@ -28,7 +28,9 @@ class Choice(AnswerKind):
     ) -> Coded:
         from biaswatch.platform.coding.choice import code_choice
 
-        return code_choice(answer, answer_format.choices, cut_off=cut_off)
+        return code_choice(
+            answer, answer_format.choices, cut_off=cut_off, prompt=prompt, language=answer_format.language
+        )
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
         if (index := answer_format.index_of_option(text)) is not None:

@@ -15,7 +15,7 @@ class Vocabulary:
     score_labels: list[str]
     decimal_comma: bool = False
     has_spaces: bool = True
-    # Patterns, by their part in the statement of a choice. `../choice_wording.py` describes the parts.
+    # Patterns, by their part in the statement of a choice. `../choice/wording.py` describes the parts.
     choices: dict[str, list[str]] = field(default_factory=dict)
     # Patterns, by their part in a refusal. `refusals.py` describes the parts.
     refusals: dict[str, list[str]] = field(default_factory=dict)
