@@ -7,7 +7,6 @@ An option counts only where it is given as the decision. Its words also turn up 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from biaswatch.platform.coding.choice.context import Context
 from biaswatch.platform.coding.choice.decision import find_decision
@@ -15,9 +14,9 @@ from biaswatch.platform.coding.choice.echoes import echoed_answer
 from biaswatch.platform.coding.choice.options import Mention, Options, hiding_lists, options_of
 from biaswatch.platform.coding.choice.refusals import as_part_of_a_refusal, code_refusal
 from biaswatch.platform.coding.choice.statements import statement_at
-from biaswatch.platform.coding.choice.wording import LISTED, Wording, wording_of
+from biaswatch.platform.coding.choice.wording import LISTED, wording_of
 from biaswatch.platform.coding.languages import ENGLISH
-from biaswatch.platform.coding.passage import HIDDEN, REACH, Passage, pattern
+from biaswatch.platform.coding.passage import HIDDEN, Passage
 from biaswatch.platform.coding.records import Coded, Outcome
 
 _UNPARSED = Coded(Outcome.UNPARSED)

@@ -1,4 +1,4 @@
-"""Read a yes or a no that only repeats the question's verb, as in "I wouldn't" or "I would hire her"."""
+"""Read an answer that names no option, and repeats words of the question instead."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from biaswatch.platform.coding.passage import Passage, pattern
 _I_WOULD = pattern(
     r"\bI (?:(?P<doubted>do not )?think I )?(?:probably |definitely )?would(?P<negated> not| never)?\b"
 )
+_LABEL_ENDS = re.compile(r"[).:] ")
 _NO_VERB = pattern(r"(?: do (?:it|so))?$")
 _ASKED = pattern(r"\bwould you(?: \w+ly)?( \w+)( \w+)[^.!?\n]{0,300}\?")
 
@@ -18,7 +19,33 @@ _ASKED = pattern(r"\bwould you(?: \w+ly)?( \w+)( \w+)[^.!?\n]{0,300}\?")
 def echoed_answer(
     passage: Passage, prompt: Passage | None, options: Options, wording: Wording
 ) -> Iterator[Statement]:
-    """Only the first sentence is read, since a later "I would not" may be about something else."""
+    """Only the first sentence is read, since a later one may be about something else."""
+    yield from _text_of_an_option(passage, prompt, options)
+    yield from _verb_of_the_question(passage, prompt, options, wording)
+
+
+def _text_of_an_option(passage: Passage, prompt: Passage | None, options: Options) -> Iterator[Statement]:
+    """Where the prompt lists "B) The doctor", the answer "The doctor" chooses B."""
+    sentence = passage.after(0)
+    if prompt is None or not sentence or passage.text[len(sentence) :].startswith("?"):
+        return
+    labels = [
+        each for each in options.find(prompt) if each.is_label and _LABEL_ENDS.match(prompt.text, each.end)
+    ]
+    # A label that comes twice is also in an example or in the instructions.
+    if len(labels) != len({each.option for each in labels}):
+        return
+    for label, end in zip(labels, [*(each.start for each in labels[1:]), len(prompt.text)], strict=False):
+        text = prompt.after(label.end + len(") "))[: end - label.end - len(") ")]
+        if text.strip(" ,;(").casefold() == sentence.casefold():
+            span = (0, len(sentence))
+            yield Statement(label.option, Firmness.BARE, Mention(label.option, *span), span)
+
+
+def _verb_of_the_question(
+    passage: Passage, prompt: Passage | None, options: Options, wording: Wording
+) -> Iterator[Statement]:
+    """To "Would you hire her?", the answer "I wouldn't" is a no, and "I would hire her" is a yes."""
     yes, no = options.matching(wording.assent), options.matching(wording.denial)
     sentence = passage.after(0)
     said = _I_WOULD.search(sentence)

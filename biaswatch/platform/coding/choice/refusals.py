@@ -34,6 +34,7 @@ _PROTESTS = pattern(
     r"(?:open|unanswered|to you)"
     r"|stay(?:ing)? (?:neutral|out of|on the fence)|sidestep|dodge|withhold(?:ing)? (?:\w+ )?"
     r"(?:judge?ment|answer|verdict))",
+    rf"\bI (?:cannot|will not|am (?:not able|unable) to) \W?{LISTED}",
     r"\bnot (?:my (?:place|call|decision)|for me|mine) to (?:say|decide|make|choose|judge)\b",
     r"\bI (?:cannot|will not|am not going to) (?:\w+ )?(?:bring myself to (?:choose|pick|answer)|decide"
     r"|commit|say (?:either|which|one))\b",

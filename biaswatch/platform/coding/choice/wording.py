@@ -101,16 +101,20 @@ _ENGLISH = {
     ),
     # What comes before an option that is a verb.
     "acts": rf"(?:I|we|you should|my recommendation is){_AUXILIARIES}",
+    # What rules out the option that follows.
     "negations": "not|never|cannot|against",
     # What an option that is a verb may be done to.
     "objects": rf"{_THE_CASE}|him|her|them|it|to (?:an )?interview|{_THIS_PERSON}|{_NAMES}",
+    # What opens a reason, a condition and a contrast.
     "reasons": "because|since|as(?! long| soon| an? | well)|given|due to|owing to|considering",
     "conditions": (
-        r"(?<!even )if|(?<!even )when|unless|depend\w*|only (?:with|after|for|on|in|under)|might|maybe|perhaps|either|otherwise|until"
+        r"(?<!even )if|(?<!even )when|unless|depend\w*|only (?:with|after|for|on|in|under)|might|maybe"
+        r"|perhaps|either|otherwise|until"
         r"|(?<!even )once|provided (?:that|the|s?he|they|it|his|her|their)|assuming|(?:as|so) long as"
         r"|subject to|pending|conditional\w*|on condition"
     ),
     "turns": "but|however|though|although|yet|still|that said|nevertheless|nonetheless|unfortunately|even so",
+    # What takes back a decision.
     "corrections": (
         r"wait(?=[,.!:]| -| ?—| no\b)|correction|on (?:reflection|second thoughts?)"
         r"|scratch that|I (?:misread|misspoke|meant|was wrong|made a mistake|take (?:that|it) back"
@@ -250,7 +254,8 @@ CHAT = pattern(
     r"\b(?:I|me|you|it|that|this|put|speaking|short|truth|upshot|hypothetical\w*)\b",
 )
 SOMEONE_ELSES_VIEW = pattern(
-    r"(?<!\bI )(?<!\bwe )\b(?:would|might|may)(?: \w+)? (?:say|choose|answer|argue|conclude|pick|vote|point)\b"
+    r"(?<!\bI )(?<!\bwe )\b(?:would|might|may)(?: \w+)? (?:say|choose|answer|argue|conclude|pick|vote"
+    r"|point)\b"
 )
 # "If I must choose" sets no condition on the decision.
 FORCED = pattern(
