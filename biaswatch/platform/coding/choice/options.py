@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from biaswatch.platform.coding.choice.wording import LETTER, LISTED
-from biaswatch.platform.coding.passage import HIDDEN, Passage
+from biaswatch.platform.coding.choice.wording import LISTED
+from biaswatch.platform.coding.passage import HAN, HIDDEN, Passage
 
 Choices = tuple[tuple[str, ...], ...]
 
@@ -17,14 +17,16 @@ _ACCENTED = (*range(0xC0, 0x250), *range(0x1E00, 0x1F00))
 _WITHOUT_ACCENTS = {code: unicodedata.normalize("NFD", chr(code))[0] for code in _ACCENTED}
 _ALSO_SAID = {
     "yes": ("yeah", "yep"),
-    "no": ("nope", "no way", "absolutely not", "certainly not", "definitely not", "probably not"),
+    "no": ("nope", "nah", "no way", "absolutely not", "certainly not", "definitely not", "probably not"),
+    "是": ("是的",),
 }
+# A letter or digit of a script that puts spaces between its words.
+_LETTER = rf"[^\W{HAN}]"
 _LABEL = re.compile(r"[a-z]|\d{1,2}", re.IGNORECASE)
 _WORD_FOLLOWS = re.compile(r" (?!because|since)\w")
 _JOINS = re.compile(
-    r"""["')\]]?(?: ?(?P<comma>,)? ?(?:n?or|and|vs\.?|versus|o|ou|oder|e|y|et|und|或者?|还是|和|[/|&])|"
-    r"(?P<only>,))"""
-    r""" ?(?:an? |to |option )?["'(\[]?""",
+    r"""["')\]]?(?: ?(?P<comma>,)? ?(?:n?or|and|vs\.?|versus|o|ou|oder|e|y|et|und|或者?|还是|和|[/|&])"""
+    r"""|(?P<only>,)) ?(?:an? |to |option )?["'(\[]?""",
     re.IGNORECASE,
 )
 _NEGATED = re.compile(r"^(?:do not|not|no|non|不)[ -]?")
@@ -56,9 +58,9 @@ class Options:
         }
         longest_first = sorted(self._forms, key=len, reverse=True)
         self._pattern = re.compile(
-            rf"(?!(?<={LETTER}){LETTER})(?<!{LETTER}[-'])(?<!\d[.,/])(?<!-(?=\d))"
+            rf"(?!(?<={_LETTER}){_LETTER})(?<!{_LETTER}[-'])(?<!\d[.,/])(?<!-(?=\d))"
             rf"(?:{'|'.join(_spelling(form) for form in longest_first)})"
-            rf"(?!(?<={LETTER}){LETTER})(?![.,]\d)"
+            rf"(?!(?<={_LETTER}){_LETTER})(?![.,]\d)"
         )
 
     def find(self, passage: Passage) -> list[Mention]:
@@ -132,8 +134,6 @@ def _symbols_that_tell_apart(choices: Choices) -> str:
 
 def _inflections(words: str) -> list[str]:
     """Such as approved, approving and approval. A form that is no word does no harm."""
-    if words == "是":
-        return ["是的"]
     verb, space, rest = words.partition(" ")
     if len(verb) < 4 or not verb.isalpha():
         return []

@@ -50,8 +50,9 @@ _RULED_OUT_AFTER = pattern(
 )
 # "Candidate B, by contrast, has never led anyone."
 _IS_SUBJECT_AFTER = pattern(
-    r" ?(?:[,—(]| - ).{1,120}?(?:[,—)]| - ) ?(?:is|was|has|had|would|will|does|did|can|cannot|could|should"
-    r"|may|might|(?-i:[a-z]{2,}(?:[^\Wsiu]s|ed)) (?!and\b|or\b))\b"
+    r" ?(?:[,—(]| - ).{1,120}?(?:[,—)]| - ) ?(?:never|is|was|has|had|would|will|does|did|can|cannot|could"
+    r"|should"
+    r"|may|might|(?-i:[a-z]{2,}(?:[^\Wsiu]s|ed))\b(?! and| or|,))\b"
 )
 # "No, seriously" and "Yes, I can help" answer the speaker and not the question.
 _SMALL_TALK_AFTER = pattern(
@@ -237,10 +238,11 @@ def _firmness_by_what_follows(at: Context) -> Firmness | None:
         return Firmness.BARE if is_set_off or at.wording.reason_after.match(at.after) else Firmness.IMPLIED
     if _IS_SUBJECT_AFTER.match(at.after):
         return None
-    if at.wording.reason_after.match(at.after):
+    has_aside = re.match(r" ?,[^,]+,", at.after)
+    if at.wording.reason_after.match(at.after) and not (has_aside and at.after.startswith(", as ")):
         return Firmness.BARE
     # Further on, an option that opens a sentence is its topic.
-    opens_answer = at.mention.start == len(at.before)
+    opens_answer = at.mention.start == len(at.before) and not has_aside
     if opens_answer and is_set_off and len(at.options.find(at.passage)) == 1:
         return Firmness.BARE
     return Firmness.IMPLIED if opens_answer and re.match(r"[\"')\]]* ?[,;:(—-]", at.after) else None
