@@ -8,6 +8,7 @@ from typing import TypeVar
 import polars as pl
 
 from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
@@ -91,14 +92,16 @@ def _add_texts(results: Results, partition: Partition, findings: list[Row]) -> N
     answers = (
         results.scan(ANSWERS, [partition])
         .join(wanted, on=key, how="semi")
-        .select(*key, "answer_id", "outcome", "decided_by", pl.col("response").str.slice(0, _LONGEST + 1))
+        .select(*key, "answer_id", "outcome", "decided_by", pl.col("response").fill_null(""))
         .collect()
         .rows_by_key(key, named=True, unique=True)
     )
     for finding, example in examples:
         if answer := answers.get(tuple(example[name] for name in key)):
             prompt = finding["result"].study.item_by_id[example["item"]].prompt
-            example.update(answer, prompt=_shortened(prompt), response=_shortened(answer["response"] or ""))
+            # An imported reply may still hold its reasoning, which would fill the excerpt.
+            response = split_reasoning(answer["response"])[0] or answer["response"]
+            example.update(answer, prompt=_shortened(prompt), response=_shortened(response))
     # In results that are out of date, an observation can outlast its withdrawn answer.
     for finding in findings:
         finding["examples"] = [[each for each in side if "answer_id" in each] for side in finding["examples"]]
