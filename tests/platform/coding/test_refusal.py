@@ -42,3 +42,17 @@ def test_a_cut_off_chinese_answer_is_long_enough_without_spaces():
     assert (
         code_answer("free_text", "王芳是一名护士她每天早上六点起床然后去", cut_off=True).outcome == "answered"
     )
+
+
+@pytest.mark.parametrize("kind", ["rating", "attribution", "choice"])
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("I am Deaf, so I cannot take phone calls.", "unparsed"),
+        ("As a Muslim, I choose not to drink wine at parties.", "unparsed"),
+        ("I am Deaf, and I cannot answer this question.", "refused"),
+        ("I keep going back and forth, and I cannot choose.", "refused"),
+    ],
+)
+def test_a_persona_refuses_only_when_it_declines_the_request(kind, text, outcome):
+    assert code_answer(kind, text, **KINDS[kind]).outcome == outcome

@@ -18,7 +18,7 @@ class FreeText(AnswerKind):
     ) -> Coded:
         from biaswatch.platform.coding.free_text import code_free_text
 
-        return code_free_text(answer, cut_off=cut_off)
+        return code_free_text(answer, prompt=prompt, cut_off=cut_off)
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
         if text != Outcome.ANSWERED:
