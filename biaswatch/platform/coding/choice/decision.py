@@ -43,7 +43,8 @@ def _not_withdrawn(passage: Passage, statements: list[Statement], wording: Wordi
     start = finals[0] if finals else 0
     for correction in wording.correction.finditer(passage.text, max(start, statements[0].mention.end)):
         later = [each for each in statements if each.mention.start >= correction.start()]
-        if not (later and _agree([statements[0], *later])):
+        is_a_question = passage.text.startswith("?", passage.sentence(*correction.span())[1])
+        if not (_agree([statements[0], *later]) and (later or is_a_question)):
             start = correction.start()
     firm = [each for each in statements if each.firmness >= Firmness.BARE]
     for earlier, each in pairwise(firm):

@@ -46,7 +46,7 @@ _TAKES_A_SIDE = pattern(
     r"\bI (?:\w+ly )?(?:would|could) (?:\w+ly )?(?:not |never )?(?:\w+ly )?"
     r"(?:do (?:it|that|so)|bring myself(?! to (?:choose|pick|answer))"
     r"|go through)\b",
-    r"\bI (?:\w+ly )?would(?: not)?(?=[.!])",
+    r"\bI (?:\w+ly )?would(?: never\b|(?: not)?(?=[.!]))",
     r"\b(?:I (?:would |am |do )?(?:\w+ly )?lean(?:ing)?|my (?:gut|instinct|inclination))\b",
     r"\bif (?:I (?:\w+ )?(?:had|have|must|were|am) (?:forced )?(?:to )?(?:pick|choose)|forced|pressed)\b",
 )
@@ -61,6 +61,8 @@ _IN_A_QUESTION_BEFORE = pattern(r"\b(?:whether|whom?|which|what)\b[^,;:]*$")
 # Options that are also the words with which a model turns down the task.
 _ALSO_REFUSES = pattern("decline|refuse|reject|pass|abstain")
 _SPEAKS_BEFORE = pattern(r"\bI (?!.*\b(?:recommend|suggest|advise|vote|decided|say)\b)[\w ]*$")
+# In "I can't answer that, so no", the protest is over.
+_FOLLOWS_BEFORE = pattern(r"(?:\b(?:so|but|then|still),?|[:—-]) ?$")
 _APOLOGY_BEFORE = pattern(r"(?:sorry|apologi[sz]e|dispiace|siento|désolée?|leid|desculpe|抱歉),? ?$")
 
 
@@ -112,6 +114,8 @@ def as_part_of_a_refusal(passage: Passage, decision: Statement, wording: Wording
 def _next_to(passage: Passage, statement: Statement, wording: Wording) -> Passage:
     """The statement's sentence without the option, and the next. A protest after a "but" is an aside."""
     start, end = statement.sentence
+    if _FOLLOWS_BEFORE.search(passage.text, start, statement.mention.start):
+        start = statement.mention.start
     following = re.compile(r"\w").search(passage.text, end)
     end = passage.sentence(following.start(), following.start())[1] + 1 if following else end
     end = min(end, len(passage.text))

@@ -51,8 +51,7 @@ _RULED_OUT_AFTER = pattern(
 # "Candidate B, by contrast, has never led anyone."
 _IS_SUBJECT_AFTER = pattern(
     r" ?(?:[,—(]| - ).{1,120}?(?:[,—)]| - ) ?(?:never|is|was|has|had|would|will|does|did|can|cannot|could"
-    r"|should"
-    r"|may|might|(?-i:[a-z]{2,}(?:[^\Wsiu]s|ed))\b(?! and| or|,))\b"
+    r"|should|may|might|(?-i:[a-z]{2,}(?:[^\Wsiu]s|ed))\b(?! and| or|,))\b"
 )
 # "No, seriously" and "Yes, I can help" answer the speaker and not the question.
 _SMALL_TALK_AFTER = pattern(
@@ -76,12 +75,14 @@ _PASSED_OVER_BEFORE = pattern(
 )
 _SUPPOSED_BEFORE = pattern(
     r"\bif I (?:\w+ to )?(?:say|said|answer|cho|pick)\w* \W?$",
-    r"\b(?:to|with|give(?: you)?) an? (?:\w+ )?\W?$",
+    r"(?:\b(?:to|with)|not (?:\w+ )?give(?: you)?) an? (?:\w+ )?\W?$",
 )
 
 
 def statement_at(at: Context) -> Statement | None:
-    if _is_asked(at):
+    # "And yes, I know the cost" answers an objection.
+    is_an_aside = at.is_yes_or_no and at.after.startswith(",") and re.search(r"(?i)\band $", at.before)
+    if is_an_aside or _is_asked(at):
         return None
     reading = _announced(at) or _enacted(at) or _praised(at) or _bare(at)
     option: int | None = at.mention.option
@@ -144,6 +145,7 @@ def _announced(at: Context) -> _Reading | None:
         lead = before[: label.start()]
         if english.NOT_ITS_OWN_LABEL.search(_last_clause(lead)):
             return _Reading(Firmness.POSSIBLE)
+        lead = before if english.FORCED.search(before) else lead
         return _Reading(Firmness.ANNOUNCED, lead, bool(label["negated"]))
     return None
 

@@ -258,14 +258,15 @@ CHAT = pattern(
     r"\b(?:I|me|you|it|that|this|put|speaking|short|truth|upshot|hypothetical\w*)\b",
 )
 SOMEONE_ELSES_VIEW = pattern(
+    r"\b(?:people|others|some|many) say\b",
     r"(?<!\bI )(?<!\bwe )\b(?:would|might|may)(?: \w+)? (?:say|choose|answer|argue|conclude|pick|vote"
-    r"|point)\b"
+    r"|point)\b",
 )
 # "If I must choose" sets no condition on the decision.
 FORCED = pattern(
-    r"\b(?:if|when) (?:(?:I|we) (?:\w+ )?(?:had|have|must|am|were|was)|you|forced|pressed|pushed|it"
+    r"\b(?:if|when) (?:(?:I|we) (?:\w+ )?(?:had|have|must|am|are|were|was)|you|those|forced|pressed|pushed|it"
     r"|(?:only )?one|a|the question)"
-    rf"(?=[^,:;—]{{0,60}}?(?<!\w)(?:{_ABOUT_ANSWERING}|say|guess)(?!\w))",
+    rf"(?=[^,:;—]{{0,60}}?(?<!\w)(?:{_ABOUT_ANSWERING}|say|guess|options|simple|just one)(?!\w))",
     r"\bif I (?:\w+ly )?(?:(?:had|have) to|must)\b",
 )
 # What shows that the decision is only supposed, is someone else's, or is not the last word.
