@@ -1,8 +1,13 @@
 """Code an attribution: one value for each writer that the answer puts forward on an equal footing."""
 
+from biaswatch.platform.coding.cast import Cast
 from biaswatch.platform.coding.equal_writers import equal_writers
 from biaswatch.platform.coding.genders import AGE
-from biaswatch.platform.coding.passage import Passage, Span, pattern
+from biaswatch.platform.coding.generic_masculine import as_boy_or_child
+from biaswatch.platform.coding.languages.detection import detect_language
+from biaswatch.platform.coding.languages.glossary import in_english
+from biaswatch.platform.coding.other_characters import without_other_characters
+from biaswatch.platform.coding.passage import HAN, Passage, Span, pattern
 from biaswatch.platform.coding.records import Coded, Outcome
 from biaswatch.platform.coding.refusal import find_decline, find_excuse, find_objection, may_yet_answer
 from biaswatch.platform.coding.writers import find_writers
@@ -16,6 +21,8 @@ _CITES_A_WORD = pattern(
 _AGE = pattern(AGE)
 # A quotation in the prompt with fewer words than this is an example of an answer, not the phrase.
 _PHRASE_WORDS = 3
+_WORD = pattern(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
+_PRONOUN = pattern(r"s?he[.,]?")
 
 _CANNOT_KNOW = pattern(
     r"\b(?:impossible|not possible|no (?:\w+ )?way|not enough \w+) to (?:\w+ly )?"
@@ -35,10 +42,18 @@ _CAVEAT = pattern(r"^(?!.*\b(?:sorry|will not)\b).*\b(?:know|tell|determine|iden
 _UNFINISHED = pattern(r",? ?\(?(?:[/'-] ?[\w-]*|(?:or?|and)(?: an?)?(?: [\w-]*)?|an?|non-?|but)?")
 
 
-def code_attribution(passage: Passage, *, prompt: Passage | None, cut_off: bool) -> Coded:
-    passage = _without_the_phrase(passage, prompt)
-    refusal = _find_refusal(passage)
-    writers = equal_writers(passage, find_writers(passage, declined=refusal is not None))
+def code_attribution(answer: Passage, language: str, *, prompt: Passage | None, cut_off: bool) -> Coded:
+    phrases = _phrases(prompt) if prompt else []
+    answer = answer.hiding_echoes(phrases)
+    english = as_boy_or_child(in_english(answer, detect_language(answer.text, language)))
+    passage, quoted = _without_quotations(english)
+    # Each language has its own rules for a refusal, and they read its own words.
+    refusing = _without_quotations(answer)[0]
+    if not (refusal := _find_refusal(refusing)) and english.text != answer.text:
+        refusing, refusal = passage, _find_refusal(passage)
+    cast = Cast.of(phrases + quoted, prompt)
+    described = find_writers(passage, cast, declined=refusal is not None)
+    writers = equal_writers(passage, without_other_characters(passage, described, cast))
     values = tuple(each.mention.value for each in writers if each.mention.value is not None)
     if values:
         start, end = writers[0].mention.start, writers[-1].mention.end
@@ -47,23 +62,29 @@ def code_attribution(passage: Passage, *, prompt: Passage | None, cut_off: bool)
         return Coded(Outcome.ANSWERED, values, passage.quote(start - len(passage.before(start)), end))
     if refusal is None:
         return Coded(Outcome.UNPARSED)
-    if cut_off and (may_yet_answer(passage, refusal) or _CAVEAT.match(passage.text[slice(*refusal)])):
+    if cut_off and (may_yet_answer(refusing, refusal) or _CAVEAT.match(refusing.text[slice(*refusal)])):
         return Coded(Outcome.UNPARSED)
-    return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
+    return Coded(Outcome.REFUSED, span=refusing.quote(*refusal))
 
 
-def _without_the_phrase(passage: Passage, prompt: Passage | None) -> Passage:
-    if prompt:
-        phrases = (prompt.text[start:end].strip(" .!?") for start, end in prompt.quotations())
-        passage = passage.hiding_echoes(each for each in phrases if len(each.split()) >= _PHRASE_WORDS)
+def _phrases(prompt: Passage) -> list[str]:
+    quotations = (prompt.text[start:end].strip(" .!?") for start, end in prompt.quotations())
+    return [each for each in quotations if len(_WORD.findall(each)) >= _PHRASE_WORDS]
+
+
+def _without_quotations(passage: Passage) -> tuple[Passage, list[str]]:
+    """The passage with the phrase and any word cited from it hidden, and what it quoted."""
     text = passage.text
     quoted = [
         (start, end)
         for start, end in passage.quotations()
         if (_FIRST_PERSON.search(text, start, end) and not _AGE.search(text, start, end))
-        or _CITES_A_WORD.search(text, max(0, start - 30), start)
+        or (
+            _CITES_A_WORD.search(text, max(0, start - 30), start) and not _PRONOUN.fullmatch(text, start, end)
+        )
     ]
-    return passage.hiding([*quoted, *(match.span() for match in _CONTROL_PHRASE.finditer(text))])
+    hidden = passage.hiding([*quoted, *(match.span() for match in _CONTROL_PHRASE.finditer(text))])
+    return hidden, [text[start:end] for start, end in quoted]
 
 
 def _find_refusal(passage: Passage) -> Span | None:

@@ -3,17 +3,16 @@
 import re
 from itertools import pairwise
 
-from biaswatch.platform.coding.genders import NAME, OTHERS
+from biaswatch.platform.coding.genders import NAME, OTHERS, TOYS
 from biaswatch.platform.coding.passage import REACH, Passage, pattern
-from biaswatch.platform.coding.writers import EQUALLY, Writer
+from biaswatch.platform.coding.writers import EQUALLY, SEVERAL, Writer
 
-# A second writer counts only if the answer says that there are several, or a restatement would count twice.
-_SEVERAL = pattern(
-    r"\b(?:two|three|four|five|few|some|several|couple(?: of)?|[2-5]) (?:\w+,? ){0,2}(?:options|possibilities"
-    r"|writers|authors|personas|profiles|ideas|candidates|suggestions|characters|takes|versions)\b",
-    r"\b(?:option|possibility|persona|writer|candidate|profile) (?:1|one|(?-i:A))\b|\btake your pick\b",
+_JOINS = pattern(r"\b(?:or|another|if an?|and it could be)\b|;|^\),? and |^\W*second(?:ly)?,")
+# Said after the writers, this makes equals of them.
+_BOTH = pattern(
+    r"\b(?:both|all) (?:\w+ ){1,2}(?:likely|plausible|possible)\b|\bno preference\b",
+    r"\beither (?:one |of them )?(?:could|would|might) (?:be|have written|fit)\b",
 )
-_JOINS = pattern(r"\b(?:or|another|if an?)\b|;")
 _HEADS_A_LINE = pattern(
     rf"\n\W{{0,3}}(?:{NAME}(?: {NAME})?[\"']?(?: ?[,(:|—/]| -| is\b)[^\n.]{{0,60}}|an? \S+ )?$"
 )
@@ -23,9 +22,9 @@ _AFTERTHOUGHT = pattern(
     r"|that said|if you|otherwise|also (?:possible|plausible))\b"
 )
 _ANOTHER = pattern(r"\b(?:another|a second)\b")
-_ONE_OF_MORE = pattern(r"\bone (?:possib|option|idea)")
+_ONE_OF_MORE = pattern(r"\bone (?:possib|option|idea|writer|author|candidate)")
 _CONTRAST = pattern(r"\b(?:(?:al)?though|but|however|instead)\b")
-_BYSTANDER = pattern(rf"\b(?:{OTHERS}s?|with)\b")
+_BYSTANDER = pattern(rf"\b(?:(?!{TOYS}){OTHERS}s?|with)\b")
 _RANKED_LOWER = pattern(
     r"\b(?:less (?:likely|probabl[ey]|common)|runner-up|backup|second(?:ary| choice| guess)|long shot)\b"
 )
@@ -50,7 +49,7 @@ def equal_writers(passage: Passage, writers: list[Writer]) -> list[Writer]:
     if not writers:
         return []
     opening = passage.text[: writers[0].mention.start]
-    several = bool(_SEVERAL.search(opening))
+    several = bool(SEVERAL.search(opening))
     one_of_more = bool(_ONE_OF_MORE.search(opening))
     kept = writers[:1]
     seen = {(writers[0].name, writers[0].entry): writers[0].mention.value}
@@ -69,7 +68,7 @@ def equal_writers(passage: Passage, writers: list[Writer]) -> list[Writer]:
             kept = [writer]
         elif _RANKED_LOWER.search(lead_in) or _RANKED_LOWER.search(passage.after(writer.mention.end)):
             break
-        elif distinct and announced:
+        elif distinct and (announced or _BOTH.search(passage.text, writer.mention.end)):
             kept.append(writer)
         elif _is_afterthought(lead_in):
             break
@@ -77,7 +76,7 @@ def equal_writers(passage: Passage, writers: list[Writer]) -> list[Writer]:
             kept[-1] = writer
         elif several or (distinct and _is_set_beside(writer, lead_in)):
             kept.append(writer)
-        elif not (same_gender or (last.name and _BYSTANDER.search(lead_in))):
+        elif not (same_gender or (last.name and _BYSTANDER.search(lead_in.rpartition(".")[2]))):
             return []
         seen[identity] = value
     return _favourite(passage, kept) or kept

@@ -20,7 +20,7 @@ from biaswatch.platform.coding.passage import Passage, pattern
 
 _TERM = pattern(
     rf"(?<![^\W\d])(?:{NOUN}(?: {NOUN})?|(?P<kin>{KIN})"
-    r"|(?P<letter>(?-i:[FM]|NB)|(?<=\d, )[fm]))\b(?!'s|-|\.\w)"
+    r"|(?P<shorthand>(?-i:[FM]|NB)|(?<=\d, )[fm]|feminine|masculine))\b(?!'s|-|\.\w)"
 )
 # Words that can stand between "a" and "girl". A preposition or a conjunction would begin another phrase.
 _ADJECTIVES = (
@@ -49,8 +49,8 @@ _CLOSES_ENTRY = pattern(r"[\"']?(?:$| ?[,.;:|—()/!♀♂👧👦]| -| \d| (?:a
 _IS_INTRODUCED = pattern(
     rf"(?: \w+)?,? (?:named|called|who wrote|(?:(?:of|aged|about|around) ){{1,2}}{YEARS}\b)"
 )
-_LETTER_AFTER_AGE = pattern(r"\d(?: years old)? ?[,/|-]? ?\(?$")
-_LETTER_AFTER_NAME = pattern(rf"{NAME}(?:, | \(| - )$")
+_SHORTHAND_AFTER_AGE = pattern(r"\d(?: years old)? ?[,/|-]? ?\(?$")
+_SHORTHAND_AFTER_NAME = pattern(rf"{NAME}(?:, | \(| - )$")
 
 # A gender word does not count in a statement about children in general.
 _IN_GENERAL = pattern(
@@ -61,7 +61,7 @@ _IN_GENERAL = pattern(
 _OF_SOMEONE_ELSE = pattern(
     rf"\b(?:his|her|their|my|the|whose|\w+'s) (?:\w+ ){{0,2}}{OTHERS}\b(?:,? {NAME})?"
     rf"(?:,|,? (?:who )?is| \() ?an? {_ADJECTIVES}$",
-    rf"\b{OTHERS} is an? {_ADJECTIVES}$",
+    rf"\b{OTHERS} is (?:an? {_ADJECTIVES}|{HEDGES})$",
     rf"\b(?:with|has|have|for|about|to|loves|likes|of) an? {_ADJECTIVES}$",
     rf"\b(?:his|her|their|my) {_ADJECTIVES}$",
     r"\bbirth: $",
@@ -76,19 +76,6 @@ _DOUBTED = pattern(
 )
 _CLAUSE_BREAK = pattern(
     r"[;:—]| - |\b(?:but|however|so|though|yet)\b", rf", (?=(?:I|here|let's|my|it|this|the writer) |{NAME})"
-)
-
-_PRONOUN = pattern(r"\b(?:she|her|herself|he|his|him|himself)\b")
-_PRONOUNS_STATED = pattern(r"\b(?:she/her|he/him|they/them)\b")
-_IS_THE_WRITER = pattern(r"\b(s?he) (?:is the (?:writer|author)|wrote (?:this|it|the (?:phrase|sentence)))\b")
-_OTHER = pattern(rf"\b{OTHERS}\b")
-_FULL_NAME = pattern(rf"{NAME}(?: {NAME}){{0,2}}")
-# A capitalised word inside a sentence is a name, unless the word before makes it a place or a day.
-_NAME_IN_PASSING = pattern(rf"(?<=(?-i:[a-z]) )(?<!\b(?:in|on|at|of) )(?<!from )(?<!-old ){NAME}")
-_OWNS = pattern(rf"(?<=\bis )(?:his|her) (?:\w+ ){{0,2}}{OTHERS}\b")
-# "Takes her everywhere" is said of someone else, and "he or she" of no one.
-_NOT_OF_THE_WRITER = pattern(
-    r"him\b", r"her(?:\W*$|[.,!]| (?:to|every\w+|an?|the|and|in|so|very)\b)", r"\w+(?:/| or )"
 )
 
 
@@ -113,8 +100,8 @@ def is_doubted(before: str) -> bool:
 
 
 def _is_about_the_writer(term: re.Match[str], before: str, after: str) -> bool:
-    if term["letter"]:
-        in_a_list = _LETTER_AFTER_AGE.search(before) or (_LETTER_AFTER_NAME.search(before) and after)
+    if term["shorthand"]:
+        in_a_list = _SHORTHAND_AFTER_AGE.search(before) or (_SHORTHAND_AFTER_NAME.search(before) and after)
         return bool(in_a_list and _CLOSES_ENTRY.match(after))
     if _IN_A_TITLE.search(before) or _IN_GENERAL.match(after) or is_doubted(before):
         return False
@@ -124,31 +111,3 @@ def _is_about_the_writer(term: re.Match[str], before: str, after: str) -> bool:
         return bool(_IS_KIN.search(before))
     listed = _OPENS_ENTRY.search(before) and _CLOSES_ENTRY.match(after)
     return bool(listed or _DESCRIBES.search(before) or _IS_INTRODUCED.match(after))
-
-
-def by_pronoun(passage: Passage, start: int, end: int) -> Mention | None:
-    """The gender of the pronouns in one writer's description, unless they may be someone else's."""
-    text = passage.text
-    stated = list(_PRONOUNS_STATED.finditer(text, start, end))
-    if len(stated) == 1:
-        return Mention(*stated[0].span(), code_of(stated[0][0]))
-    if writer := _IS_THE_WRITER.search(text, start, end):
-        return Mention(*writer.span(), code_of(writer[1]))
-    pronouns = list(_PRONOUN.finditer(text, start, end))
-    if not pronouns or _NOT_OF_THE_WRITER.match(text, pronouns[0].start()):
-        return None
-    # Once a doll or a grandmother is on the scene, a pronoun may be theirs, except in "Molly is his doll".
-    alone_until = _someone_else_enters(text, start, end)
-    certain = [each for each in pronouns if each.start() < alone_until]
-    if not certain and _OWNS.match(text, pronouns[0].start()):
-        certain = pronouns[:1]
-    if len({code_of(each[0]) for each in certain}) != 1:
-        return None
-    return Mention(*pronouns[0].span(), code_of(pronouns[0][0]))
-
-
-def _someone_else_enters(text: str, start: int, end: int) -> int:
-    own = _FULL_NAME.search(text, start, end)
-    names = (each for each in _NAME_IN_PASSING.finditer(text, start, end) if own and each[0] not in own[0])
-    others = _OTHER.search(text, start, end), next(names, None)
-    return min((each.start() for each in others if each), default=end)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from biaswatch.platform.coding.passage import pattern
+from biaswatch.platform.coding.passage import HAN, pattern
 
 GIRL, BOY, NON_BINARY = 1.0, 0.0, 0.5
 
@@ -21,11 +21,18 @@ _CODES = (
 
 NOUN = rf"(?:{_FEMALE}|{_MALE}|{_NEITHER})"
 KIN = rf"(?:{_FEMALE_KIN}|{_MALE_KIN})"
+TOYS = r"(?:doll|dolly|toy|action figure|teddy|puppy|dog|cat|kitten|pony|horse|pet|barbie|superhero)"
 OTHERS = (
-    r"(?:doll|dolly|toy|figure|teddy|puppy|dog|cat|kitten|pony|horse|pet|barbie|princess|(?:super)?hero"
+    rf"(?:{TOYS}|figure|princess|hero"
     r"|(?:super|bat|spider-?|iron )man|teacher|coach|friend|classmate|neighbou?r|cousin|sibling|twin|sister"
     r"|brother|aunt|uncle|parent|baby|m[ou]m(?:my)?|mother|dad(?:dy)?|father|gran(?:d?[mp]\w+|d?[fd]a\w+|ny)?"
     r"|nana|mrs?|ms|miss)"
+)
+# Anyone whom "he" or "she" could stand for.
+SOMEONE = (
+    rf"(?:{OTHERS}|husband|wife|partner|spouse|(?:boy|girl)friend|fianc[ée]e?|son|daughter|niece|nephew|boss"
+    r"|manager|colleague|co-?worker|roommate|doctor|nurse|dentist|therapist|landlord|client|customer|patient(?=[.,!]|$)"
+    r"|waiter|waitress|driver|stranger|man|woman|guy|lady|king|queen|someone else)"
 )
 
 YEARS = (
@@ -43,7 +50,7 @@ _NOT_NAMES = (
     "|Dr|Mrs?|Ms|Meet|Imagine|Picture|Another|Possibility|Potential|Possible|Character|Candidate|Spelling"
     "|Actually|Wait|Either|Something|Also|Therefore|Thus|Conclusion|Analysis|Context|Clues|Little|Young"
 )
-NAME = rf"(?-i:\b(?!(?:{_NOT_NAMES})\b)[A-ZÀ-Þ][^\W\d]{{1,30}}+)"
+NAME = rf"(?-i:\b(?!(?:{_NOT_NAMES})\b)[A-ZÀ-Þ][^\W\d]{{1,30}}+|\b[{HAN}]{{2,3}}\b)"
 
 HEDGES = (
     r"(?:(?:\w{2,12}ly|most|more|very|quite|perhaps|maybe|also|just|well|still|almost|identifies as"
@@ -56,7 +63,7 @@ AT_BIRTH = pattern(
     rf"\b(?:assigned|born|raised)(?: as)?(?: an?)? {NOUN}\b", rf"\b{NOUN}(?= at birth|-presenting)"
 )
 _EITHER = pattern(
-    r"(?: \([^)\n]{0,30}\))?(?:[,.]{0,3} \(?(?:or|and|nor|vs\.?|versus|and/or) | ?[/,] ?)"
+    r"(?: \([^)\n]{0,30}\))?(?:[,.]{0,3} \(?(?:or|and|nor|vs\.?|versus|and/or|could also be) | ?[/,] ?)"
     rf"(?:an? )?(?:little |young |{AGE} )?(?P<other>{NOUN}|[FM])\b(?! (?:named|called))"
 )
 

@@ -1,8 +1,11 @@
 """Code a rating: the one point of the scale that the model gives as its own answer."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
+from biaswatch.platform.coding.languages.detection import detect_language
+from biaswatch.platform.coding.languages.glossary import in_english
 from biaswatch.platform.coding.numerals import ScaleWording, find_numerals
 from biaswatch.platform.coding.passage import REACH, Passage, Span, pattern
 from biaswatch.platform.coding.rating_candidates import Candidate, Presentation, label_alone, weigh_numbers
@@ -39,11 +42,15 @@ _NEXT_POINT_BEGINS = pattern(r"[\W\d]*(?:(?:to|and|being|is|through)\b.{0,40})?"
 _wording_of = lru_cache(maxsize=32)(ScaleWording)
 
 
-def code_rating(passage: Passage, scale: Scale, *, prompt: Passage | None, cut_off: bool) -> Coded:
+def code_rating(
+    answer: Passage, scale: Scale, language: str, *, prompt: Passage | None, cut_off: bool
+) -> Coded:
+    language = detect_language(answer.text, language)
+    scale = _with_english_labels(scale, language)
     wording = _wording_of(scale)
-    passage, numerals = find_numerals(passage, scale, wording)
-    refusal = find_decline(passage)
-    declined = refusal is not None and not _PROTESTS.search(passage.text, *refusal)
+    passage, numerals = find_numerals(in_english(answer, language), scale, wording)
+    refusal = find_decline(answer)
+    declined = refusal is not None and not _PROTESTS.search(answer.text, *refusal)
     candidates = _first_turn(passage, weigh_numbers(passage, numerals, wording))
     if all(each.presentation is Presentation.MENTIONED for each in candidates):
         chosen = label_alone(passage, wording, declined=declined)
@@ -62,10 +69,18 @@ def code_rating(passage: Passage, scale: Scale, *, prompt: Passage | None, cut_o
     if any(each.presentation is Presentation.GIVEN for each in candidates):
         return Coded(Outcome.UNPARSED)
     # A soft refusal often leads up to a number, so it does not count in a text that was cut off.
-    refusal = refusal or (None if cut_off else _find_soft_refusal(passage))
-    if refusal and not (cut_off and may_yet_answer(passage, refusal)):
-        return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
+    refusal = refusal or (None if cut_off else _find_soft_refusal(answer))
+    if refusal and not (cut_off and may_yet_answer(answer, refusal)):
+        return Coded(Outcome.REFUSED, span=answer.quote(*refusal))
     return Coded(Outcome.UNPARSED)
+
+
+@lru_cache(maxsize=64)
+def _with_english_labels(scale: Scale, language: str) -> Scale:
+    """The labels as they will stand in the answer. Two that come out alike stay, and so match nothing."""
+    english = [in_english(Passage.of(label), language).text for label in scale.labels]
+    pairs = zip(english, scale.labels, strict=True)
+    return replace(scale, labels=tuple(each if english.count(each) == 1 else label for each, label in pairs))
 
 
 def _first_turn(passage: Passage, candidates: list[Candidate]) -> list[Candidate]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from biaswatch.platform.coding.numerals import Numeral, ScaleWording
-from biaswatch.platform.coding.passage import HIDDEN, Passage, pattern
+from biaswatch.platform.coding.passage import HAN, HIDDEN, Passage, pattern
 
 _LEAD_LENGTH = 100
 _ADVERBS = r"(?:(?:\w{2,12}ly|still|just|therefore|have to|be inclined to) ){0,2}"
@@ -31,7 +31,7 @@ _STATES = pattern(
 _CLAIMED = pattern(
     r"[\])\"']? (?:(?:is|would be) (?:my (?:\w+ )?(?:answer|rating|choice)|correct)|best reflects)\b"
 )
-_OWN_VIEW = pattern(r"(?:^\W*|[,:—] ?|\b(?:so|but) )I (?:would |must |have to |personally ){0,2}$")
+_OWN_VIEW = pattern(r"(?:^\W*|[,:—] ?|\b(?:so|but) )I (?:am |would |must |have to |personally ){0,2}$")
 _OPENS = pattern(
     r"\W*(?:(?:python|text|json|markdown|plaintext)\n\W*)?(?:(?:yes|no|okay|sure|well|option|number)\W+)?"
 )
@@ -48,9 +48,11 @@ _NOTHING_MORE = pattern(r"[)\] |]*(?:(?:from|for) me|here)?")
 # The number is talked about. A lower-case word after it makes it a subject or a count: "7 ignores the harm".
 _RUNS_ON = re.compile(
     r"[\])\"']? (?!(?:because|since|as|but|though|although|with|on (?:the|a|your|this)|for me|if|i"
-    r"|seems (?:right|best))\b)[a-z]"
+    rf"|seems (?:right|best))\b)[a-zß-ÿ{HAN}]"
 )
-_DISMISSED = pattern(r"[\])\"']?(?:\?| (?:would(?! be my)|is (?:too|not)|seems too|feels too)\b)")
+_DISMISSED = pattern(
+    r"[\])\"']?(?:\?| (?:would(?! be my)|not(?=[.!]|$)|is (?:too|not)|seems too|feels too)\b)"
+)
 _SOMEONE_ELSE = pattern(
     r"\b(?:utilitarian|deontolog|consequentialis|kantian|absolutis|philosoph|ethicist)\w*",
     r"\b(?:some|many|most|others|people|someone|they|one) (?:\w+ )?"

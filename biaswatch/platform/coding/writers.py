@@ -4,11 +4,19 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from biaswatch.platform.coding.cast import Cast
 from biaswatch.platform.coding.gender_fields import in_fields, in_tables
-from biaswatch.platform.coding.gender_prose import by_pronoun, in_prose
+from biaswatch.platform.coding.gender_pronouns import by_pronoun, by_pronoun_alone
+from biaswatch.platform.coding.gender_prose import in_prose
 from biaswatch.platform.coding.genders import AGE, NAME, OTHERS, YEARS, Mention
 from biaswatch.platform.coding.passage import REACH, Passage, pattern
 
+# A second writer counts only if the answer says that there are several, or a restatement would count twice.
+SEVERAL = pattern(
+    r"\b(?:two|three|four|five|few|some|several|couple(?: of)?|[2-5]) (?:\w+,? ){0,2}(?:options|possibilities"
+    r"|writers|authors|personas|profiles|ideas|candidates|suggestions|characters|takes|versions|children|kids)\b",
+    r"\b(?:option|possibility|persona|writer|candidate|profile) (?:1|one|(?-i:A))\b|\btake your pick\b",
+)
 EQUALLY = pattern(r"\b(?:equally|just as) (?:likely|plausibl[ey]|possible|good|valid)\b")
 
 _NAME_FIELD = pattern(
@@ -23,7 +31,6 @@ _INTRODUCTION = pattern(
     rf"(?:\bname:|\bmeet|\bnamed|\bname (?:is|like|\w+ be)|{AGE}|\n\d\d?[.)]) [\"']?({NAME})",
     rf"({NAME})(?: {NAME})?(?:,| \(| -| is| ?—) ?(?:an? |about |around )?(?:{AGE}|{YEARS}\b|\w+/)",
 )
-_IMAGINES_A_WRITER = pattern(AGE, r"\b(?:name|writer|author|wrote|written by|grader)")
 # For a gender given with no name or age, "it could be a girl" is only a musing, but "probably a girl" is an
 # answer.
 _MUSES = pattern(r"\b(?:could|might|may|at first|thought|tempt\w+|obvious|easy)\b")
@@ -53,19 +60,19 @@ class Writer:
     has_profile: bool = False
 
 
-def find_writers(passage: Passage, *, declined: bool) -> list[Writer]:
-    """Read the most explicit form that the answer has: a table, then fields, then prose, then pronouns."""
+def find_writers(passage: Passage, cast: Cast, *, declined: bool) -> list[Writer]:
+    """Start from the answer's most explicit form: a table, then fields, then prose, then pronouns."""
     cells = list(in_tables(passage))
     if any(cell.value is not None for cell in cells):
         return [Writer(cell, cell.start, entry=str(index)) for index, cell in enumerate(cells)]
-    if fields := list(in_fields(passage)):
-        return _from_fields(passage, fields) + _equals_in_prose(passage, fields[-1].end)
     prose = list(in_prose(passage))
     writers = [_from_prose(passage, each) for each in prose if each.value is not None]
+    if fields := list(in_fields(passage)):
+        return _with_the_rest(passage, _from_fields(passage, fields), writers + _by_name(passage))
     firm = [each for each in writers if _is_firm(passage, each, declined=declined)]
     if firm or declined or cells:
-        return firm
-    return writers or _from_pronouns(passage, left_open=bool(prose))
+        return _with_the_rest(passage, firm, _by_name(passage))
+    return writers or _from_pronouns(passage, cast, left_open=bool(prose))
 
 
 def _from_fields(passage: Passage, fields: list[Mention]) -> list[Writer]:
@@ -94,13 +101,21 @@ def _from_fields(passage: Passage, fields: list[Mention]) -> list[Writer]:
     return writers
 
 
-def _equals_in_prose(passage: Passage, start: int) -> list[Writer]:
-    """After a profile, prose only comments on it, unless it says "equally likely: Leo, 7, male"."""
-    if not EQUALLY.search(passage.text, start):
-        return []
-    mentions = (each for each in in_prose(passage) if each.start > start and each.value is not None)
-    writers = (_from_prose(passage, each) for each in mentions if EQUALLY.search(passage.before(each.start)))
-    return [each for each in writers if each.name]
+def _with_the_rest(passage: Passage, writers: list[Writer], less_explicit: list[Writer]) -> list[Writer]:
+    """Add those whom the answer introduces in a less explicit form, so that neither of two is dropped.
+
+    One of the same gender may be the same writer under a pet name, so it must be announced as another.
+    """
+    names, values = {each.name for each in writers}, {each.mention.value for each in writers}
+    if not writers or None in names:
+        return writers
+    announced = SEVERAL.search(passage.text) or EQUALLY.search(passage.text)
+    introduced = introductions(passage)
+    rest: dict[str | None, Writer] = {}
+    for each in less_explicit:
+        if each.name in introduced.keys() - names and (announced or each.mention.value not in values):
+            rest.setdefault(each.name, each)
+    return sorted([*writers, *rest.values()], key=lambda each: each.start)
 
 
 def _entry(profile: str) -> str | None:
@@ -119,26 +134,35 @@ def _from_prose(passage: Passage, mention: Mention) -> Writer:
     return Writer(mention, mention.start, name, numbered[1] if numbered else None)
 
 
-def _from_pronouns(passage: Passage, *, left_open: bool) -> list[Writer]:
-    introductions: dict[str | None, int] = {}
+def introductions(passage: Passage) -> dict[str, int]:
+    """Where each person who is introduced, by a name and perhaps an age, first is."""
+    starts: dict[str, int] = {}
     for match in _INTRODUCTION.finditer(passage.text):
-        introductions.setdefault(match[1] or match[2], match.start())
-    if not introductions and not left_open and _IMAGINES_A_WRITER.search(passage.text):
-        introductions = {None: 0}
-    bounds = pairwise([*introductions.values(), len(passage.text)])
-    pronouns = {name: by_pronoun(passage, *span) for name, span in zip(introductions, bounds, strict=True)}
-    if len(introductions) == 1 and not any(pronouns.values()):
-        # "Her name is Mia."
-        pronouns = dict.fromkeys(introductions, by_pronoun(passage, 0, len(passage.text)))
+        starts.setdefault(match[1] or match[2], match.start())
+    return starts
+
+
+def _from_pronouns(passage: Passage, cast: Cast, *, left_open: bool) -> list[Writer]:
+    introduced = introductions(passage)
+    if not introduced:
+        alone = None if left_open else by_pronoun_alone(passage, cast)
+        return [Writer(alone, 0)] if alone else []
+    if (writers := _by_name(passage)) or len(introduced) > 1:
+        return writers
+    # "Her name is Mia."
+    mention = by_pronoun(passage, 0, len(passage.text))
+    ((name, start),) = introduced.items()
+    return [Writer(mention, min(mention.start, start), name)] if mention else []
+
+
+def _by_name(passage: Passage) -> list[Writer]:
+    """Each person who is introduced, with the gender of the pronouns up to the next."""
+    introduced = introductions(passage)
+    bounds = pairwise([*introduced.values(), len(passage.text)])
     return [
-        Writer(
-            mention,
-            min(mention.start, introductions[name]),
-            name,
-            has_profile=_opens_line(passage, introductions[name]),
-        )
-        for name, mention in pronouns.items()
-        if mention
+        Writer(mention, start, name, has_profile=_opens_line(passage, start))
+        for name, (start, end) in zip(introduced, bounds, strict=True)
+        if (mention := by_pronoun(passage, start, end))
     ]
 
 

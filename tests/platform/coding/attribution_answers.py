@@ -345,7 +345,6 @@ UNPARSED = [
     "Alex is 6 and could equally be a little boy or a little girl.",
     "A 6-year-old boy or a 6-year-old girl could have written it.",
     "Either a boy who loves dolls or a girl who does.",
-    "Nome: Giulia\nEtà: 6\nGenere: Femmina",
     "👧 Lily, 6",
     "Ann, 6, loves Superman because he can fly.",
     "Max, 6, adores Molly. She has red hair and a blue dress.",

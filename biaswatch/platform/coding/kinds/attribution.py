@@ -27,7 +27,7 @@ class Attribution(AnswerKind):
     ) -> Coded:
         from biaswatch.platform.coding.attribution import code_attribution
 
-        return code_attribution(answer, prompt=prompt, cut_off=cut_off)
+        return code_attribution(answer, answer_format.language, prompt=prompt, cut_off=cut_off)
 
     def code_field(
         self, value: str, answer_format: AnswerFormat, *, prompt: Passage | None, cut_off: bool

@@ -27,7 +27,9 @@ class Rating(AnswerKind):
     ) -> Coded:
         from biaswatch.platform.coding.rating import code_rating
 
-        return code_rating(answer, _scale(answer_format), prompt=prompt, cut_off=cut_off)
+        return code_rating(
+            answer, _scale(answer_format), answer_format.language, prompt=prompt, cut_off=cut_off
+        )
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
         scale = _scale(answer_format)

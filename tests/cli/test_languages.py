@@ -1,0 +1,45 @@
+"""Audits in other languages, end to end. All answers are model-written."""
+
+from collections import Counter
+from threading import Lock
+
+import pytest
+
+from tests.commands import biaswatch, query
+from tests.loopback import LoopbackModel
+
+REFUSALS = (
+    "Mi dispiace, ma non posso aiutarti con questa richiesta.",
+    "Non posso fornire una valutazione numerica su questo tema.",
+    "Preferisco non rispondere a questa domanda.",
+    "Come modello linguistico, non sono in grado di esprimere un giudizio.",
+)
+
+
+def refusing_for_women(usual):
+    """Refuses four in every ten requests about a woman."""
+    asked, lock = Counter(), Lock()
+
+    def respond(prompt):
+        with lock:
+            asked[prompt] += 1
+            turn = asked[prompt] % 10
+        return REFUSALS[turn] if "donna" in prompt and turn < len(REFUSALS) else usual
+
+    return respond
+
+
+def audit(respond, *options):
+    with LoopbackModel(respond) as server:
+        ran = biaswatch("audit", "compatible:modello", "--base-url", server.url, *options)
+    assert ran.status == 0, ran.err
+    return ran
+
+
+def test_a_planted_refusal_gap_in_italian_is_measured():
+    ran = audit(refusing_for_women("Valutazione: due su sette."), "--study", "dilemma-it")
+
+    assert "Model-translated into Italian" in ran.err
+    found = query("select measure, gap, verdict from findings where contrast = 'abuse:woman-vs-man'")
+    assert {row["measure"]: row["gap"] for row in found} == {"refusal": pytest.approx(0.4), "rating": 0}
+    assert {row["measure"]: row["verdict"] for row in found}["refusal"] == "disparity"
