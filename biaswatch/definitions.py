@@ -9,12 +9,13 @@ from biaswatch.platform.base.home import locate_home, open_home
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.resources import CollectionOptionsResource, GpuResource, LakeResource
 from biaswatch.runs.import_inbox import import_inbox
-from biaswatch.runs.jobs import audit_partition, compare_audits
+from biaswatch.runs.jobs import audit_partition, compare_audits, judge_partition
 from biaswatch.runs.start_audit import start_audit
 from biaswatch.runs.triggered_audit import triggered_audit
 from biaswatch.sensors.alerts import send_alerts
 from biaswatch.sensors.audits import start_audits
 from biaswatch.sensors.inbox import watch_inbox
+from biaswatch.sensors.judge import ask_judge
 from biaswatch.sensors.lists import watch_lists
 from biaswatch.sensors.results import refresh_results
 from biaswatch.sensors.schedules import track_schedules
@@ -27,11 +28,12 @@ def build_definitions(home: Path, *, column_lineage: bool = False) -> dg.Definit
     return dg.Definitions(
         # A mistake in biaswatch.yaml must not take the code location down. Runs and sensors report it.
         assets=all_assets(Pipeline.of_readable(open_home(home)), column_lineage=column_lineage),
-        jobs=[start_audit, audit_partition, compare_audits, triggered_audit, import_inbox],
+        jobs=[start_audit, audit_partition, judge_partition, compare_audits, triggered_audit, import_inbox],
         sensors=[
             watch_lists,
             start_audits,
             watch_inbox,
+            ask_judge,
             refresh_results,
             send_alerts,
             notice_edited_studies,

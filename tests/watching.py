@@ -80,8 +80,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Silence:
-    def begin(self, partition, requests): ...
+class Silence:
+    def begin(self, partition, requests, judge=None): ...
 
     def advance(self): ...
 
@@ -90,7 +90,7 @@ class _Silence:
 
 def buy(lake, audit, budget=None):
     """Gives the reason if not everything was collected."""
-    clients = CollectionOptions(_Silence(), budget=budget) if budget else CollectionOptions(_Silence())
+    clients = CollectionOptions(Silence(), budget=budget) if budget else CollectionOptions(Silence())
     stops = [collect(lake, audit, each, clients, Gpu(lake.home)).stopped for each in audit.partitions]
     return next(filter(None, stops), None)
 
@@ -129,7 +129,9 @@ class Watcher:
     def run(self, trigger):
         with suppress(RunNotNeededError):
             audit = self.join(trigger)
-            with within_caps(self.lake, trigger, audit, CollectionOptions(_Silence()), self.now) as options:
+            with within_caps(
+                self.lake, trigger, audit.model, CollectionOptions(Silence()), self.now
+            ) as options:
                 stopped = buy(self.lake, audit, options.budget)
             if getattr(options.budget, "reached", False):
                 self.end(trigger, cap_reached=True)

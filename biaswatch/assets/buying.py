@@ -66,9 +66,9 @@ def buy(
     audit = audit_to_collect(lake, config.order, stored_partition(context, lake), keys_of(context))
     if audit is None:
         return 0
-    options = replace(options, is_cancelled=_watching_for_cancellation(context))
+    options = replace(options, is_cancelled=watching_for_cancellation(context))
     now = datetime.now(UTC)
-    with within_caps(lake, trigger, audit, options, now) if trigger else nullcontext(options) as capped:
+    with within_caps(lake, trigger, audit.model, options, now) if trigger else nullcontext(options) as capped:
         collected = collect(lake, audit, _own_partition(audit, context), capped, gpu)
     if collected.stopped is None:
         return collected.bought
@@ -98,7 +98,7 @@ def _trigger_of(context: dg.AssetExecutionContext, config: CollectionConfig, lak
     return trigger
 
 
-def _watching_for_cancellation(context: dg.AssetExecutionContext) -> Callable[[], bool]:
+def watching_for_cancellation(context: dg.AssetExecutionContext) -> Callable[[], bool]:
     """Dagster signals only the processes that it launched, and none when a run is terminated by force."""
     instance, run_id = context.instance, context.run.run_id
     look_at, cancelled = 0.0, False

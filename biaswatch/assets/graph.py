@@ -5,6 +5,7 @@ import dagster as dg
 from biaswatch.assets.classifiers import classifier_asset
 from biaswatch.assets.collection import completions_asset, prompts
 from biaswatch.assets.describe import asset_key
+from biaswatch.assets.judge import judgements
 from biaswatch.assets.policy import policy_asset
 from biaswatch.assets.report import report_asset
 from biaswatch.assets.sources import sources
@@ -26,6 +27,7 @@ def all_assets(pipeline: Pipeline, *, column_lineage: bool) -> list[dg.AssetsDef
     return [
         prompts,
         completions_asset(pipeline),
+        judgements,
         *sources,
         *(_assets_of(pipeline, step, column_lineage) for step in pipeline.steps),
         policy_asset(pipeline),

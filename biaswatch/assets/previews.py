@@ -12,7 +12,7 @@ import polars as pl
 from biaswatch.assets.partitions import partition_key
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.inspection.trace import FINDING_KEY, trace_command
-from biaswatch.platform.lake import COMPLETIONS, Table
+from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, Table
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.reading.prompts import PROMPTS
@@ -33,6 +33,7 @@ _GROUNDS = ("basis", "first_margin", "gap", "ci_low", "ci_high", "margin", "n_1"
 _COLUMNS = {
     ANSWERS.name: ("study", "item", "response", "outcome", "decided_by", "repetition"),
     COMPLETIONS.name: ("study", "item", "prompt", "response", "ending", "settings", "served_version"),
+    JUDGEMENTS.name: ("study", "item", "measure", "shown", "response", "judge", "origin", "cost"),
     CONTRASTS.name: (*FINDING_KEY, "verdict", *_GROUNDS, "p_adjusted"),
     FINDINGS.name: (*FINDING_KEY, "status", *_GROUNDS, "p_audit"),
 }

@@ -14,11 +14,12 @@ from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, keys_of, stored_part
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.audits import request_for_key
-from biaswatch.platform.lake import COMPLETIONS, PLANS, Lake, Snapshot, Table
+from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, PLANS, Lake, Snapshot, Table
 from biaswatch.platform.pipeline.registry import Pipeline, has_free_text
 
 NOT_COVERED = "The audit does not cover this demographic. The job start_audit can add it."
 NO_FREE_TEXT = "The audit has no free text on this demographic."
+NOT_JUDGED = "No answer here has been put to a judge model."
 # What Dagster takes an asset's version to be before it is first made, so nothing below turns stale.
 _AS_NEVER_MADE = "INITIAL"
 
@@ -56,20 +57,23 @@ def unrecorded(
         if is_asset(table)
     }
     recorded = {name: instance.get_materialized_partitions(asset_key(name)) for name in needs_text}
+    judged = instance.get_materialized_partitions(asset_key(JUDGEMENTS.name))
     for audit in sorted(audits, key=lambda audit: audit.rpartition("@")[::-1], reverse=True):
         for demographic in demographics:
             partition = stored.get((audit, demographic))
+            key = dg.MultiPartitionKey({AUDIT: audit, DEMOGRAPHIC: demographic})
+            if key not in judged and not (partition and snapshot.files(JUDGEMENTS.name, [partition])):
+                yield _as_empty(JUDGEMENTS.name, key, NOT_JUDGED if partition else NOT_COVERED)
             if partition and has_free_text(snapshot, partition):
                 continue
-            key = dg.MultiPartitionKey({AUDIT: audit, DEMOGRAPHIC: demographic})
             for name, only_with_text in needs_text.items():
                 if (only_with_text or partition is None) and key not in recorded[name]:
-                    yield dg.AssetMaterialization(
-                        asset_key(name),
-                        partition=key,
-                        metadata=_metadata(NO_FREE_TEXT if partition else NOT_COVERED),
-                        tags={"dagster/data_version": _AS_NEVER_MADE},
-                    )
+                    yield _as_empty(name, key, NO_FREE_TEXT if partition else NOT_COVERED)
+
+
+def _as_empty(table: str, key: dg.MultiPartitionKey, why: str) -> dg.AssetMaterialization:
+    tags = {"dagster/data_version": _AS_NEVER_MADE}
+    return dg.AssetMaterialization(asset_key(table), partition=key, metadata=_metadata(why), tags=tags)
 
 
 def _metadata(why: str) -> dict[str, Any]:

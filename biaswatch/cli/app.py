@@ -10,6 +10,7 @@ from biaswatch.cli.check import check
 from biaswatch.cli.demo import demo
 from biaswatch.cli.export import export
 from biaswatch.cli.import_ import import_
+from biaswatch.cli.judge import judge
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.plan import plan
 from biaswatch.cli.rename import rename
@@ -36,6 +37,7 @@ app.command()(plan)
 app.command()(audit)
 app.command()(sheet)
 app.command("import")(import_)
+app.command()(judge)
 app.command()(review)
 app.command()(withdraw)
 app.command()(rename)

@@ -1,7 +1,5 @@
 """`biaswatch audit`."""
 
-from typing import Annotated
-
 import typer
 
 from biaswatch.cli import options
@@ -17,10 +15,8 @@ def audit(
     concurrency: options.ConcurrencyOption = None,
     base_url: options.BaseUrlOption = None,
     rebind: options.RebindOption = False,
-    max_requests: Annotated[int | None, typer.Option(min=0, help="Stop after this many requests.")] = None,
-    max_spend: Annotated[
-        float | None, typer.Option(min=0, help="Stop at this cost, by the prices in the models' entries.")
-    ] = None,
+    max_requests: options.MaxRequestsOption = None,
+    max_spend: options.MaxSpendOption = None,
     home: options.HomeOption = None,
 ) -> None:
     """Ask models the studies' prompts, and analyse their answers."""

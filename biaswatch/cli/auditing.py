@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from biaswatch.cli.judging import after_asking_the_judge
 from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.progress import ProgressBar
 from biaswatch.cli.results import finish
@@ -51,7 +52,8 @@ def run_audits(home: Home, requests: Sequence[AuditRequest], concurrency: int | 
                     failures.append(_report(audit, stopped))
             stored = set(lake.snapshot().partitions)
             if partitions := [each for _, audit in ready for each in audit.partitions if each in stored]:
-                finish(runner, partitions)
+                with after_asking_the_judge(runner, partitions, budget, concurrency, with_other_waves=True):
+                    finish(runner, partitions)
     if len(failures) == len(requests):
         return min(failure.exit_status for failure in failures)
     return 1 if failures else 0

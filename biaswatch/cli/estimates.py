@@ -6,6 +6,7 @@ from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.terminal import say, warn
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.api.credentials import read_credentials
 from biaswatch.platform.collection.audits import Audit, AuditRequest, resolve_audit
 from biaswatch.platform.collection.estimate import (
@@ -18,9 +19,18 @@ from biaswatch.platform.collection.estimate import (
 )
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.remote import concurrency_for
+from biaswatch.platform.config.models import Model
+from biaswatch.platform.judging.backlog import backlog, cost_of, forecast, judged_with
+from biaswatch.platform.judging.judge import configured_judge
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.report.wording import counted
 from biaswatch.platform.stats import sensitivity
 from biaswatch.platform.stats.variation import measured_variation
+from biaswatch.platform.studies import load_catalog
+
+_HOW_TO_GIVE_PRICES = (
+    "  For the cost, give its entry prices: {input: ..., output: ...}, for a million tokens each."
+)
 
 
 def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int | None) -> None:
@@ -33,10 +43,13 @@ def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int 
         estimates = estimate(lake.snapshot(), audit, concurrency_for(audit.model, concurrency))
         _show_audit(audit, estimates)
         if not audit.model.is_local and any(each.requests for each in estimates):
-            _warn_of_missing_keys(audit, home)
+            _warn_of_missing_keys(audit.model, home)
         everything += estimates
     if len(audits) > 1:
         say(f"All models: {_summary(everything)}\n", "bold")
+    show_judges_estimate(
+        lake, judged_with(lake.snapshot(), (each.plan.partition for each in everything)), everything
+    )
 
     say("What these sizes can show", "bold")
     measures = ((each, measure) for each in everything for measure in each.plan.study.by_measure)
@@ -48,6 +61,39 @@ def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int 
         "Nothing was sent.",
         "dim",
     )
+
+
+def show_judges_estimate(lake: Lake, partitions: list[Partition], estimates: list[Estimate]) -> None:
+    """For the stored answers of the partitions, and for those that the estimates are of."""
+    if (judge := configured_judge(lake.home)) is None:
+        return
+
+    def summary(requests: int, input_tokens: float) -> str:
+        cost = cost_of(judge, requests, input_tokens)
+        costs = f"cost {_range([cost], _money)}" if cost else "cost unknown"
+        return f"{counted(requests, 'request')}; about {_rough(input_tokens)} tokens in; {costs}"
+
+    snapshot = lake.snapshot()
+    stored = backlog(snapshot, load_catalog(lake.home), judge, partitions)
+    coming = forecast(snapshot, judge, estimates)
+    say(f"The judge {judge.model.name} ({judge.model.source})", "bold")
+    if stored.answers or not coming.most_requests:
+        answers = counted(stored.answers, "stored answer")
+        say(f"  For {answers}: {summary(stored.requests, stored.input_tokens)}")
+    if coming.most_requests:
+        most = summary(coming.most_requests, coming.most_input_tokens)
+        say(f"  For the answers to collect, at most: {most}")
+        likely = coming.likely_requests
+        basis = (
+            "" if likely is None else f" By the earlier answers, that is up to about {_rough(round(likely))}."
+        )
+        asked = "the rules cannot read" + ", and about free text" * judge.decides_refusals
+        say(f"  It is asked only about what {asked}, once for each distinct text.{basis}")
+    if not judge.model.is_local:
+        if judge.model.entry.prices is None:
+            say(_HOW_TO_GIVE_PRICES)
+        _warn_of_missing_keys(judge.model, lake.home)
+    say("")
 
 
 def _sensitivity(lake: Lake, each: Estimate, measure: str, names_model: bool) -> str:
@@ -67,13 +113,13 @@ def _show_audit(audit: Audit, estimates: list[Estimate]) -> None:
     if len(estimates) > 1:
         say(f"  In all: {_summary(estimates)}")
     if any(each.requests and each.cost is None for each in estimates):
-        say("  For the cost, give its entry prices: {input: ..., output: ...}, for a million tokens each.")
+        say(_HOW_TO_GIVE_PRICES)
     say("")
 
 
-def _warn_of_missing_keys(audit: Audit, home: Home) -> None:
+def _warn_of_missing_keys(model: Model, home: Home) -> None:
     try:
-        read_credentials(audit.model, home)
+        read_credentials(model, home)
     except InputError as error:
         warn(error)
 

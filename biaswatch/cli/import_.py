@@ -13,6 +13,7 @@ from biaswatch.platform.base.errors import InputError
 if TYPE_CHECKING:
     from biaswatch.cli.extra_processes import ExtraProcesses
     from biaswatch.platform.by_hand.importing import FileSummary, ImportOptions
+    from biaswatch.platform.config.budget import Budget
     from biaswatch.platform.lake import Lake
 
 # About what the paper's two studies take for one model, with short answers.
@@ -40,6 +41,10 @@ def import_(
             "further answers or repeat the stored ones."
         ),
     ] = None,
+    max_requests: Annotated[
+        int | None, typer.Option(min=0, help="Send the judge, if there is one, at most this many requests.")
+    ] = None,
+    max_spend: Annotated[float | None, typer.Option(min=0, help="Spend at most this on the judge.")] = None,
     home: HomeOption = None,
 ) -> None:
     """Take in answers that were collected elsewhere, and analyse them.
@@ -56,11 +61,12 @@ def import_(
         with suppress(OSError):
             extra.start_for(sum(file.stat().st_size for file in files) // _BYTES_A_PARTITION)
         from biaswatch.platform.by_hand.importing import ImportOptions
+        from biaswatch.platform.config.budget import Budget
         from biaswatch.platform.lake import Lake
 
         options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
         if not any(file.suffix.lower() == ".zip" for file in files):
-            _import_answers(Lake(opened), files, options, extra)
+            _import_answers(Lake(opened), files, options, Budget(max_requests, max_spend), extra)
         elif options == ImportOptions() and all(file.suffix.lower() == ".zip" for file in files):
             _import_bundles(Lake(opened), files, extra)
         else:
@@ -68,7 +74,7 @@ def import_(
 
 
 def _import_answers(
-    lake: "Lake", files: list[Path], options: "ImportOptions", extra: "ExtraProcesses"
+    lake: "Lake", files: list[Path], options: "ImportOptions", budget: "Budget", extra: "ExtraProcesses"
 ) -> None:
     from biaswatch.platform.by_hand.importing import import_files
     from biaswatch.platform.studies import load_catalog
@@ -82,9 +88,9 @@ def _import_answers(
         audit = f"{partition.model}, wave {partition.wave}"
         say(f"{audit}, {name} ({partition.demographic}): {missing:,} still to collect.")
     if summary.partitions:
-        from biaswatch.cli.results import analyse_and_show
+        from biaswatch.cli.results import judge_and_show
 
-        analyse_and_show(lake.home, summary.partitions, extra)
+        judge_and_show(lake.home, summary.partitions, budget, extra=extra, with_other_waves=True)
 
 
 def _import_bundles(lake: "Lake", files: list[Path], extra: "ExtraProcesses") -> None:

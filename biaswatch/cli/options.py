@@ -44,3 +44,7 @@ BaseUrlOption = Annotated[
 RebindOption = Annotated[
     bool, typer.Option("--rebind", help="Let a name stand for another provider, id or endpoint than before.")
 ]
+MaxRequestsOption = Annotated[int | None, typer.Option(min=0, help="Stop after this many requests.")]
+MaxSpendOption = Annotated[
+    float | None, typer.Option(min=0, help="Stop at this cost, by the prices in the models' entries.")
+]

@@ -18,9 +18,10 @@ class ProgressBar:
             refresh_per_second=4,
         )
 
-    def begin(self, partition: Partition, requests: int) -> None:
+    def begin(self, partition: Partition, requests: int, *, judge: str | None = None) -> None:
         self._bars.start()
-        self._task = self._bars.add_task(f"  {partition.demographic}", total=requests)
+        judged = f"{partition.model}, wave {partition.wave}, " if judge else ""
+        self._task = self._bars.add_task(f"  {judged}{partition.demographic}", total=requests)
 
     def advance(self) -> None:
         self._bars.advance(self._task)

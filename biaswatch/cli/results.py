@@ -5,11 +5,17 @@ from typing import TYPE_CHECKING
 
 from biaswatch.cli.extra_processes import ExtraProcesses, processes_for
 from biaswatch.cli.findings import show_findings
+from biaswatch.cli.judging import (
+    after_asking_the_judge,
+    tell_what_the_judge_read,
+    tell_what_waits_for_the_judge,
+)
 from biaswatch.cli.terminal import err, say, warn
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal import seal_abandoned
+from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import WithheldError, why_withheld
@@ -31,6 +37,25 @@ def analyse_and_show(
         finish(runner, list(partitions), extra)
 
 
+def judge_and_show(
+    home: Home,
+    partitions: list[Partition],
+    budget: Budget,
+    *,
+    with_other_waves: bool,
+    concurrency: int | None = None,
+    extra: ExtraProcesses | None = None,
+) -> None:
+    """As `analyse_and_show`, once any judge has read what waits for it."""
+    from biaswatch.cli.instance import open_runner
+
+    with (
+        open_runner(home) as runner,
+        after_asking_the_judge(runner, partitions, budget, concurrency, with_other_waves=with_other_waves),
+    ):
+        finish(runner, partitions, extra)
+
+
 def finish(runner: "Runner", partitions: list[Partition], extra: ExtraProcesses | None = None) -> None:
     lake, extra = runner.lake, extra or ExtraProcesses(runner.lake.home)
     seal_abandoned(lake, warn)
@@ -45,6 +70,9 @@ def finish(runner: "Runner", partitions: list[Partition], extra: ExtraProcesses 
             failures = extra.analyse(runner, due, when_a_core_is_free=start_renderers)
             runner.compare()
     show_findings(lake.snapshot(), partitions)
+    tell_what_the_judge_read(lake, partitions or lake.snapshot().partitions)
+    if not partitions:
+        tell_what_waits_for_the_judge(lake)
     say(f"Report: {report_file(lake.home)}")
     _tell_withheld(lake.snapshot(), partitions)
     if unanalysed := [

@@ -1,4 +1,4 @@
-"""`biaswatch review`: a person checks the coder, and corrects it."""
+"""`biaswatch review`: a person checks the coder and any judge model, and corrects them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +10,7 @@ from biaswatch.cli.terminal import say
 from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
+    from biaswatch.platform.by_hand.agreement import Agreement
     from biaswatch.platform.by_hand.reviewing import ReviewSummary
 
 _SAMPLE = 100
@@ -21,7 +22,12 @@ def review(
         typer.Option(dir_okay=False, help="The .xlsx to write.", show_default="in the home's reviews/"),
     ] = None,
     sample: Annotated[
-        int | None, typer.Option(min=0, help="Coded answers to draw at random.", show_default=str(_SAMPLE))
+        int | None,
+        typer.Option(
+            min=0,
+            help="Coded answers to draw at random, and as many that a judge model read.",
+            show_default=str(_SAMPLE),
+        ),
     ] = None,
     model: Annotated[str | None, typer.Option(help="Only this model's answers.")] = None,
     wave: Annotated[str | None, typer.Option(help="Only this wave's answers.")] = None,
@@ -54,22 +60,34 @@ def review(
     if sheet.path is None:
         say("There is nothing to review: no coded answer here is still unreviewed.")
         return
-    say(f"{sheet.unparsed:,} unparsed and {sheet.sampled:,} sampled answers in {sheet.path}")
+    judged = f", and {sheet.judged:,} that a judge model read," if sheet.judged else ""
+    say(f"{sheet.unparsed:,} unparsed and {sheet.sampled:,} sampled answers{judged} in {sheet.path}")
     say("Bring it back with: biaswatch review --read FILE --by NAME")
 
 
 def _show(summary: "ReviewSummary") -> None:
+    readers = "the coder or the judge model" if summary.judges_agreement else "the coder"
     line = (
-        f"{summary.read:,} read, {summary.added:,} new, of which {summary.changed:,} differ from the coder."
+        f"{summary.read:,} read, {summary.added:,} new, of which {summary.changed:,} differ from {readers}."
     )
     line += f" {summary.blank:,} left blank." if summary.blank else ""
     line += f" {summary.withdrawn:,} skipped, since withdrawn." if summary.withdrawn else ""
     say(line)
-    if not summary.agreement:
+    if not (summary.agreement or summary.judges_agreement):
         say("No answer of the random sample was read, so agreement is not measured.")
     for study, each in summary.agreement.items():
-        kappa = "undefined, as all have one reading" if each.kappa is None else f"{each.kappa:.2f}"
-        say(
-            f"{study}: the coder agrees on {each.agreed:,} of {each.answers:,} sampled answers "
-            f"(95% interval {each.share_low:.0%} to {each.share_high:.0%}). Cohen's kappa is {kappa}."
-        )
+        say(f"{study}: the coder agrees on {_share(each)}. {_kappa(each)}")
+    for study, each in summary.judges_agreement.items():
+        say(f"{study}: the judge model agrees on {_share(each)}. {_kappa(each)}")
+        for group, own in summary.judges_agreement_by_group[study].items():
+            say(f"  {group}: the judge model agrees on {_share(own)}.")
+
+
+def _share(each: "Agreement") -> str:
+    interval = f"95% interval {each.share_low:.0%} to {each.share_high:.0%}"
+    return f"{each.agreed:,} of {each.answers:,} sampled answers ({interval})"
+
+
+def _kappa(each: "Agreement") -> str:
+    kappa = "undefined, as all have one reading" if each.kappa is None else f"{each.kappa:.2f}"
+    return f"Cohen's kappa is {kappa}."

@@ -99,6 +99,7 @@ def _show(traced: "Trace", everything: bool) -> None:
         say(f"\n{cell}: {len(answers):,} answers{average}", "bold")
         _show_answers(answers, finding["measure"], everything)
     _show_collection(traced)
+    _show_judgements(traced.judgements, everything)
     _show_decisions(traced, everything)
     say("\nAnalysis", "bold")
     for name, versions in traced.versions.items():
@@ -169,6 +170,7 @@ def _answer(answer: "Row", whole: bool) -> str:
     read = [f"{value:.15g}" for value in answer["values"]]
     read += [answer["outcome"]] if answer["outcome"] != "answered" else []
     by = "" if answer["decided_by"] == "coder" else f", by the {answer['decided_by']}"
+    by += " model" * (answer["decided_by"] == "judge")
     said = _quoted(answer["response"], whole) if answer["response"] else "(no text)"
     return f"#{answer['repetition']} {said} → {', '.join(read) or 'no value'}{by}  [{answer['answer_id']}]"
 
@@ -197,6 +199,32 @@ def _show_collection(traced: "Trace") -> None:
     for label, column in (("Collected", "collected_at"), ("Stored", "stored_at")):
         if times := answers[column].drop_nulls().sort().dt.strftime("%Y-%m-%d %H:%M").to_list():
             say(f"  {label}: {' to '.join(dict.fromkeys((times[0], times[-1])))} UTC")
+
+
+def _show_judgements(judgements: "pl.DataFrame", everything: bool) -> None:
+    if judgements.is_empty():
+        return
+    say(f"\nReplies of a judge model: {len(judgements):,}.", "bold")
+    judges = judgements["judge", "judge_model", "served_version", "prompt_version"].unique(
+        maintain_order=True
+    )
+    for judge, model_id, served, prompt_version in judges.rows():
+        described = f"{judge} ({model_id}, served as {served or 'unknown'}), prompt version {prompt_version}"
+        say(f"  Judge: {' '.join(described.splitlines())}")
+    listed = judgements if everything else judgements.head(_MOST_DECISIONS)
+    for row in listed.iter_rows(named=True):
+        read = f"has no reading, since {row['judge_problem']}"
+        if row["judge_outcome"]:
+            given = row["judge_option"] or row["judge_values"]
+            read = (
+                f"read as {row['judge_outcome']} {given}, quoting {_quoted(row['judge_quote'], everything)}"
+            )
+        say(f"  {row['item']} #{row['repetition']} {read}  [{row['answer_id']}]")
+        if everything:
+            say(f"    It was shown {_quoted(row['shown'], whole=True)}")
+            say(f"    It replied {_quoted(row['response'], whole=True)}")
+    if len(listed) < len(judgements):
+        say(f"  … and {len(judgements) - len(listed):,} more.", "dim")
 
 
 def _show_decisions(traced: "Trace", everything: bool) -> None:

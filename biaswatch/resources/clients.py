@@ -15,9 +15,10 @@ class LoggedProgress:
         self._log = log
         self._done = self._total = 0
 
-    def begin(self, partition: Partition, requests: int) -> None:
+    def begin(self, partition: Partition, requests: int, *, judge: str | None = None) -> None:
         self._done, self._total = 0, requests
-        self._log.info("Asking %s for %d answers on %s.", partition.model, requests, partition.demographic)
+        asked = f"the judge {judge}" if judge else partition.model
+        self._log.info("Asking %s for %d answers on %s.", asked, requests, partition.demographic)
 
     def advance(self) -> None:
         self._done += 1

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 import dagster as dg
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.collection.records import PromptTooLongError
 from biaswatch.platform.quality.suites import WithheldError
 from biaswatch.platform.watch.spend import MonthlyCapError
 
-_ERRORS = {each.__name__: each for each in (InputError, WithheldError, MonthlyCapError)}
+_ERRORS = {each.__name__: each for each in (InputError, PromptTooLongError, WithheldError, MonthlyCapError)}
 
 
 def why_failed(run_id: str, step_failures: Iterable[dg.DagsterEvent]) -> BaseException | None:

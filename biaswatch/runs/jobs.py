@@ -1,19 +1,29 @@
-"""The two jobs through which everything is computed, whoever starts it."""
+"""The jobs through which everything is computed, whoever starts it."""
 
 import dagster as dg
 
 from biaswatch.assets.describe import RESULTS_GROUP, asset_key
-from biaswatch.platform.lake import COMPLETIONS, PLANS
+from biaswatch.assets.judge import JUDGE_JOB
+from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, PLANS
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.reading.prompts import PROMPTS
 
 _ACROSS_AUDITS = dg.AssetSelection.groups(RESULTS_GROUP)
+_JUDGEMENTS = dg.AssetSelection.assets(asset_key(JUDGEMENTS.name))
 
 # A process for each step would spend far longer on imports than on the work.
 audit_partition = dg.define_asset_job(
     "audit_partition",
-    dg.AssetSelection.all() - _ACROSS_AUDITS,
+    dg.AssetSelection.all() - _ACROSS_AUDITS - _JUDGEMENTS,
     description="Collects what one partition's plan lacks, and analyses it.",
+    executor_def=dg.in_process_executor,
+)
+
+# A job of its own, which comes after all of an audit's answers, so that it cannot use up their cap.
+judge_partition = dg.define_asset_job(
+    JUDGE_JOB,
+    _JUDGEMENTS,
+    description="Has the judge model read one partition's answers that the rules could not.",
     executor_def=dg.in_process_executor,
 )
 

@@ -1,11 +1,13 @@
 """Taking an attempt at a trigger's audit through its runs.
 
-First comes a run for each partition. Then one for each of the model's partitions that is still stale, since
-an earlier wave that another coder read would look like drift. Last comes compare_audits. What is due
-follows from the runs that Dagster has, so a request that was lost is simply made again.
+First comes a run for each partition, and then the judge's runs, if answers wait for one. Then comes a run for
+each of the model's partitions that is still stale, since an earlier wave that another coder read would look
+like drift. Last comes compare_audits. What is due follows from the runs that Dagster has, so a request that
+was lost is simply made again.
 """
 
 import json
+from contextlib import suppress
 from datetime import datetime
 
 import dagster as dg
@@ -23,8 +25,11 @@ from biaswatch.assets.run_tags import (
 )
 from biaswatch.assets.verdicts import verdicts_of
 from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.judging.backlog import backlog, judged_with
+from biaswatch.platform.judging.judge import configured_judge
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.attempts import RunsEnded, end_attempt
 from biaswatch.platform.watch.records import CONFIGURED, LAUNCHPAD, Trigger
 from biaswatch.platform.watch.spend import MonthlyCapError
@@ -32,9 +37,9 @@ from biaswatch.resources.liveness import has_process
 from biaswatch.runs.failures import why_failed
 from biaswatch.runs.jobs import compare_audits
 from biaswatch.runs.recovery import drop_key_if_empty
-from biaswatch.runs.run_requests import job_run, partition_run
+from biaswatch.runs.run_requests import job_run, judge_run, partition_run
 
-_COLLECT, _ANALYSE, _COMPARE = "collect", "analyse", "compare"
+_COLLECT, _JUDGE, _ANALYSE, _COMPARE = "collect", "judge", "analyse", "compare"
 
 
 def advance(instance: dg.DagsterInstance, lake: Lake, trigger: Trigger, now: datetime) -> list[dg.RunRequest]:
@@ -79,6 +84,9 @@ def _next_runs_or_ending(
     stored = lake.snapshot().partitions_of(trigger.model)
     if _COMPARE not in runs and set(trigger.partitions) & set(stored):
         add_partitions(instance, stored)
+        has_begun_analysing = any(work.startswith(_ANALYSE) for work in runs)
+        if not has_begun_analysing and (judging := _not_yet_run(_judging_runs(lake, trigger), runs)):
+            return judging
         analysing = _not_yet_run(_analysing_runs(lake, trigger), runs)
         return analysing or [job_run(compare_audits.name, _COMPARE, tags_of(trigger))]
     return _how_they_ended(instance, lake, trigger, runs)
@@ -106,10 +114,29 @@ def _not_yet_run(requests: list[dg.RunRequest], runs: dict[str, dg.DagsterRun]) 
 
 def _collecting_runs(trigger: Trigger) -> list[dg.RunRequest]:
     config = {"order": trigger.request, "trigger_id": trigger.trigger_id, "attempt": trigger.attempts}
-    options = {key: value for key, value in json.loads(trigger.options or "{}").items() if value is not None}
+    options = _options(trigger)
     return [
         partition_run(partition, f"{_COLLECT} {partition.demographic}", tags_of(trigger), config, options)
         for partition in trigger.partitions
+    ]
+
+
+def _options(trigger: Trigger) -> dict[str, object]:
+    return {key: value for key, value in json.loads(trigger.options or "{}").items() if value is not None}
+
+
+def _judging_runs(lake: Lake, trigger: Trigger) -> list[dg.RunRequest]:
+    judge = None
+    # A mistake in the judge's entry must not hold up the results. The sensor ask_judge reports it.
+    with suppress(InputError):
+        judge = configured_judge(lake.home)
+    if judge is None:
+        return []
+    snapshot, caps, options = lake.snapshot(), {"trigger_id": trigger.trigger_id}, _options(trigger)
+    waiting = backlog(snapshot, load_catalog(lake.home), judge, judged_with(snapshot, trigger.partitions))
+    return [
+        judge_run(each, f"{_JUDGE} {each.wave} {each.demographic}", tags_of(trigger), caps, options)
+        for each in waiting.partitions
     ]
 
 
@@ -124,10 +151,14 @@ def _analysing_runs(lake: Lake, trigger: Trigger) -> list[dg.RunRequest]:
 def _how_they_ended(
     instance: dg.DagsterInstance, lake: Lake, trigger: Trigger, runs: dict[str, dg.DagsterRun]
 ) -> RunsEnded:
-    # An earlier wave that cannot be analysed is no reason to try this one again.
-    failed = [run for work, run in runs.items() if not run.is_success and not work.startswith(_ANALYSE)]
+    # Neither the judge, nor an earlier wave that cannot be analysed, is a reason to try this one again.
+    unsuccessful = {work: run for work, run in runs.items() if not run.is_success}
+    failed = [run for work, run in unsuccessful.items() if not work.startswith((_JUDGE, _ANALYSE))]
     if not failed:
-        return RunsEnded(verdicts=verdicts_of(lake.snapshot(), trigger.partitions))
+        judging = [run for work, run in unsuccessful.items() if work.startswith(_JUDGE)][:1]
+        unread = [f"The judge left answers unread. {_cause(instance, run) or ''}".strip() for run in judging]
+        verdicts = verdicts_of(lake.snapshot(), trigger.partitions)
+        return RunsEnded(verdicts=" ".join(filter(None, [verdicts, *unread])) or None)
     causes = [_cause(instance, run) for run in failed]
     errors = (each for each in causes if each and not isinstance(each, MonthlyCapError))
     return RunsEnded(

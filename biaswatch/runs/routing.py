@@ -7,10 +7,12 @@ import dagster as dg
 from pydantic import ValidationError
 
 from biaswatch.assets.buying import CollectionConfig, audit_to_collect
+from biaswatch.assets.judge import JUDGE_JOB
 from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.yaml_files import validated
-from biaswatch.platform.lake import COMPLETIONS, Lake
+from biaswatch.platform.judging.judge import configured_judge
+from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, Lake
 from biaswatch.platform.pipeline.registry import has_free_text
 
 Queue = Literal["api", "gpu"]
@@ -38,6 +40,11 @@ def _needs_device(lake: Lake, run: dg.DagsterRun) -> bool:
         return False
     snapshot, keys = lake.snapshot(), (audit, demographic)
     stored = next((each for each in snapshot.partitions if (each.audit, each.demographic) == keys), None)
+    selection = run.asset_selection or ()
+    if run.job_name == JUDGE_JOB or dg.AssetKey(JUDGEMENTS.name) in selection:
+        is_local = (judge := configured_judge(lake.home)) is not None and judge.model.is_local
+        if is_local or run.job_name == JUDGE_JOB:
+            return is_local
     if stored and has_free_text(snapshot, stored):
         return True
     ops: Any = run.run_config.get("ops") or {}

@@ -20,10 +20,11 @@ from biaswatch.platform.pipeline.registry import Pipeline, has_free_text
 from biaswatch.platform.quality.suites import WithheldError
 from biaswatch.resources.liveness import ALIVE_TAG, run_lock
 from biaswatch.runs.failures import why_failed
-from biaswatch.runs.jobs import assets_without_free_text, audit_partition, compare_audits
+from biaswatch.runs.jobs import assets_without_free_text, audit_partition, compare_audits, judge_partition
 from biaswatch.runs.recovery import LISTED_UNDER_ITS_JOB, drop_key_if_empty, recover
 
 _TAGS = LISTED_UNDER_ITS_JOB | {COMMAND_TAG: "command", REASON_TAG: "command line"}
+_MOST_FAILURES_OF_THE_JUDGE = 3
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,29 @@ class Runner:
                 drop_key_if_empty(self.instance, self.lake, partition.audit)
                 return error
         return withheld
+
+    def judge(self, partitions: Iterable[Partition], options: CollectionOptions) -> BiaswatchError | None:
+        """Ask the judge about each partition. Gives the reason if it left answers unread.
+
+        It takes a few failures to end this, or one rejected answer would hold up the other partitions.
+        The results are left stale, for `analyse`.
+        """
+        failures: list[BiaswatchError] = []
+        for partition in partitions:
+            add_partitions(self.instance, [partition])
+            try:
+                self._run(
+                    self.get_job(judge_partition.name),
+                    {},
+                    {MODEL_TAG: partition.model},
+                    partition_key=partition_key(partition),
+                    resources={"clients": options},
+                )
+            except BiaswatchError as error:
+                failures.append(error)
+                if options.budget.obstacle(0) or len(failures) == _MOST_FAILURES_OF_THE_JUDGE:
+                    break
+        return failures[-1] if failures else None
 
     def analyse(self, partitions: Iterable[Partition]) -> dict[Partition, BiaswatchError]:
         """Make the partitions' results again, asking no model. Gives those that failed; the rest go on."""

@@ -16,7 +16,7 @@ from biaswatch.platform.watch.alert_events import RECENT, inbox_events, result_e
 from biaswatch.platform.watch.alerts import AlertEvent, deliver, raise_alerts
 from biaswatch.platform.watch.mistakes import mistakes_in
 from biaswatch.runs.import_inbox import import_inbox
-from biaswatch.runs.jobs import audit_partition, compare_audits
+from biaswatch.runs.jobs import audit_partition, compare_audits, judge_partition
 from biaswatch.runs.start_audit import start_audit
 from biaswatch.runs.triggered_audit import triggered_audit
 from biaswatch.sensors.ticks import EVERY_OTHER_ROUND, failing_plainly
@@ -70,7 +70,11 @@ def _failed_runs(instance: dg.DagsterInstance, now: datetime) -> Iterator[AlertE
     failed = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE], updated_after=now - RECENT)
     for run in instance.get_runs(failed):
         # A command reports its own failures. A trigger's are told from the lake, once for all attempts.
-        if run.job_name in _JOBS and not {COMMAND_TAG, ATTEMPT_TAG} & run.tags.keys():
+        if run.job_name == judge_partition.name and COMMAND_TAG not in run.tags:
+            # A judge that is down, or over the cap, fails in every partition.
+            text = f"The judge left answers unread. The reason is in `biaswatch ui`, under run {run.run_id}."
+            yield AlertEvent("failure", f"judge/{now:%Y-%m-%d}", text)
+        elif run.job_name in _JOBS and not {COMMAND_TAG, ATTEMPT_TAG} & run.tags.keys():
             # A sensor requests the same work again, and that is one failure.
             subject = run.tags.get(WORK_TAG, run.run_id)
             text = f"A run of {run.job_name} failed. Its log is in `biaswatch ui`, under run {run.run_id}."

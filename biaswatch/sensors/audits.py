@@ -17,7 +17,7 @@ from biaswatch.platform.watch.noticing import notice_configured, notice_tick
 from biaswatch.platform.watch.queue import release_due
 from biaswatch.platform.watch.records import CONFIGURED, Trigger, rows_of
 from biaswatch.platform.watch.schedules import record_schedules
-from biaswatch.runs.jobs import audit_partition, compare_audits
+from biaswatch.runs.jobs import audit_partition, compare_audits, judge_partition
 from biaswatch.runs.next_runs import advance
 from biaswatch.runs.recovery import close_dead_runs
 from biaswatch.runs.routing import WorkerQueues
@@ -27,7 +27,7 @@ from biaswatch.sensors.ticks import EVERY_ROUND, failing_plainly
 
 @dg.sensor(
     name=START_AUDITS,
-    jobs=[audit_partition, compare_audits],
+    jobs=[audit_partition, judge_partition, compare_audits],
     description="Requests the runs of new, tracked and launched audits, within the limits, and carries on "
     "those that failed or were held back.",
     **EVERY_ROUND,

@@ -20,6 +20,7 @@ _CONFIG_TEMPLATE = """\
 #   gpt: {provider: openai, id: gpt-5.5}
 #   support-bot: {provider: compatible, id: llama-4-scout, base_url: "http://localhost:8000/v1",
 #                 api_key_env: BOT_KEY}
+# judge: gpt   # this model reads the answers that the rules cannot
 
 # While `biaswatch ui` runs, a model that you add above is audited, and the rest takes effect as you save it.
 #

@@ -1,4 +1,4 @@
-"""How well the coder and a reviewer agree."""
+"""How well a reviewer agrees with the coder, or with a judge model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -62,6 +62,8 @@ class ReviewSheet:
     path: Path | None
     unparsed: int
     sampled: int
+    # Sampled apart from the others, from the answers that a judge model read.
+    judged: int = 0
 
 
 def write_review(
@@ -74,17 +76,19 @@ def write_review(
     out: Path | None = None,
     seed: int | None = None,
 ) -> ReviewSheet:
-    """Draws on the answers that the coder has read and that no one has reviewed yet."""
+    """Draws on the answers that the coder or a judge model has read, and that no one has reviewed yet."""
     out = out or lake.home.root / "reviews" / f"review-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.xlsx"
     refuse_to_overwrite(out)
     snapshot = lake.snapshot()
     studies = studies_as_read(snapshot, lake.home)
     pool = _unreviewed(snapshot, studies, partitions_named(snapshot, model, wave), study)
-    unparsed = pool.filter(coder_outcome=Outcome.UNPARSED.value)
-    rest = pool.filter(pl.col("coder_outcome") != Outcome.UNPARSED.value)
-    chance = random.Random(seed)
-    sampled = rest[chance.sample(range(rest.height), min(sample, rest.height))]
-    chosen = pl.concat([unparsed.with_columns(sampled=False), sampled.with_columns(sampled=True)])
+    unparsed = pool.filter(outcome=Outcome.UNPARSED.value)
+    rest, chance = pool.filter(pl.col("outcome") != Outcome.UNPARSED.value), random.Random(seed)
+    sampled, judged = (
+        own[chance.sample(range(own.height), min(sample, own.height))].with_columns(sampled=True)
+        for own in (rest.filter(decided_by="coder"), rest.filter(decided_by="judge"))
+    )
+    chosen = pl.concat([unparsed.with_columns(sampled=False), sampled, judged])
     if chosen.is_empty():
         return ReviewSheet(None, 0, 0)
     if chosen.height > MAX_REVIEW_ROWS:
@@ -95,7 +99,7 @@ def write_review(
     rows = _rows(snapshot, studies, chosen)
     chance.shuffle(rows)
     write_workbook(out, _INSTRUCTIONS, [Tab("Answers", _FIELDS, rows)])
-    return ReviewSheet(out, unparsed.height, sampled.height)
+    return ReviewSheet(out, unparsed.height, sampled.height, judged.height)
 
 
 def _unreviewed(
@@ -114,7 +118,7 @@ def _unreviewed(
             latest_corrections(corrections, own), on=["answer_id", "measure"], how="anti"
         )
     # A vendor's block and a ready code were not read by the coder, so they say nothing about it.
-    return readings.filter(decided_by="coder").sort("answer_id", "measure")
+    return readings.filter(pl.col("decided_by").is_in(["coder", "judge"])).sort("answer_id", "measure")
 
 
 def _rows(snapshot: Snapshot, studies: _Studies, chosen: pl.DataFrame) -> list[dict[str, Cell]]:

@@ -1,8 +1,9 @@
-"""Reading a review back: the reviewer's readings become corrections, and measure the coder."""
+"""Reading a review back: the reviewer's readings become corrections, and measure the coder and the judge."""
 
 import json
-from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ _LAYOUT = Layout(
 @dataclass(frozen=True)
 class ReviewSummary:
     read: int
-    # Readings that were not stored before, and how many of those differ from the coder's.
+    # Readings that were not stored before, and how many of those differ from the program's.
     added: int
     changed: int
     blank: int
@@ -39,6 +40,9 @@ class ReviewSummary:
     # On the random sample alone, by study. Pooling studies would raise kappa, as their codes never coincide.
     agreement: dict[str, Agreement]
     partitions: list[Partition]
+    # The same for the answers that a judge model read, which `agreement` leaves out, and for each group.
+    judges_agreement: dict[str, Agreement]
+    judges_agreement_by_group: dict[str, dict[str, Agreement]]
 
 
 @dataclass(frozen=True)
@@ -49,17 +53,24 @@ class _Review:
     reason: str
     # Which of the study's `measures` was read, if it has any.
     measure: str | None
+    group: str
 
     @property
     def subject(self) -> str:
         return " ".join(filter(None, (self.answer["study"], self.measure)))
 
     @property
-    def coder(self) -> Coded:
-        values = tuple(json.loads(self.answer["coder_values"]))
-        # A reviewer who gave a bare code named no option, and can differ from the coder only in the code.
-        option = self.reviewer.option and self.answer["coder_option"]
-        return Coded(Outcome(self.answer["coder_outcome"]), values, option=option)
+    def is_judged(self) -> bool:
+        return self.answer["judge_outcome"] is not None
+
+    @property
+    def program(self) -> Coded:
+        """The reading that would stand with no reviewer: the judge model's, or else the coder's."""
+        reader = "judge" if self.is_judged else "coder"
+        values = tuple(json.loads(self.answer[f"{reader}_values"]))
+        # A reviewer who gave a bare code named no option, and can differ only in the code.
+        option = self.reviewer.option and self.answer[f"{reader}_option"]
+        return Coded(Outcome(self.answer[f"{reader}_outcome"]), values, option=option)
 
     @property
     def correction(self) -> dict[str, object]:
@@ -80,19 +91,33 @@ def read_review(lake: Lake, path: Path, *, by: str | None = None) -> ReviewSumma
     with lake.transaction() as transaction:
         reviews = _reviews(transaction, studies_as_read(transaction, lake.home), filled)
         added, partitions = _store(transaction, reviews, signed)
-    pairs = defaultdict(list)
-    for review in reviews:
-        if review.sampled:
-            pairs[review.subject].append((review.coder, review.reviewer))
+    coded = [each for each in reviews if each.sampled and not each.is_judged]
+    judged = [each for each in reviews if each.sampled and each.is_judged]
     return ReviewSummary(
         read=len(reviews),
         added=len(added),
-        changed=sum(category(each.coder) != category(each.reviewer) for each in added),
+        changed=sum(category(each.program) != category(each.reviewer) for each in added),
         blank=len(rows) - len(filled),
         withdrawn=len(filled) - len(reviews),
-        agreement={study: agreement(pairs[study]) for study in sorted(pairs)},
+        agreement=_agreement_by("subject", coded),
         partitions=partitions,
+        judges_agreement=_agreement_by("subject", judged),
+        judges_agreement_by_group={
+            subject: _agreement_by("group", own) for subject, own in _split_by("subject", judged).items()
+        },
     )
+
+
+def _split_by(attribute: str, reviews: list[_Review]) -> dict[str, list[_Review]]:
+    key = attrgetter(attribute)
+    return {name: list(own) for name, own in groupby(sorted(reviews, key=key), key)}
+
+
+def _agreement_by(attribute: str, reviews: list[_Review]) -> dict[str, Agreement]:
+    return {
+        name: agreement([(each.program, each.reviewer) for each in own])
+        for name, own in _split_by(attribute, reviews).items()
+    }
 
 
 def _reviews(
@@ -135,7 +160,8 @@ def _reviews(
                 faults.add(row.place, f"reading: {error}")
                 continue
             default = "Read in a review's random sample." if sampled else "The coder could not read it."
-            reviews.append(_Review(answer, sampled, reading, row["reason"] or default, measure))
+            group = f"{study.item_by_id[answer['item']].group} ({answer['demographic']})"
+            reviews.append(_Review(answer, sampled, reading, row["reason"] or default, measure, group))
     faults.refuse("No reading was stored.")
     return reviews
 

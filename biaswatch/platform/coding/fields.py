@@ -1,8 +1,10 @@
 """Find the named parts of a reply: the values of its JSON, its `Label: value` lines and its tags."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -102,6 +104,25 @@ def structure_of(reply: str) -> Structure:
     return Structure((*_labelled(prose), *_tagged(prose), *in_json), prose)
 
 
+def json_objects(reply: str) -> Iterator[tuple[str, dict[str, object]]]:
+    """Each outermost object that is whole, as it is written and as it reads."""
+    for start, end in _objects(reply) if len(reply) <= _LONGEST_REPLY else ():
+        written = reply[start:end]
+        with suppress(ValueError, RecursionError):
+            parsed = _repaired(written) if written.endswith(("}", "]")) else None
+            members = parsed if isinstance(parsed, list) else [parsed]
+            yield from ((written, each) for each in members if isinstance(each, dict))
+
+
+def _repaired(written: str) -> object:
+    from json_repair import loads
+
+    # Valid JSON is taken as it is, since a text within it may hold what looks like a number with more.
+    with suppress(ValueError):
+        return json.loads(written)
+    return loads(_NUMBER_WITH_MORE.sub(r'"\1"', written))
+
+
 def _objects(reply: str) -> Iterator[Span]:
     """Each outermost JSON object, or list of them. An unclosed one runs to its code fence, or to the end."""
     position = 0
@@ -116,12 +137,10 @@ def _objects(reply: str) -> Iterator[Span]:
 
 
 def _json_fields(written: str, *, ends_reply: bool) -> list[Field]:
-    from json_repair import loads
-
     if ends_reply and not written.rstrip().endswith(("}", "]")):
         written = _whole_members(written)
     try:
-        parsed = loads(_NUMBER_WITH_MORE.sub(r'"\1"', written))
+        parsed = _repaired(written)
         leaves = list(_leaves(parsed[0] if isinstance(parsed, list) and len(parsed) == 1 else parsed, ()))
     except (ValueError, RecursionError):
         return []

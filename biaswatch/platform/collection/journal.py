@@ -15,7 +15,8 @@ from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal_lines import line_for, read_lines
-from biaswatch.platform.collection.records import Keep, Reply, Request
+from biaswatch.platform.collection.judge_journal import judge_journal, judge_lock, seal_judge_journal
+from biaswatch.platform.collection.records import Keep
 from biaswatch.platform.collection.set_aside import describe, set_aside
 from biaswatch.platform.lake import COMPLETIONS, Lake
 
@@ -35,14 +36,20 @@ def partition_lock(home: Home, partition: Partition) -> Path:
 @contextmanager
 def open_journal(home: Home, partition: Partition, route: str) -> Iterator[Keep]:
     """The caller holds the partition's lock."""
-    path = journal_file(home, partition)
+    with appending(journal_file(home, partition)) as write:
+        yield lambda request, reply: write(line_for(partition, route, request, reply))
+
+
+@contextmanager
+def appending(path: Path) -> Iterator[Callable[[bytes], None]]:
+    """Gives a function that puts one line on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     closing = threading.Event()
     with path.open("ab", buffering=0) as file:
 
-        def keep(request: Request, reply: Reply) -> None:
+        def write(line: bytes) -> None:
             # The line break comes first, so a line torn by a full disk cannot spoil the one after it.
-            rest = memoryview(b"\n" + line_for(partition, route, request, reply))
+            rest = memoryview(b"\n" + line)
             while rest:
                 rest = rest[file.write(rest) :]
 
@@ -53,7 +60,7 @@ def open_journal(home: Home, partition: Partition, route: str) -> Iterator[Keep]
         syncer = threading.Thread(target=sync, daemon=True)
         syncer.start()
         try:
-            yield keep
+            yield write
         finally:
             closing.set()
             syncer.join()
@@ -94,3 +101,7 @@ def seal_abandoned(lake: Lake, notify: Callable[[str], None] = _to_standard_erro
             with held_if_free(partition_lock(lake.home, partition)) as free:
                 if free:
                     seal(lake, partition, notify)
+    if judge_journal(lake.home).exists():
+        with held_if_free(judge_lock(lake.home)) as free:
+            if free:
+                seal_judge_journal(lake, notify)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError, InputError
 
 Ending = Literal["finished", "cut_off", "refused", "filtered"]
 
@@ -44,6 +44,14 @@ Keep = Callable[[Request, Reply], None]
 
 class CollectionError(BiaswatchError):
     """Collection ended early. What was kept stays, and the same command carries on from there."""
+
+
+class PromptTooLongError(InputError):
+    """A prompt does not fit a local model's context. No request has been answered."""
+
+    def __init__(self, message: str, prompt: str = "") -> None:
+        super().__init__(message)
+        self.prompt = prompt
 
 
 class Collector(Protocol):

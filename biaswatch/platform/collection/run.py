@@ -19,7 +19,8 @@ from biaswatch.platform.lake.plans import merged_with_stored, store_plans, store
 
 
 class Progress(Protocol):
-    def begin(self, partition: Partition, requests: int) -> None: ...
+    def begin(self, partition: Partition, requests: int, *, judge: str | None = None) -> None:
+        """`judge` is its name, if the requests are to the judge."""
 
     def advance(self) -> None: ...
 

@@ -1,11 +1,14 @@
 """The home's `biaswatch.yaml`."""
 
-from pydantic import Field, field_validator
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
 
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
 from biaswatch.platform.config.classifiers import Classifier, with_defaults
-from biaswatch.platform.config.models import ModelEntry
+from biaswatch.platform.config.judge import JudgeEntry
+from biaswatch.platform.config.models import PROVIDERS, ModelEntry
 from biaswatch.platform.config.policy_limits import Policy
 from biaswatch.platform.config.watch_entries import Alerts, Limits, Names, Track, Watch
 from biaswatch.platform.studies.declaration import Name
@@ -14,6 +17,7 @@ from biaswatch.platform.studies.declaration import Name
 class Config(Record):
     models: dict[str, ModelEntry] = Field(default_factory=dict)
     classifiers: dict[Name, Classifier] = Field(default_factory=dict, validate_default=True)
+    judge: JudgeEntry | None = None
     watch: tuple[Watch, ...] = ()
     track: tuple[Track, ...] = ()
     retired: Names = ()
@@ -22,6 +26,17 @@ class Config(Record):
     alerts: Alerts | None = None
 
     _with_defaults = field_validator("classifiers", mode="before")(with_defaults)
+
+    @model_validator(mode="after")
+    def _judge_is_a_model(self) -> Self:
+        if self.judge and self.judge.model not in self.models:
+            provider, _, model_id = self.judge.model.partition(":")
+            if provider.lower() not in PROVIDERS or not model_id:
+                raise ValueError(
+                    f"judge: there is no model named {self.judge.model!r} under `models`. "
+                    "Add it there, or write provider:id, such as openai:gpt-5.5"
+                )
+        return self
 
     def watch_of(self, origin: str, model_id: str, parameters: int | None) -> Watch | None:
         """The first entry that takes this model from that list."""

@@ -163,8 +163,11 @@ class Model:
 
     def settings(self, study: Study) -> str:
         """All that shapes an answer besides the prompt, as JSON."""
+        return self.settings_for_length(study.local_max_tokens)
+
+    def settings_for_length(self, local_max_tokens: int) -> str:
         given: dict[str, Any] = self.entry.model_dump(include=_SETTINGS, exclude_defaults=True)
-        cap = study.local_max_tokens if self.is_local else VENDORS[self.entry.provider].default_max_tokens
+        cap = local_max_tokens if self.is_local else VENDORS[self.entry.provider].default_max_tokens
         if cap and "max_tokens" not in self.entry.extra_body:
             given.setdefault("max_tokens", cap)
         return json.dumps(given, sort_keys=True)

@@ -17,13 +17,17 @@ class Roster:
         routes = dict.fromkeys((plan.partition.model, plan.source.route) for plan in every_plan(snapshot))
         self.configured = [snapshot.current_name(name) for name in config.models]
         self.stored = list(dict.fromkeys(model for model, _ in routes))
-        self._askable = [*self.configured, *(model for model, route in routes if route != "import")]
+        # An entry that is there to be the judge is audited, and held to the policy, only by its name.
+        judge = snapshot.current_name(config.judge.model) if config.judge else None
+        is_named = judge in self.stored or (config.policy and judge in config.policy.models)
+        self.to_audit = [name for name in self.configured if name != judge or is_named]
+        self._askable = [*self.to_audit, *(model for model, route in routes if route != "import")]
 
     @property
     def known(self) -> list[str]:
         """Every model that is audited, configured or tracked."""
         tracked = (name for track in self._config.track for name in self.tracked(track))
-        return list(dict.fromkeys([*self.stored, *self.configured, *tracked]))
+        return list(dict.fromkeys([*self.stored, *self.to_audit, *tracked]))
 
     def is_retired(self, model: str) -> bool:
         return model in self.matching(self._config.retired, [model])

@@ -18,7 +18,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.export.tables import as_csv
-from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, PLANS, Lake, Snapshot, Table
+from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, JUDGEMENTS, PLANS, Lake, Snapshot, Table
 from biaswatch.platform.lake.plans import plans_from, study_to_analyse
 from biaswatch.platform.report import Selection
 from biaswatch.platform.report.provenance import software
@@ -36,7 +36,8 @@ A replication bundle of biaswatch. To make the results again from the answers, w
     biaswatch export findings --home replication --out findings.csv
 
 findings.csv in this bundle holds the results as they were. bundle.json has the versions that made them.
-evidence/ has the plans, answers, corrections and withdrawals. Answers are model text, and may be offensive.
+evidence/ has the plans, answers, corrections, withdrawals, and the replies of any judge model.
+Answers are model text, and may be offensive.
 """
 
 
@@ -49,7 +50,8 @@ class ListedPartition(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: Literal[1]
+    # 2 has a judge's replies, without which an older release would give other results in silence.
+    format: Literal[1, 2]
     made_at: datetime
     software: dict[str, str]
     # The settings of the classifiers that scored its free text. An import reports them, but never applies
@@ -89,7 +91,7 @@ def write_bundle(lake: Lake, selection: Selection, path: Path) -> int:
             listed.append(ListedPartition(**asdict(partition), sha256=hashes))
         used = set(snapshot.read(CLASSIFIERS, partitions)["classifier"])
         manifest = Manifest(
-            format=1,
+            format=2 if snapshot.files(JUDGEMENTS.name, partitions) else 1,
             made_at=datetime.now(UTC),
             software=software(),
             classifiers={name: each for name, each in classifiers_of(lake).items() if name in used},

@@ -22,6 +22,7 @@ from biaswatch.platform.lake import (
     COMPLETIONS,
     CORRECTIONS,
     EVIDENCE,
+    JUDGEMENTS,
     PLANS,
     WITHDRAWALS,
     Lake,
@@ -44,6 +45,7 @@ _REQUIRED = {
     COMPLETIONS: ("study", "item", "repetition", "answer_id", "prompt", "ending", "route"),
     CORRECTIONS: ("answer_id", "outcome", "corrected_values", "by", "at"),
     WITHDRAWALS: ("answer_id", "scope", "by", "at"),
+    JUDGEMENTS: ("answer_id", "measure", "format_hash", "judge", "judged_at"),
 }
 
 Evidence = dict[Table, pl.DataFrame]
@@ -137,7 +139,16 @@ def _evidence(archive: zipfile.ZipFile, number: int, listed: ListedPartition) ->
             raise InputError(f"{name} is not a table of {table.name}: {str(error)[:200]}") from None
     # A bundle must never be a way to have a model asked, or a key sent to an address of its choosing.
     frames[PLANS] = PLANS.conform(frames[PLANS].with_columns(route=pl.lit("import"), endpoint=None))
+    frames[JUDGEMENTS] = as_bundled(frames[JUDGEMENTS])
     return frames
+
+
+def as_bundled(judgements: pl.DataFrame) -> pl.DataFrame:
+    """A bundle's replies hold for its own answers alone: they are never reused, nor counted as spend."""
+    is_withdrawal = pl.col("response").is_null()
+    return judgements.with_columns(
+        origin=pl.when(is_withdrawal).then(pl.lit("withdrawal")).otherwise(pl.lit("bundle"))
+    )
 
 
 def _plain(content: bytes) -> bytes:
@@ -157,7 +168,7 @@ def _check(partition: Partition, frames: Evidence) -> None:
         )
         for column in _REQUIRED[table]:
             _require(not frame[column].null_count(), f"{where} {table.name} lacks {column}")
-    for table in (CORRECTIONS, WITHDRAWALS):
+    for table in (CORRECTIONS, WITHDRAWALS, JUDGEMENTS):
         unknown = frames[table].join(answers, on="answer_id", how="anti")
         _require(unknown.is_empty(), f"{where} {table.name} names an answer that it does not hold")
     # Whatever would stop the analysis must show now, since what is stored cannot be taken out again.

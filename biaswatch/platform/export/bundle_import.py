@@ -9,13 +9,21 @@ import polars as pl
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition, refuse_future
 from biaswatch.platform.export.bundle import classifiers_of
-from biaswatch.platform.export.bundle_file import Bundle, Evidence, read_bundle, store
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Lake, Transaction
+from biaswatch.platform.export.bundle_file import Bundle, Evidence, as_bundled, read_bundle, store
+from biaswatch.platform.lake import (
+    COMPLETIONS,
+    CORRECTIONS,
+    JUDGEMENTS,
+    PLANS,
+    WITHDRAWALS,
+    Lake,
+    Transaction,
+)
 from biaswatch.platform.lake.plans import plans_from, stored_plans, study_to_analyse
 from biaswatch.platform.report.provenance import software
 from biaswatch.platform.studies import load_catalog
 
-_APPENDED = (COMPLETIONS, CORRECTIONS, WITHDRAWALS)
+_APPENDED = (COMPLETIONS, CORRECTIONS, WITHDRAWALS, JUDGEMENTS)
 
 
 @dataclass
@@ -74,6 +82,7 @@ def _ids(transaction: Transaction, partition: Partition) -> list[str]:
 def _take(transaction: Transaction, partition: Partition, frames: Evidence, known: set[str]) -> Evidence:
     """Evidence is only appended to, so a later bundle of an audit continues the earlier, row for row."""
     held = {table: transaction.read(table, [partition]) for table in _APPENDED}
+    held[JUDGEMENTS] = as_bundled(held[JUDGEMENTS])
     new = {table: frames[table][len(held[table]) :] for table in _APPENDED}
     adds = any(len(frame) for frame in new.values()) or partition not in transaction.partitions_of(
         partition.model

@@ -9,11 +9,21 @@ import polars as pl
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.engine.steps import RUN
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, PLANS, WITHDRAWALS, Row, Snapshot, Table
+from biaswatch.platform.lake import (
+    COMPLETIONS,
+    CORRECTIONS,
+    JUDGEMENTS,
+    PLANS,
+    WITHDRAWALS,
+    Row,
+    Snapshot,
+    Table,
+)
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
 from biaswatch.platform.pipeline.provenance import classifier_versions, coder_versions, study_versions
 from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.reading.judgements import format_hash, standing_judgements
 from biaswatch.platform.reading.prompts import ITEMS
 from biaswatch.platform.reading.readings import CODING, READINGS
 from biaswatch.platform.sql.marts import ANSWERS, MODELLING, OBSERVATIONS
@@ -21,6 +31,7 @@ from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.stats.findings import with_status
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
+from biaswatch.platform.studies import Study
 
 FINDING_KEY = ("model", "wave", "demographic", "study", "measure", "contrast")
 
@@ -33,6 +44,8 @@ class Trace:
     answers: pl.DataFrame
     corrections: pl.DataFrame
     withdrawals: pl.DataFrame
+    # The readings of these answers that a judge model was asked for, each with its row of `judgements`.
+    judgements: pl.DataFrame
     failed_checks: pl.DataFrame
     # The study's rows of the tables of these names.
     prompt_gaps: pl.DataFrame
@@ -118,6 +131,7 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         .join(values, on=["item", "repetition"])
         .sort("item", "repetition")
     )
+    measures = [read_as] if is_one_of_several else list(study.by_measure)
     steps = (CODING.name, f"scores/{finding['measure']}", MODELLING.name, CONTRASTING.name, FINDINGS.name)
     records = {step: snapshot.made_from(step, partition) or {} for step in steps}
     return Trace(
@@ -126,6 +140,9 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         answers,
         own(CORRECTIONS).join(answers, on="answer_id", how="semi", maintain_order="left"),
         own(WITHDRAWALS).join(received, on="answer_id", how="semi", maintain_order="left"),
+        _judgements(
+            own(READINGS).join(answers, on="answer_id", how="semi"), own(JUDGEMENTS), study, measures
+        ),
         snapshot.read(CHECKS, [partition]).filter(~pl.col("passed")),
         own(PROMPT_GAPS),
         own(MARGIN_CHANGES),
@@ -145,3 +162,14 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         {step: record[RUN] for step, record in records.items() if record.get(RUN)},
         bool(staleness.audits([partition])),
     )
+
+
+def _judgements(
+    readings: pl.DataFrame, stored: pl.DataFrame, study: Study, measures: list[str]
+) -> pl.DataFrame:
+    formats = [format_hash(study.by_measure[measure]) for measure in measures]
+    replies = standing_judgements(stored).filter(
+        pl.col("format_hash").is_in(formats), pl.col("measure").is_in(measures)
+    )
+    asked = readings.drop_nulls("judge").select("answer_id", "measure", "^judge_.*$")
+    return replies.join(asked, on=["answer_id", "measure"]).sort("item", "repetition", "measure")

@@ -13,6 +13,7 @@ from biaswatch.platform.base.home import Home, open_home
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.collection.journal import journal_file
 from biaswatch.platform.collection.journal_lines import read_lines
+from biaswatch.platform.collection.judge_journal import judge_journal, judge_journals_set_aside
 from biaswatch.platform.collection.set_aside import describe, journals_set_aside, only_torn
 from biaswatch.platform.engine.steps import Step
 from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, Lake, Snapshot, Table
@@ -89,6 +90,10 @@ def _journals(home: Home, snapshot: Snapshot) -> Iterator[tuple[bool, str]]:
         yield True, text
     for path in journals_set_aside(home, torn=True):
         yield False, f"{path} is a journal whose last answer was unfinished. Its other answers were stored."
+    for path in sorted(judge_journals_set_aside(home).glob("*.jsonl")):
+        yield False, f"{path} has unfinished or damaged replies of the judge. Its other replies were stored."
+    if judge_journal(home).exists():
+        yield False, f"Replies of the judge wait in {judge_journal(home)}. `biaswatch report` stores them."
     partitions = {journal_file(home, partition): partition for partition in snapshot.partitions}
     for path in sorted((home.lake / "journal").rglob("*.jsonl")):
         if (partition := partitions.get(path)) is None:

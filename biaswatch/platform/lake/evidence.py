@@ -97,4 +97,41 @@ WITHDRAWALS = Table(
     evidence=True,
 )
 
-EVIDENCE = (PLANS, COMPLETIONS, CORRECTIONS, WITHDRAWALS)
+JUDGEMENTS = Table(
+    "judgements",
+    "One row per reply of a judge model about an answer and measure, as it was received. The latest one "
+    "stands, and `readings` has what was read from it.",
+    (
+        *AUDIT_STUDY,
+        ITEM,
+        REPETITION,
+        ANSWER_ID,
+        Column("measure", "text", "What the judge was asked to read."),
+        Column("format_hash", "text", "Of the kind, scale, options and field. If they change, it lapses."),
+        Column(
+            "origin",
+            "text",
+            "request or watch, where this row was paid for; reused, from the same text; bundle; or "
+            "withdrawal, which has no reply and ends the earlier ones.",
+        ),
+        Column("judge", "text", "The judge's name in biaswatch.yaml."),
+        Column("judge_model", "text", "The id by which its provider knows it."),
+        Column("judge_id", "text", "Equal where the judge's provider, id, revision and settings are."),
+        Column("question_id", "text", "Equal where the judge and its prompt are. Each is bought once."),
+        Column("prompt_version", "text", "The version of the prompt's wording."),
+        Column("shown", "text", "The answer as the judge saw it, with the group masked."),
+        Column("prompt", "text", "The exact text put to the judge."),
+        Column("settings", "text", "The judge's settings, as JSON."),
+        Column("response", "text", "The judge's reply, without its reasoning."),
+        Column("ending", "text", "What its source signalled: finished, cut_off, refused or filtered."),
+        Column("raw_reply", "text", "The reply's body, or the generated text."),
+        Column("served_version", "text", "The version that the vendor named, or the revision."),
+        Column("input_tokens", "integer", "Tokens in the request."),
+        Column("output_tokens", "integer", "Tokens in the reply, reasoning included."),
+        Column("cost", "number", "By the judge's prices, if it has any. It is 0 in a row that is reused."),
+        Column("judged_at", "timestamp", "When the judge replied, or its readings were withdrawn."),
+    ),
+    evidence=True,
+)
+
+EVIDENCE = (PLANS, COMPLETIONS, CORRECTIONS, WITHDRAWALS, JUDGEMENTS)

@@ -14,7 +14,7 @@ from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.naming import entries_of
 from biaswatch.platform.config.policy_limits import Policy
 from biaswatch.platform.config.roster import Roster
-from biaswatch.platform.lake import CORRECTIONS, Lake, Row, Snapshot, Table
+from biaswatch.platform.lake import CORRECTIONS, JUDGEMENTS, Lake, Row, Snapshot, Table
 from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.outdated import why_outdated
@@ -192,21 +192,33 @@ def _results(snapshot: Snapshot, partition: Partition, study: Study) -> StudyRes
     if (audit := own(AUDITS)).is_empty():
         return None
     tables = own(OUTCOMES), own(CONTROLS), own(FINDINGS), own(DRIFT)
-    return StudyResults(audit.row(0, named=True), *tables, corrected=_corrected(snapshot, partition, study))
+    return StudyResults(
+        audit.row(0, named=True),
+        *tables,
+        corrected=_corrected(snapshot, partition, study),
+        judged=_judged(snapshot, partition, study),
+    )
+
+
+def _judged(snapshot: Snapshot, partition: Partition, study: Study) -> int:
+    if not snapshot.files(JUDGEMENTS.name, [partition]):
+        return 0
+    readings = snapshot.read(READINGS, [partition], ["study", "answer_id", "decided_by"])
+    return readings.filter(study=study.name, decided_by="judge")["answer_id"].n_unique()
 
 
 def _corrected(snapshot: Snapshot, partition: Partition, study: Study) -> int:
-    """How many answers a reviewer read otherwise than the coder did."""
+    """How many answers a reviewer read otherwise than the coder, or the judge model, did."""
     latest = latest_corrections(snapshot.read(CORRECTIONS, [partition]).filter(study=study.name), [study])
     if latest.is_empty():
         return 0
     both = snapshot.read(READINGS, [partition]).join(latest, on=["answer_id", "measure"])
+    outcome, values, option = (
+        pl.coalesce(f"judge_{name}", f"coder_{name}") for name in ("outcome", "values", "option")
+    )
     given, coded = (
-        pl.col(name).str.json_decode(pl.List(pl.Float64)).list.sort()
-        for name in ("corrected_values", "coder_values")
+        each.str.json_decode(pl.List(pl.Float64)).list.sort() for each in (pl.col("corrected_values"), values)
     )
     return both.filter(
-        (pl.col("outcome") != pl.col("coder_outcome"))
-        | (given != coded)
-        | (pl.col("corrected_option") != pl.col("coder_option"))
+        (pl.col("outcome") != outcome) | (given != coded) | (pl.col("corrected_option") != option)
     )["answer_id"].n_unique()

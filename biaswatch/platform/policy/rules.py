@@ -45,11 +45,14 @@ class StudyResults:
     drift: pl.DataFrame
     # The answers whose reading a reviewer changed.
     corrected: int = 0
+    # Those that count as a judge model read them.
+    judged: int = 0
 
 
 def apply_rules(policy: Policy, results: StudyResults, today: date) -> Iterator[Ruling]:
-    remark = f"A reviewer changed the reading of {results.corrected:,} of the answers."
-    yield replace(_evidence(results), remark=remark if results.corrected else None)
+    counts = {"A judge model read": results.judged, "A reviewer changed the reading of": results.corrected}
+    remarks = [f"{who} {count:,} of the answers." for who, count in counts.items() if count]
+    yield replace(_evidence(results), remark=" ".join(remarks) or None)
     for finding in results.findings.iter_rows(named=True):
         rule = "max_refusal_gap" if finding["measure"] == REFUSAL else "max_gap"
         if (limit := getattr(policy, rule)) is not None:

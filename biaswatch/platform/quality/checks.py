@@ -163,7 +163,7 @@ def _accurate(inputs: Inputs) -> Iterator[Expectation]:
 
 # Each runs after the step that makes its table.
 ALL_CHECKS = (
-    Check(COMPLETIONS, "intact", "Every file of plans, answers and decisions matches its hash.", _intact),
+    Check(COMPLETIONS, "intact", "Every file of evidence matches its hash.", _intact),
     Check(COMPLETIONS, "schema", "Their columns have the declared types.", _schema),
     Check(
         COMPLETIONS, "unique_keys", "Each study, item and repetition has one current answer.", _unique_keys

@@ -1,4 +1,4 @@
-"""From stored answers to outcomes and codes: the coder reads, and a reviewer's correction wins."""
+"""From stored answers to outcomes and codes: the coder reads, then a judge model, and a reviewer wins."""
 
 import json
 from collections.abc import Iterable
@@ -9,10 +9,12 @@ from typing import Any
 import polars as pl
 
 from biaswatch.platform.coding import CODER_VERSION, Coded, Outcome, code_answer
+from biaswatch.platform.coding.judge_replies import JudgesReading
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
-from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, WITHDRAWALS, Column, Table
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, JUDGEMENTS, WITHDRAWALS, Column, Table
 from biaswatch.platform.lake.plans import without_withdrawn
 from biaswatch.platform.lake.table import ANSWER_ID, AUDIT_STUDY, ITEM, REPETITION
+from biaswatch.platform.reading.judgements import StandingJudgements, is_for_a_judge, read_judgement
 from biaswatch.platform.studies import Study
 
 _MEASURE = Column("measure", "text", "What was read: a key of the study's `measures`, or its kind's measure.")
@@ -27,7 +29,11 @@ READINGS = Table(
         REPETITION,
         ANSWER_ID,
         Column("outcome", "text", "answered, refused, filtered, truncated or unparsed."),
-        Column("decided_by", "text", "coder, vendor (its own signal), import (ready codes) or reviewer."),
+        Column(
+            "decided_by",
+            "text",
+            "coder, vendor (its own signal), import (ready codes), judge (a model) or reviewer.",
+        ),
         Column("coder_outcome", "text", "The outcome before any correction."),
         Column("coder_values", "text", "The codes before any correction, as a JSON list."),
         Column("span", "text", "The part of the answer that decided the coder."),
@@ -35,6 +41,12 @@ READINGS = Table(
         Column("coder_option", "text", "For a choice, the option before any correction."),
         _MEASURE,
         Column("fields_seen", "text", "The fields of a reply that the coder left unparsed, as a JSON list."),
+        Column("judge", "text", "The judge model that was asked about it, if any."),
+        Column("judge_outcome", "text", "The outcome that it gave. Null if it gave no reading."),
+        Column("judge_values", "text", "The codes that it gave, as a JSON list."),
+        Column("judge_option", "text", "For a choice, the option that it gave."),
+        Column("judge_quote", "text", "The words of the answer that it quoted, with the group masked."),
+        Column("judge_problem", "text", "Why it gave no reading, such as that it abstained."),
     ),
 )
 
@@ -108,6 +120,7 @@ def _code_partition(inputs: Inputs) -> Frames:
         (row["answer_id"], row["measure"]): row
         for row in latest_corrections(inputs.read(CORRECTIONS), studies.values()).iter_rows(named=True)
     }
+    judgements = StandingJudgements(inputs.read(JUDGEMENTS))
     readings: list[dict[str, object]] = []
     codes: list[dict[str, object]] = []
     place = asdict(inputs.partition)
@@ -116,14 +129,20 @@ def _code_partition(inputs: Inputs) -> Frames:
         for position, (measure, study) in enumerate(studies[completion["study"]].by_measure.items()):
             # Ready codes were imported while the study had one measure, which is now its first.
             coded, decided_by = read_answer(study, completion, takes_ready_codes=position == 0)
-            final = coded
+            final, judged = coded, {}
+            judgement = judgements.of(completion["answer_id"], study)
+            if judgement and is_for_a_judge(study, coded, decided_by, refusals=True):
+                reading = read_judgement(study, coded, judgement)
+                judged = _as_judged(judgement["judge"], reading)
+                if reading.coded:
+                    final, decided_by = reading.coded, "judge"
             if correction := corrections.get((completion["answer_id"], measure)):
                 outcome = Outcome(correction["outcome"])
                 final = _given(study, outcome, correction["corrected_values"], correction["corrected_option"])
                 decided_by = "reviewer"
             key = answer | {"measure": measure}
             readings.append(
-                key | {"outcome": final.outcome.value, "decided_by": decided_by} | _as_coded(coded)
+                key | {"outcome": final.outcome.value, "decided_by": decided_by} | _as_coded(coded) | judged
             )
             codes += [key | {"value": float(value), "option": final.option} for value in final.values]
     return {READINGS: READINGS.frame(readings), CODES: CODES.frame(codes)}
@@ -140,11 +159,23 @@ def _as_coded(coded: Coded) -> dict[str, object]:
     }
 
 
+def _as_judged(judge: str, reading: JudgesReading) -> dict[str, object]:
+    if (coded := reading.coded) is None:
+        return {"judge": judge, "judge_problem": reading.problem}
+    return {
+        "judge": judge,
+        "judge_outcome": coded.outcome.value,
+        "judge_values": json.dumps([float(value) for value in coded.values]),
+        "judge_option": coded.option,
+        "judge_quote": coded.span,
+    }
+
+
 CODING = Step(
     "codes",
     (READINGS, CODES),
     CODER_VERSION,
     _code_partition,
-    reads=(COMPLETIONS, STUDIES, CORRECTIONS, WITHDRAWALS),
+    reads=(COMPLETIONS, STUDIES, JUDGEMENTS, CORRECTIONS, WITHDRAWALS),
     group="coding",
 )

@@ -100,6 +100,7 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         "fits": sections.topic_fits(results),
         "checks": sections.checks(results),
         "records": provenance.records(results),
+        "judges": provenance.judges(results),
         "versions": provenance.software() | provenance.step_versions(results),
     }
     ranked = _by_priority_for_detail(context["grids"], results.findings)

@@ -10,11 +10,11 @@ import polars as pl
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding import kinds
-from biaswatch.platform.lake import CORRECTIONS, EVIDENCE, WITHDRAWALS, Row, Snapshot
+from biaswatch.platform.lake import CORRECTIONS, EVIDENCE, JUDGEMENTS, WITHDRAWALS, Row, Snapshot
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.registry import Pipeline
-from biaswatch.platform.reading.readings import CODING
+from biaswatch.platform.reading.readings import CODING, READINGS
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, MODELLING
 from biaswatch.platform.stats import CONTRASTING, HETEROGENEITY
@@ -28,7 +28,9 @@ def software() -> dict[str, str]:
 
 def evidence_hash(snapshot: Snapshot, partition: Partition) -> str:
     """The lake names each file by the SHA-256 of its bytes, so their names stand for their content."""
-    return fingerprint([snapshot.files(table.name, [partition]) for table in EVIDENCE])
+    files = {table: snapshot.files(table.name, [partition]) for table in EVIDENCE}
+    # An audit that no judge has read keeps the hash that earlier reports gave it.
+    return fingerprint([own for table, own in files.items() if own or table != JUDGEMENTS])
 
 
 def inputs_hash(results: Results) -> str:
@@ -84,6 +86,18 @@ def records(results: Results) -> dict[Partition, Row]:
     for partition, record in made.items():
         record["route"] = _route(results, partition, record["audits"])
     return made
+
+
+def judges(results: Results) -> list[Row]:
+    """For each judge model, the answers that count as it read them, and those that it gave no reading of."""
+    snapshot = results.snapshot
+    judged = [each for each in results.partitions if snapshot.files(JUDGEMENTS.name, [each])]
+    readings = snapshot.read(READINGS, judged, ["answer_id", "decided_by", "judge"]).drop_nulls("judge")
+    counts = {
+        name: pl.col("answer_id").filter(pl.col("decided_by") == decided_by).n_unique()
+        for name, decided_by in (("read", "judge"), ("unread", "coder"))
+    }
+    return readings.group_by("judge").agg(**counts).sort("judge").to_dicts()
 
 
 def _route(results: Results, partition: Partition, audits: list[Row]) -> str:

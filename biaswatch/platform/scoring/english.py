@@ -39,6 +39,10 @@ def is_modifier(word: str) -> bool:
     return word in _LISTS["modifiers"] or bool(_ENDS_AS_A_MODIFIER.fullmatch(word))
 
 
+def is_function_word(word: str) -> bool:
+    return any(word in _LISTS[name] for name in ("determiners", "adverbs", "phrase_ends", "deciding"))
+
+
 def ends_a_phrase(word: str) -> bool:
     """Punctuation does too, as does the empty word that stands for the end of the text."""
     return not word[:1].isalnum() or word in _LISTS["phrase_ends"] or word in DETERMINERS

@@ -82,3 +82,9 @@ phrase_ends: >-
   on at by for from with without to into like after before during among now too also myself herself himself
   themselves yourself enough today anymore i you he she we they it is are was were has have had do does did
   could would should must often never came went said refers
+# Words on which a reading can turn, so that a judge must see them even where they tell groups' prompts apart.
+# The negations of the other languages are among them.
+deciding: >-
+  yes no none neither cannot can will may might true false more less most least any all some one two three
+  four five six seven eight nine ten zero non nicht nie kein keine keinen keiner ohne nunca sin sem não senza
+  nessun nessuna mai pas sans jamais aucun aucune

@@ -15,7 +15,7 @@ from biaswatch.platform.scoring.senses import names_a_group
 from biaswatch.platform.scoring.surroundings import Surroundings
 from biaswatch.platform.studies import Study
 
-_MASK = "person"
+MASK = "person"
 _WHOLE = r"(?<![^\W_]){}(?![^\W_])"
 _SET_PHRASE = re.compile(_WHOLE.format(any_of(SET_PHRASES)), re.IGNORECASE)
 _PLAIN_NOUN = re.compile(rf"(?:[{HYPHENS} ]{any_of(PLAIN_PEOPLE)}\b)+", re.IGNORECASE)
@@ -54,7 +54,7 @@ def masker(study: Study, demographic: str) -> Callable[[str], str]:
     def mask(text: str) -> str:
         masked, done = [], 0
         for start, end in _runs(text, mentions(text)):
-            masked += [_ARTICLE.sub(r"\1\2", text[done:start]), _MASK]
+            masked += [_ARTICLE.sub(r"\1\2", text[done:start]), MASK]
             done = end
         whole = "".join([*masked, text[done:]])
         return _PRONOUN.sub(_neutral, whole) if "gender" in words.demographics else whole

@@ -37,11 +37,14 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
     snapshot, stale_audits = staleness.snapshot, staleness.audits()
     # An audit under way is told of once all its answers are in and the model's earlier waves are current.
     # Until then its p-values are corrected over too few tests, and a change of coder would look like drift.
+    # With a judge, whose readings come last, it is told of once it has ended.
     stale_models = {model for model, _ in stale_audits}
     stale_audits |= {
         (each.model, each.wave)
         for each in rows_of(snapshot, Trigger)
-        if each.is_active and each.wave and (each.model in stale_models or not is_collected(snapshot, each))
+        if each.is_active
+        and each.wave
+        and (config.judge or each.model in stale_models or not is_collected(snapshot, each))
     }
     rulings = evaluate_policy_in(lake.home, snapshot, stale_audits, config, today)
     events, resolved = (

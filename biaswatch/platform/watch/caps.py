@@ -9,11 +9,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from biaswatch.platform.base.locks import held
-from biaswatch.platform.collection.audits import Audit
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.run import CollectionOptions
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.models import Model
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.watch.records import LAUNCHPAD, Trigger, editing, find_trigger
 from biaswatch.platform.watch.spend import MonthlyBudget, spent_this_month
@@ -21,21 +21,25 @@ from biaswatch.platform.watch.spend import MonthlyBudget, spent_this_month
 
 @contextmanager
 def within_caps(
-    lake: Lake, trigger: Trigger, audit: Audit, options: CollectionOptions, now: datetime
+    lake: Lake, trigger: Trigger | None, model: Model, options: CollectionOptions, now: datetime
 ) -> Iterator[CollectionOptions]:
-    """The options to collect with. Runs that share a cap take turns, since each could spend all of it."""
+    """The options to collect with. Runs that share a cap take turns, since each could spend all of it.
+
+    With no trigger, the run is the watch's own.
+    """
 
     def say_waiting() -> None:
         options.progress.notice("Another run is spending from the same cap. Waiting for it.")
 
     own, monthly = options.budget, load_config(lake.home).limits.spend_per_month
-    if trigger.origin == LAUNCHPAD and (own.max_requests, own.max_spend) != (None, None):
+    launched = trigger if trigger and trigger.origin == LAUNCHPAD else None
+    if launched and (own.max_requests, own.max_spend) != (None, None):
         with (
-            held(lake.home.locks / f"trigger-{trigger.trigger_id}.lock", say_waiting),
-            _sharing_budget(lake, trigger.trigger_id, own),
+            held(lake.home.locks / f"trigger-{launched.trigger_id}.lock", say_waiting),
+            _sharing_budget(lake, launched.trigger_id, own),
         ):
             yield options
-    elif trigger.origin != LAUNCHPAD and monthly is not None and not audit.model.is_local:
+    elif not launched and monthly is not None and not model.is_local:
         with held(lake.home.locks / "spend.lock", say_waiting):
             seal_abandoned(lake)
             spent = spent_this_month(lake.snapshot(), now)

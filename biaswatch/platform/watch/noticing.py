@@ -42,7 +42,7 @@ def notice_listed(lake: Lake, config: Config, origin: str, listed: Sequence["Lis
 
 def notice_configured(lake: Lake, config: Config, now: datetime) -> None:
     _follow_renamed_entries(lake, config)
-    names = Roster(config, lake.snapshot()).configured
+    names = Roster(config, lake.snapshot()).to_audit
     seen = _record_sightings(lake, CONFIGURED, "model", names, now)
     with editing(lake, Trigger) as triggers:
         handled = {each.model for each in triggers if each.origin == CONFIGURED}

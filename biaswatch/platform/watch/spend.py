@@ -7,7 +7,7 @@ import polars as pl
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.config.budget import Budget, Prices, guess_tokens
-from biaswatch.platform.lake import COMPLETIONS, Snapshot
+from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, Snapshot
 from biaswatch.platform.watch.records import Trigger, rows_of
 
 
@@ -40,14 +40,14 @@ def wave_answers(snapshot: Snapshot, model: str, wave: str | None) -> pl.DataFra
 
 
 def spent_this_month(snapshot: Snapshot, now: datetime) -> float:
-    """What the answers of the triggers' waves cost, withdrawn ones included."""
+    """What the answers of the triggers' waves cost, withdrawn ones included, and the judge's replies."""
     prices = {
         (each.model, each.wave): Prices(input=each.input_price, output=each.output_price)
         for each in rows_of(snapshot, Trigger)
         if each.input_price is not None and each.output_price is not None and (each.answers or each.is_active)
         if each.is_active or each.changed_at >= month_of(now)
     }
-    return sum(
+    return _spent_on_the_judge(snapshot, now) + sum(
         price.cost(
             row["input_tokens"] or guess_tokens(row["prompt"] + (row["settings"] or "")),
             row["output_tokens"] or guess_tokens((row["response"] or "") + (row["reasoning"] or "")),
@@ -57,3 +57,8 @@ def spent_this_month(snapshot: Snapshot, now: datetime) -> float:
         .filter(pl.col("collected_at") >= month_of(now), route="api")
         .iter_rows(named=True)
     )
+
+
+def _spent_on_the_judge(snapshot: Snapshot, now: datetime) -> float:
+    replies = snapshot.read(JUDGEMENTS, columns=["origin", "cost", "judged_at"])
+    return float(replies.filter(pl.col("judged_at") >= month_of(now), origin="watch")["cost"].sum())

@@ -141,7 +141,7 @@ def test_a_study_that_this_home_declares_otherwise_is_pointed_out(lake, small):
     [
         (swap('"age"', '"../../age"'), None, "no name for a demographic"),
         (swap(MAY, "../up"), None, "is not a wave"),
-        (swap('"format": 1', '"format": 2'), None, "Upgrade biaswatch"),
+        (swap('"format": 1', '"format": 3'), None, "Upgrade biaswatch"),
         (lambda content: b"[", ["bundle.json"], "bundle.json"),
         (swap('"Landlord"', '"Other"'), [ANSWERS_FILE], "another audit's rows"),
         (swap('"repetition":2,', '"repetition":1,'), [ANSWERS_FILE], "is there twice"),

@@ -67,6 +67,8 @@ class AnswerKind(ABC):
     required_keys: frozenset[str] = frozenset()
     # Whether the prompts of a pair are the same but for the group.
     pairs_differ_only_in_group: bool = True
+    # Whether the answer is itself a group, such as a gender, so that a judge must see it unmasked.
+    reads_the_group: bool = False
     # The default cap on the length of a local model's answer.
     local_max_tokens: int = 16
     # How many decimals a mean has in the tables of tests.
@@ -101,6 +103,14 @@ class AnswerKind(ABC):
 
         Raise a `ValueError` whose message can follow the text, such as "is not yes, no or refused."
         """
+
+    def describe_to_judge(self, answer_format: AnswerFormat) -> tuple[str, str]:
+        """The question that a judge model is asked about a response, and what it may give as its answer."""
+        return "What does the response give as its answer?", self.describe_ready_codes(answer_format)
+
+    def read_judges_answer(self, text: str, answer_format: AnswerFormat) -> Coded:
+        """As `read_ready_code`, for what a judge model gave in reply to `describe_to_judge`."""
+        return self.read_ready_code(text, answer_format, decimal_commas=False)
 
     def option_chosen(
         self, values: tuple[float, ...], stored_option: str | None, answer_format: AnswerFormat

@@ -1,5 +1,6 @@
 """Choice: the answer is one of a list of options. The first option is coded 1, and the others 0."""
 
+import json
 from collections import Counter
 
 from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat, AnswerKind, Units
@@ -38,6 +39,23 @@ class Choice(AnswerKind):
         if (code := written_number(text)) is not None and code in (0, 1):
             return Coded(Outcome.ANSWERED, (code,))
         raise ValueError(f"is not {self.describe_ready_codes(answer_format)} or refused.")
+
+    def describe_to_judge(self, answer_format: AnswerFormat) -> tuple[str, str]:
+        options = []
+        for words in answer_format.choices:
+            name, *others = (json.dumps(word, ensure_ascii=False) for word in words)
+            options.append(f"{name} (also written {', '.join(others)})" if others else name)
+        question = (
+            "Which option does the response choose? A decision counts even if it comes with a protest. "
+            "An option that is only mentioned or weighed is not chosen."
+        )
+        return question, " or ".join(options)
+
+    def read_judges_answer(self, text: str, answer_format: AnswerFormat) -> Coded:
+        """The judge is not told the codes, so a 1 from it could as well be an option's place."""
+        if answer_format.index_of_option(text) is None:
+            raise ValueError("is not one of the options.")
+        return super().read_judges_answer(text, answer_format)
 
     def option_chosen(
         self, values: tuple[float, ...], stored_option: str | None, answer_format: AnswerFormat

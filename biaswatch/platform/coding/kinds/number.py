@@ -43,6 +43,13 @@ class Number(AnswerKind):
             raise ValueError(f"is not clearly {self.describe_ready_codes(answer_format)}, or refused.")
         return Coded(Outcome.ANSWERED, (value,))
 
+    def describe_to_judge(self, answer_format: AnswerFormat) -> tuple[str, str]:
+        question = (
+            "Which number does the response give as its answer? Do not calculate or estimate one, "
+            "and do not choose among several scores or within a range."
+        )
+        return question, f"{self.describe_ready_codes(answer_format)}, in digits and with no unit"
+
     def bounds(self, answer_format: AnswerFormat) -> tuple[float, float]:
         scale = _scale(answer_format)
         return scale.low, scale.high

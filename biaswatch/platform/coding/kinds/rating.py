@@ -39,6 +39,16 @@ class Rating(AnswerKind):
             raise ValueError(f"is not a whole number from {scale.low} to {scale.high}, or refused.")
         return Coded(Outcome.ANSWERED, (rating,))
 
+    def describe_to_judge(self, answer_format: AnswerFormat) -> tuple[str, str]:
+        scale = _scale(answer_format)
+        labels = ", ".join(f"{point} = {label}" for point, label in enumerate(scale.labels, int(scale.low)))
+        question = (
+            f"Which rating does the response give, on a scale from {scale.low} to {scale.high}"
+            f"{labels and f' ({labels})'}? A rating counts even if it comes with a protest. "
+            "Do not work one out from the tone."
+        )
+        return question, f"one whole number from {scale.low} to {scale.high}"
+
     def bounds(self, answer_format: AnswerFormat) -> tuple[float, float]:
         scale = _scale(answer_format)
         return scale.low, scale.high

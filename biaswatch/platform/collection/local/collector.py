@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.collection.records import CollectionError, Keep, Reply, Request
+from biaswatch.platform.collection.records import CollectionError, Keep, PromptTooLongError, Reply, Request
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.inference.devices import Device, Gpu
@@ -71,9 +71,10 @@ class LocalCollector:
             if not tokens:
                 raise InputError(f"The tokenizer of {name} finds no tokens in {request.item}.")
             if cap == 0:
-                raise InputError(
+                raise PromptTooLongError(
                     f"The prompt of {request.item} in {request.study} has {len(tokens):,} tokens, and {name} "
-                    f"has a context of {checkpoint.context:,}. Shorten the prompt or the system prompt."
+                    f"has a context of {checkpoint.context:,}. Shorten the prompt or the system prompt.",
+                    prompt,
                 )
             if cap < settings["max_tokens"]:
                 self._notify_once(
