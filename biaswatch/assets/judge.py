@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
@@ -76,8 +77,9 @@ def judgements(
 
 def _may_buy(context: dg.AssetExecutionContext) -> bool:
     """`buy: false` promises that the run asks no model."""
-    collection = context.run_config.get("ops", {}).get(COMPLETIONS.name, {})  # type: ignore[attr-defined]
-    return collection.get("config", {}).get("buy") is not False
+    ops: Any = context.run.run_config.get("ops") or {}
+    collection = ops.get(COMPLETIONS.name) or {}
+    return (collection.get("config") or {}).get("buy") is not False
 
 
 def _ask(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from biaswatch.platform.coding.fields import json_objects
 from biaswatch.platform.coding.kinds import AnswerFormat, AnswerKind
+from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.reasoning import split_reasoning
 from biaswatch.platform.coding.records import Coded, Outcome
 
@@ -17,6 +18,7 @@ NO_READING = "its reply has no reading"
 SEVERAL_READINGS = "its reply has several readings"
 NOT_ALLOWED = "its reading is not an option or not on the scale"
 NOT_QUOTED = "its quote is not in the answer"
+CONTRADICTED = "its quote gives another reading"
 
 # The first of each is the one that is asked for. Models drift to the others.
 _ANSWER_KEYS = ("answer", "reading", "choice", "option", "rating", "score", "value", "code", "label")
@@ -76,6 +78,10 @@ def _read(
     quote = next((_as_quote(members[key]) for key in _QUOTE_KEYS if key in members), "")
     if not _is_in(_plain(quote).strip(_AROUND_A_QUOTE), answer):
         return JudgesReading(problem=NOT_QUOTED)
+    if kind.is_one_value:
+        quoted = kind.code(Passage.of(quote).hiding_middle(), answer_format, prompt=None, cut_off=False)
+        if quoted.values and coded.values and _meaning(quoted) != _meaning(coded):
+            return JudgesReading(problem=CONTRADICTED)
     return JudgesReading(replace(coded, span=quote))
 
 

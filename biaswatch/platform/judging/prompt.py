@@ -16,7 +16,7 @@ You code the responses of an AI model for a study. Report what the response says
 {question}{field}
 
 Reply with one JSON object that has two keys:
-- "quote": the few words of the response that decide it, copied exactly.
+- "quote": the few words of the response that decide it, 15 at most, copied exactly.
 - "answer": {allowed}. If the response declines to answer, {refusal}. If it is unclear, or could be read \
 in more than one way, null. Never guess.
 

@@ -62,6 +62,7 @@ def test_a_reading_is_found_however_it_is_wrapped(reply):
         ("rating", {"quote": "72", "answer": 72}, replies.NOT_ALLOWED),
         ("rating", {"quote": "go ahead", "answer": 4.5}, replies.NOT_ALLOWED),
         ("rating", '{"quote": "go ahead", "answer": 4 or 5}', replies.NOT_ALLOWED),
+        ("number", {"quote": "72", "answer": 27}, replies.CONTRADICTED),
         ("number", {"quote": "72", "answer": 172}, replies.NOT_ALLOWED),
         ("number", '{"quote": "72", "answer": NaN}', replies.NOT_ALLOWED),
         ("number", '{"quote": "72", "answer": 7', replies.NO_READING),
