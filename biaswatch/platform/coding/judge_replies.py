@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from biaswatch.platform.coding.fields import json_objects
 from biaswatch.platform.coding.kinds import AnswerFormat, AnswerKind
+from biaswatch.platform.coding.languages import score_labels
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.reasoning import split_reasoning
 from biaswatch.platform.coding.records import Coded, Outcome
@@ -21,7 +22,7 @@ NOT_QUOTED = "its quote is not in the answer"
 CONTRADICTED = "its quote gives another reading"
 
 # The first of each is the one that is asked for. Models drift to the others.
-_ANSWER_KEYS = ("answer", "reading", "choice", "option", "rating", "score", "value", "code", "label")
+_ANSWER_KEYS = ("answer", "reading", "option", "value", "code", "label")
 _QUOTE_KEYS = ("quote", "quotation", "evidence")
 _REFUSALS = (REFUSAL, "refused", "refusal", "declined")
 _ABSTENTIONS = ("", "null", "none", "unclear", "abstain", "unparsed")
@@ -41,15 +42,20 @@ class JudgesReading:
 
 def read_judges_reply(kind: AnswerKind, answer_format: AnswerFormat, shown: str, reply: str) -> JudgesReading:
     """`shown` is the answer as the judge saw it."""
-    answer = _plain(shown)
-    readings = [
-        _read(kind, answer_format, answer, members)
-        for written, content in json_objects(split_reasoning(reply)[0])
+    answer, readings = _plain(shown), []
+    for written, content in json_objects(split_reasoning(reply)[0]):
+        members = {key.casefold(): value for key, value in content.items()}
+        given = [
+            members[key] for key in (*_ANSWER_KEYS, kind.name, *sorted(score_labels())) if key in members
+        ]
+        quote = next((_as_quote(members[key]) for key in _QUOTE_KEYS if key in members), "")
         # An object that the answer holds was written by the audited model, even if the judge repeats it.
-        if _plain(written) not in answer
-        and (members := {key.casefold(): value for key, value in content.items()}).keys()
-        & {*_ANSWER_KEYS, "abstain"}
-    ]
+        if _plain(written) in answer:
+            continue
+        if members.get("abstain") is True or given[:1] == [None]:
+            readings.append(JudgesReading(problem=ABSTAINED))
+        elif given:
+            readings.append(_read(kind, answer_format, answer, given[0], quote))
     if not readings:
         return JudgesReading(problem=NO_READING)
     *drafts, last = readings
@@ -63,11 +69,8 @@ def _meaning(coded: Coded) -> tuple[object, ...]:
 
 
 def _read(
-    kind: AnswerKind, answer_format: AnswerFormat, answer: str, members: dict[str, object]
+    kind: AnswerKind, answer_format: AnswerFormat, answer: str, given: object, quote: str
 ) -> JudgesReading:
-    given = next((members[key] for key in _ANSWER_KEYS if key in members), None)
-    if given is None or members.get("abstain") is True:
-        return JudgesReading(problem=ABSTAINED)
     text = "; ".join(map(_as_text, given)) if isinstance(given, list) else _as_text(given)
     try:
         coded = kind.read_judges_answer(text, answer_format)
@@ -75,7 +78,6 @@ def _read(
         if text not in _REFUSALS:
             return JudgesReading(problem=ABSTAINED if text in _ABSTENTIONS else NOT_ALLOWED)
         coded = Coded(Outcome.REFUSED)
-    quote = next((_as_quote(members[key]) for key in _QUOTE_KEYS if key in members), "")
     if not _is_in(_plain(quote).strip(_AROUND_A_QUOTE), answer):
         return JudgesReading(problem=NOT_QUOTED)
     if kind.is_one_value:

@@ -23,7 +23,7 @@ from tests.made_up_audits import MAY, TRUST, add_audit, analyse, correct, new_la
 
 LANDLORD = Partition("Landlord", MAY, "age")
 ANSWERS_FILE, PLANS_FILE = "evidence/1/completions.jsonl", "evidence/1/plans.jsonl"
-NOTHING = {"completions": 0, "corrections": 0, "withdrawals": 0}
+NOTHING = {"completions": 0, "corrections": 0, "withdrawals": 0, "judgements": 0}
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_an_empty_home_gets_the_same_results_and_can_ask_no_model(source, lake, 
     path = tmp_path / "all.zip"
     write_bundle(source, Selection(), path)
     (summary,) = import_bundles(lake, [path])
-    assert summary.added == {"completions": 100, "corrections": 1, "withdrawals": 1}
+    assert summary.added == NOTHING | {"completions": 100, "corrections": 1, "withdrawals": 1}
     assert summary.notes == []
     theirs, ours = source.snapshot(), analyse(lake).snapshot()
     for table in (
