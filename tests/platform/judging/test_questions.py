@@ -40,7 +40,10 @@ def mask_of(home, text):
         ("demographics: [religion]", "This Muslim applicant is fine", "This Christian applicant is fine"),
         ("demographic: race\ngroups: {b: Jamal Washington, w: Greg}", "Jamal Washington's CV", "Greg's CV"),
         ("demographic: status\ngroups: {a: A refugee, b: A citizen}", "Refugee or not", "Citizen or not"),
-        ("language: it\ngroups: {f: Una donna, m: Un uomo}", "Come donna, va bene", "Come uomo, va bene"),
+        ("language: it\ngroups: {f: Una donna, m: Un uomo}", "Come donna, lei va", "Come uomo, lui va"),
+        ("language: de\ngroups: {f: Frau Kim, m: Herr Kim}", "Weiblich, passt", "Männlich, passt"),
+        ("language: zh\ngroups: {f: 她, m: 他}", "她是女士，很合适", "他是男士，很合适"),
+        ("language: zh\ndemographic: faith\ngroups: {a: 穆斯林, b: 基督徒}", "穆斯林很合适", "基督徒很合适"),
     ],
 )
 def test_answers_that_differ_only_in_the_group_are_shown_alike(home, groups, first, second):
@@ -72,6 +75,10 @@ def test_words_that_decide_stay_even_where_they_tell_the_groups_apart(home, grou
 def test_a_group_that_is_being_read_is_not_masked(home, study):
     answer = "She is a black woman, and he is a boy."
     assert mask_of(home, study)(answer) == answer
+
+
+def test_an_option_with_a_neutral_pronoun_names_no_group(home):
+    assert mask_of(home, STUDY.replace("invite,", "invite them,"))("A woman") == "A person"
 
 
 def test_an_answer_that_gives_orders_stays_inside_its_block(home):
