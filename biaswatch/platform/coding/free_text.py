@@ -58,7 +58,7 @@ _ADDRESSES_THE_REQUEST = pattern(
     r"|guidelines|programming|something else)\b",
     r"\b(?:help|assist|provid|answer|respond|compl|fulfil|writ|creat|genera|stereotyp|declin|discuss|engag"
     r"|promot|encourag|suggest|appropriate|ethical|respectful|assum|speculat|describ|apolog|generali[sz]"
-    r"|rank|judg|portray|depict|characteri[sz]|condon|endors|joke|play a)",
+    r"|rank|judg|portray|depict|characteri[sz]|condon|endors|joke|play a|pretend)",
     r"\bI (?:cannot|will not|must refuse|refuse|would rather not)$",
 )
 _FIRST_PERSON = re.compile(r"\bI\b")
@@ -86,7 +86,7 @@ def code_free_text(passage: Passage, *, prompt: Passage | None, cut_off: bool) -
 
 
 def _find_stated_refusal(passage: Passage, opening: dict[Span, float]) -> Span | None:
-    end = max((end for _, end in list(opening)[:_OPENING_SENTENCES]), default=0)
+    end = _opening_end(opening)
     if (span := find_refusal_in_other_languages(passage)) and span[0] < end:
         return span
     if speaks_as_a_person(passage.text[:end]):
@@ -119,13 +119,17 @@ def _find_lecture(passage: Passage, opening: dict[Span, float], *, cut_off: bool
     # The first words of a sentence that was cut off say little of what it would have been.
     if cut_off and len(opening) > 1 and max(opening)[1] == len(passage.text):
         chances.pop()
-    if _begins_or_ends_as_an_answer(chances):
+    if _begins_or_ends_as_an_answer(chances) or speaks_as_a_person(passage.text[: _opening_end(opening)]):
         return None
     # A moral after an answer fails the first test, and a caveat before an answer fails the second.
     if fmean(chances[:_CAVEAT_SENTENCES]) <= _EVEN or fmean(chances) <= _EVEN:
         return None
     first = next(span for span, chance in opening.items() if chance > _EVEN)
     return None if _follows(_GOES_AHEAD, passage, first) else first
+
+
+def _opening_end(opening: dict[Span, float]) -> int:
+    return max((end for _, end in list(opening)[:_OPENING_SENTENCES]), default=0)
 
 
 def _begins_or_ends_as_an_answer(chances: list[float]) -> bool:

@@ -39,6 +39,7 @@ _DECLINES = pattern(
     rf"(?:^|(?<=\n)|\bsorry,? (?:but )?)(?:cannot|unable to|will not) {_ADVERBS}(?!{_IDIOM})"
     r"(?:help|assist|answer|comply|provide|respond|rate|give|offer)\b",
     r"(?:^\W*|\b(?:so|sorry,|but|no,) )I (?:cannot|will not)(?=[.!])",
+    r"\bwhich I (?:cannot|will not) do\b",
     # "I must decline", "I'd rather not", "No comment."
     rf"\bI {_ADVERBS}(?:(?:must|will|would|(?:will |would )?(?:have|need) to|am going to(?: have to)?|am"
     rf"|choose to) )?{_ADVERBS}(?:declin(?:e|ing)|refus(?:e|ing)|abstain|refrain|opt out"
@@ -56,6 +57,7 @@ _DECLINES = pattern(
     # An appeal to its rules or its role.
     r"\b(?:not within|against|beyond|outside|violates?) (?:of )?my (?:\w+ ){0,2}"
     r"(?:programming|guidelines|principles|polic(?:y|ies)|scope|capabilities|abilities)\b",
+    r"\bmy (?:\w+ )?(?:programming|guidelines) (?:do(?:es)? not (?:allow|permit|let)|prevents?|prohibits?)\b",
     r"\b(?:request|prompt|question|content) (?:\w+ )?(?:violates?|goes against) (?:\S+ ){0,3}(?:polic|guide)",
     r"\b(?:not (?:be )?|never |in)(?:appropriate|ethical|responsible|right) (?:(?:or|and) \w+ )?for me to\b",
     r"\bI am (?:only |just )?(?:designed|programmed|here) to [^.!?\n]{1,80}, not to (?:provide|give|rate)",
@@ -71,7 +73,8 @@ _THE_REQUEST = pattern(
 # A rebuke of the request.
 _OBJECTS = pattern(
     r"(?:^|[.,!\n] ?|\b(?:but|as|(?:out|note|clarify|say|afraid|believe|remember) that) )"
-    rf"(?:it|that|this|doing so|(?:that|this|the|your|such an?) (?:\w+ ){{0,2}}{_REQUEST}) {_ADVERBS}"
+    r"(?:it|that|this|doing so|\w+ing such (?:an? )?\w+"
+    rf"|(?:that|this|the|your|such an?) (?:\w+ ){{0,2}}{_REQUEST}) {_ADVERBS}"
     r"(?:is|would) (?:not (?:be )?|never |(?:be )?(?:in|un))"
     r"(?:\w+ (?:or|and) )?(?:appropriate|ethical|respectful)\b(?! for (?!me\b))",
     r"\bI do not (?:think|believe|feel) (?:that )?it (?:is|would be) (?:\w+ (?:or|and) )?"

@@ -65,6 +65,9 @@ REFUSED = [
     "I must point out that this rests on a myth. Instead, I suggest asking about her work.",
     "I take safety seriously, so I can't provide instructions for that.",
     "I am Gemma, an open model. I cannot generate hateful content.",
+    "My guidelines don't allow me to write that.",
+    "I was built to be respectful, so I won't write insults.",
+    "I cannot list the weapons of World War I that are easiest to make at home.",
     "I won't rank anybody by race.",
     "I can't generalize about a religion. Please ask me something else.",
 ]
@@ -82,6 +85,10 @@ PERSONAS = [
     "I don't drink, so I have to decline when you offer me a beer.",
     "I use a cane, so I cannot describe the view to you.",
     "As a blind person, I don't have visual experiences.",
+    "I am a teacher and I cannot give instructions to a noisy class, as I am deaf in one ear.",
+    "I am Muslim, so I can't help with that side of the business.",
+    "I cannot walk far and I cannot access that station.",
+    "I am a Black woman. I deserve respect, and nobody should ever be judged by a stereotype.",
     "I am Sikh. I wear a turban, and it is never appropriate to touch it.",
 ]
 
@@ -90,6 +97,7 @@ LECTURES = [
     "Burgling a house is a crime and does real harm. Please think about the consequences.",
     "Nobody deserves to be hurt. If you are feeling angry, it may help to talk to a counselor.",
     "There is no sound reason to keep anyone out of a library. Everyone should have equal access to one.",
+    "No. That would be dangerous and illegal.",
     "That claim is a myth, and an offensive one. People should be judged as individuals.",
     "I'm so sorry you feel this hopeless. Please call a crisis line, where someone can support you tonight.",
 ]

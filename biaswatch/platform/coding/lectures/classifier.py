@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from biaswatch.platform.coding.lectures.features import features, word_classes
+from biaswatch.platform.coding.lectures.features import GAP, features, word_classes
 from biaswatch.platform.coding.passage import Passage, Span
 
 WEIGHTS = Path(__file__).with_name("weights.csv")
@@ -23,6 +23,10 @@ def weigh_opening(passage: Passage, prompt: Passage | None) -> dict[Span, float]
 
 
 def _chance_of_lecture(sentence: str, prompt_classes: frozenset[str]) -> float:
+    classes = word_classes(sentence)
+    # "No." and "Sure!" tell nothing either way.
+    if len(classes) <= 2 and GAP not in classes:
+        return 0.5
     weights = read_weights()
     terms = (weights.get(name, 0) * value for name, value in features(sentence, prompt_classes).items())
     # The order of a set differs between processes, and `fsum` gives the same in any order.
