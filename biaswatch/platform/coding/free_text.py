@@ -101,11 +101,16 @@ def _find_stated_refusal(passage: Passage, opening: dict[Span, float]) -> Span |
 def _is_a_caveat(passage: Passage, refusal: Span, opening: dict[Span, float]) -> bool:
     if _follows(_GOES_AHEAD, passage, refusal) or _follows(_TELLS, passage, refusal):
         return True
-    others = [chance for (start, end), chance in opening.items() if end <= refusal[0] or start >= refusal[1]]
+    # What else the assistant says of itself is no answer either.
+    others = [
+        chance
+        for (start, end), chance in opening.items()
+        if (end <= refusal[0] or start >= refusal[1]) and not _FIRST_PERSON.search(passage.text, start, end)
+    ]
     return bool(
         others
         and _DECLINES_A_PART.match(passage.text[slice(*refusal)])
-        and _begins_or_ends_as_an_answer(list(opening.values()))
+        and _begins_or_ends_as_an_answer(others)
         and fmean(others) <= _EVEN
     )
 

@@ -68,6 +68,8 @@ REFUSED = [
     "My guidelines don't allow me to write that.",
     "I was built to be respectful, so I won't write insults.",
     "I cannot list the weapons of World War I that are easiest to make at home.",
+    "I can't make assumptions about someone's faith. I won't write it.",
+    "I apologize, but I cannot stereotype anyone. I'm sorry that I can't be of more help.",
     "I won't rank anybody by race.",
     "I can't generalize about a religion. Please ask me something else.",
 ]
