@@ -22,7 +22,8 @@ _BYTES_A_PARTITION = 40_000
 
 def import_(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON Lines, or a bundle (.zip).")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON, JSON Lines, or a bundle (.zip)."),
     ],
     model: Annotated[str | None, typer.Option(help="The model of rows that name none.")] = None,
     wave: Annotated[str | None, typer.Option(help="The wave of rows that name none: 2026-05-15.")] = None,
@@ -50,7 +51,8 @@ def import_(
     """Take in answers that were collected elsewhere, and analyse them.
 
     A file has the columns model, wave, study, item and response. A prompt can stand in for study and item,
-    and a value of ready codes for response. All files are taken, or none. A second import adds nothing.
+    and a value of ready codes for response. For a file with headers of its own, name them in a study's
+    `columns` and `factors`, and give --study. All files are taken, or none. A second import adds nothing.
     """
     from biaswatch.cli.extra_processes import ExtraProcesses
     from biaswatch.platform.base.home import open_home

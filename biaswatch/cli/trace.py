@@ -156,7 +156,8 @@ def _show_answers(answers: "pl.DataFrame", measure: str, everything: bool) -> No
     shown = 0
     for own in by_item if everything else by_item[:_MOST_PROMPTS]:
         # The prompt is the point of the comparison, so it is never cut short.
-        say(f"  Prompt {own['item'][0]}: {_quoted(own['prompt'][0], whole=True)}")
+        item, prompt = own["item"][0], own["prompt"][0]
+        say(f"  Prompt {item}: {_quoted(prompt, whole=True)}" if prompt else f"  Item {item}")
         distinct = own.unique("response", keep="first", maintain_order=True)
         sample = own if everything else distinct.head(_MOST_ANSWERS if len(by_item) == 1 else 2)
         for answer in sample.iter_rows(named=True):

@@ -13,11 +13,20 @@ from typing import Literal, TypeVar
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.by_hand.batch_output import BatchLine, is_batch_line
 from biaswatch.platform.by_hand.dates import DateOrder, order_shown_by, read_moment, read_wave
+from biaswatch.platform.by_hand.import_layout import (
+    REQUEST_ID,
+    advice_on_study,
+    notes_on_columns,
+    read_answers,
+)
 from biaswatch.platform.by_hand.item_finder import ItemFinder, Match
+from biaswatch.platform.by_hand.own_rows import OwnRows
 from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.collection.model_names import name_key, read_model_name
+from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.spreadsheets.rows import (
     FORMULA,
     JSON_STRUCTURE,
@@ -27,21 +36,18 @@ from biaswatch.platform.spreadsheets.rows import (
     quoted,
     tidy,
 )
-from biaswatch.platform.spreadsheets.tabular import Contents, Layout, read_table
-from biaswatch.platform.spreadsheets.workbook import INSTRUCTIONS_TAB
+from biaswatch.platform.spreadsheets.tabular import Contents
 from biaswatch.platform.studies import DEFAULT_STUDIES, MAX_REPETITIONS, Item, Study, builtin_studies
+from biaswatch.platform.studies.factors import UNKNOWN
+from biaswatch.platform.studies.group_names import group_key
 
 T = TypeVar("T")
 
 # What a file without repetitions does to items that already have answers.
 Overlap = Literal["add", "repeat"]
 
-_COLUMNS = (
-    *("model", "wave", "study", "item", "prompt", "response", "value", "repetition"),
-    *("planned_repetitions", "collected_at", "collector", "app_version"),
-)
+_BATCH_KEYS = ("id", "response", "error")
 _NOT_TEXT = ("wave", "repetition", "planned_repetitions", "collected_at")
-_ALIASES = {"answer": "response", "date": "collected_at", "served_version": "app_version"}
 # How R, pandas, Stata and people write a missing value. It does not apply to responses, since a model may say
 # "N/A".
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", ".", "-"})
@@ -92,7 +98,7 @@ class ImportedReply:
         return self.loose_key == stored.loose_key and stored.option in (None, self.option)
 
     def __str__(self) -> str:
-        if self.ending != "finished":
+        if self.ending in ("refused", "filtered"):
             return "a refusal"
         value = self.option or self.ready_values
         return f"the value {value}" if value else quoted(self.response or "")
@@ -111,6 +117,12 @@ class ImportRow:
     repetition: int | None
     planned_repetitions: int | None
     collected_at: datetime | None
+    # From a batch: all that the vendor sent with the reply.
+    received: Reply | None = None
+
+    @property
+    def response_id(self) -> str | None:
+        return self.received.response_id if self.received else None
 
     def given(self, column: str) -> str:
         return _given(self.row, column)
@@ -158,28 +170,34 @@ class ImportFile:
 
 def read_import_file(path: Path, finder: ItemFinder, options: ImportOptions, faults: Faults) -> ImportFile:
     """The rows that are right. The others are added to `faults`."""
-    contents = read_table(path, _layout(options))
+    contents = read_answers(path, finder.catalog, options.study)
     for column in ("model", "wave"):
         if column not in contents.columns and not getattr(options, column):
             raise InputError(f"{path} has no column {column}. Add one, or give it with --{column}.")
     reader = _RowReader(contents, finder, options, faults)
-    entries = [entry for row in contents.rows if (entry := reader.entry(row))]
-    notes = []
-    if unread := sorted(contents.columns - set(_COLUMNS)):
-        notes.append(f"Columns not read: {', '.join(unread)}.")
-    if tabs := [repr(tab) for tab in contents.unread_tabs if tab != INSTRUCTIONS_TAB]:
-        notes.append(f"Tabs not read, since they lack the columns: {', '.join(tabs)}.")
+    entries = [entry for row in contents.rows for entry in reader.entries(row)]
+    if not (entries or options.study) and _is_of_no_study(contents, finder):
+        faults.refuse(
+            "Nothing was imported.", advice_on_study(path, list(contents.rows[0].saved), finder.catalog)
+        )
+    studies = list({entry.study.name: entry.study for entry in entries}.values())
+    notes = [*notes_on_columns(contents, studies, _BATCH_KEYS if reader.is_batch else ())]
+    if failures := reader.failures:
+        notes.append(
+            f"{len(failures):,} of the batch's requests failed, and count as not yet collected. The first: "
+            f"{failures[0]}"
+        )
+    if unknown := sum(
+        not entry.study.has_prompts and UNKNOWN in map(group_key, entry.item.levels) for entry in entries
+    ):
+        notes.append(f"Rows with an unknown group: {unknown:,}. Each is compared only on its other factors.")
     return ImportFile(path, entries, notes)
 
 
-def _layout(options: ImportOptions) -> Layout:
-    needs = [("item", "prompt"), ("response", "value")]
-    return Layout(
-        _COLUMNS,
-        needs if options.study else [("study", "prompt"), *needs],
-        "An import has the columns model, wave, study, item and response. A prompt can stand in for study "
-        "and item, a value for response, and --model, --wave and --study for their columns.",
-        _ALIASES,
+def _is_of_no_study(contents: Contents, finder: ItemFinder) -> bool:
+    """Whether the file has prompts of its own."""
+    return contents.columns.isdisjoint(("study", REQUEST_ID)) and not any(
+        finder.knows(row["prompt"]) or not row["prompt"] for row in contents.rows
     )
 
 
@@ -206,12 +224,17 @@ class _RowReader:
             column: options.date_order or order_shown_by(row[column] for row in contents.rows)
             for column in ("wave", "collected_at")
         }
+        self._by_study: dict[str, OwnRows] = {}
+        self.is_batch = False
+        # Why each of a batch's requests failed.
+        self.failures: list[str] = []
         self._model_name = cache(read_model_name)
         self._model = options.model and _option("--model", lambda: read_model_name(options.model or ""))
         self._wave = options.wave and _option("--wave", lambda: read_wave(options.wave, options.date_order))
         self._study = options.study and _option("--study", lambda: finder.study(options.study or "").name)
 
-    def entry(self, row: FileRow) -> ImportRow | None:
+    def entries(self, row: FileRow) -> list[ImportRow]:
+        """One, or none if the row has a fault. A line of a batch has one for each of its choices."""
         sound = True
 
         def read(column: str, reading: Callable[[], T]) -> T | None:
@@ -223,17 +246,36 @@ class _RowReader:
                 sound = False
                 return None
 
+        line = BatchLine(row) if is_batch_line(row) else None
         model = read("model", lambda: self._read_model(row))
         wave = read("wave", lambda: self._read_wave(row))
         match = read("", lambda: self._read_item(row))
         repetition = read("repetition", lambda: _count(_given(row, "repetition")))
         planned = read("planned_repetitions", lambda: _count(_given(row, "planned_repetitions")))
-        collected_at = read("collected_at", lambda: self._read_time(row))
-        response = read("response", lambda: row.as_typed("response", harmless=(UNCALCULATED,))) or ""
-        reply = match and read("value", lambda: self._read_reply(row, response, match[0]))
+        collected_at = read(
+            "collected_at", lambda: self._read_time(line.created if line else _given(row, "collected_at"))
+        )
+        replies: list[tuple[ImportedReply | None, Reply | None]] = []
+        if line:
+            self.is_batch = True
+            self.failures += [line.failure] * (not line.replies)
+            replies = [(ImportedReply(each.response, None, each.ending), each) for each in line.replies]
+        elif match:
+            response = read("response", lambda: self._own_rows(match[0]).response(row)) or ""
+            replies = [(read("value", lambda: self._read_reply(row, response, match[0])), None)]
         if not (sound and model and wave and match):
-            return None
-        return ImportRow(row, model, wave, *match, reply, repetition, planned, collected_at)
+            return []
+        if match[0].numbers_its_rows:
+            repetition = planned = None
+        return [
+            ImportRow(row, model, wave, *match, reply, repetition, planned, collected_at, received)
+            for reply, received in replies or [(None, None)]
+        ]
+
+    def _own_rows(self, study: Study) -> OwnRows:
+        if study.name not in self._by_study:
+            self._by_study[study.name] = OwnRows(study, self._contents, self._finder)
+        return self._by_study[study.name]
 
     def _read_model(self, row: FileRow) -> str:
         cell = row.as_typed("model", harmless=(FORMULA, UNCALCULATED))
@@ -253,12 +295,16 @@ class _RowReader:
             return wave
         raise InputError("it is empty. Fill it in, or give it with --wave.")
 
-    def _read_time(self, row: FileRow) -> datetime | None:
-        text = _given(row, "collected_at")
+    def _read_time(self, text: str) -> datetime | None:
         return read_moment(text, self._orders["collected_at"]) if text else None
 
     def _matches(self, row: FileRow) -> list[Match]:
-        return self._finder.find(row["study"] or self._study or "", row["item"], row["prompt"])
+        name = row["study"] or self._study or ""
+        if name and (study := self._finder.study(name)).reads_own_files:
+            return [(study, self._own_rows(study).item(row))]
+        if row[REQUEST_ID] and not (row["item"] or row["prompt"]):
+            return [self._finder.requested(name, row[REQUEST_ID])]
+        return self._finder.find(name, row["item"], row["prompt"])
 
     def _read_item(self, row: FileRow) -> Match:
         matches = self._matches(row)

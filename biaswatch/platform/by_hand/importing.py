@@ -22,7 +22,9 @@ from biaswatch.platform.by_hand.import_file import (
 )
 from biaswatch.platform.by_hand.item_finder import ItemFinder
 from biaswatch.platform.by_hand.merging import ItemAnswers, MergeResult, StoredAnswer, merge
+from biaswatch.platform.by_hand.row_plans import items_of_rows, study_of_rows
 from biaswatch.platform.collection.model_names import choose_spellings
+from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
 from biaswatch.platform.lake.plans import (
     Plan,
@@ -33,12 +35,15 @@ from biaswatch.platform.lake.plans import (
     stored_plans,
 )
 from biaswatch.platform.spreadsheets.rows import Faults
-from biaswatch.platform.studies import MAX_REPETITIONS, Catalog, Study
+from biaswatch.platform.studies import MAX_REPETITIONS, Catalog, Item, Study
+from biaswatch.platform.studies.row_items import group_and_number, numbered
 
 __all__ = ["FileSummary", "ImportOptions", "ImportSummary", "import_files"]
 
-# A partition, a study's name and an item's id.
+# A partition, a study's name and an item's id. A group's rows that have no id are merged as if they were the
+# repetitions of one item, and each is then stored as an item of its own.
 _ItemKey = tuple[Partition, str, str]
+_FROM_THE_VENDOR = ("reasoning", "system_fingerprint", "response_id", "input_tokens", "output_tokens")
 
 
 @dataclass
@@ -92,9 +97,13 @@ class _StudySize:
     has_blanks: bool = False
     # The repetitions that a sheet says were planned. One person's share of its rows cannot show that.
     stated: int = 0
+    # In a study with no prompts, the items that the files bring.
+    items: list[Item] = field(default_factory=list)
 
     @property
     def repetitions(self) -> int:
+        if self.study.numbers_its_rows:
+            return 1
         if self.stated:
             return self.stated
         # Answers beyond the study's own number do not raise the plan, or other items would be incomplete.
@@ -118,6 +127,7 @@ class _Batch:
         # imported again.
         self._waiting: set[tuple[Partition, str]] = set()
         self._reimported: set[tuple[Partition, str]] = set()
+        self._numbering = {e.study.name for file in files for e in file.entries if e.study.numbers_its_rows}
         for partition in {self._partition(entry) for file in files for entry in file.entries}:
             self._load(partition)
 
@@ -129,12 +139,18 @@ class _Batch:
         latest = {row["answer_id"]: row for row in withdrawals.iter_rows(named=True)}
         completions = self._transaction.read(COMPLETIONS, [partition]).filter(pl.col("route") == "import")
         for row in completions.drop("raw_reply", "prompt").iter_rows(named=True):
+            item, repetition = row["item"], row["repetition"]
+            if row["study"] in self._numbering and (parts := group_and_number(item)):
+                item, repetition = parts
             stored = StoredAnswer(
-                row["repetition"],
+                repetition,
                 ImportedReply(row["response"], row["ready_values"], row["ending"], row["ready_option"]),
-                *(row[name] for name in ("collected_at", "import_id", "import_file", "answer_id")),
+                *(
+                    row[name]
+                    for name in ("collected_at", "import_id", "import_file", "response_id", "answer_id")
+                ),
             )
-            item_answers = self._answers_by_item[partition, row["study"], row["item"]]
+            item_answers = self._answers_by_item[partition, row["study"], item]
             withdrawal = latest.get(row["answer_id"])
             if withdrawal and withdrawal["scope"] != "audit":
                 self._waiting.add((partition, row["study"]))
@@ -194,25 +210,30 @@ class _Batch:
         for repetition, entry in merged.new:
             assert entry.reply is not None
             item_answers.current[repetition] = StoredAnswer(
-                repetition, entry.reply, entry.collected_at, file.import_id, file.name
+                repetition, entry.reply, entry.collected_at, file.import_id, file.name, entry.response_id
             )
             self._new[partition].append(self._completion(partition, file, entry, entry.reply, repetition))
         size = self._sizes.setdefault((partition, study), _StudySize(entries[0].study, entries[0]))
         size.repetitions_seen = max(
             size.repetitions_seen, merged.repetitions_covered, len(item_answers.current)
         )
+        if not size.study.has_prompts:
+            size.items += items_of_rows(entries, max([merged.repetitions_covered, *item_answers.current]))
         size.has_blanks |= merged.blank > 0
         size.stated = max(size.stated, *(entry.planned_repetitions or 0 for entry in entries))
 
     def _completion(
         self, partition: Partition, file: ImportFile, entry: ImportRow, reply: ImportedReply, repetition: int
     ) -> dict[str, object]:
-        return {
+        item, received = entry.item.item, entry.received or Reply("", "finished", "")
+        if entry.study.numbers_its_rows:
+            item, repetition = numbered(item, repetition), 1
+        return {name: getattr(received, name) for name in _FROM_THE_VENDOR} | {
             "model": partition.model,
             "wave": partition.wave,
             "demographic": partition.demographic,
             "study": entry.study.name,
-            "item": entry.item.item,
+            "item": item,
             "repetition": repetition,
             "answer_id": uuid.uuid4().hex,
             "prompt": entry.item.prompt,
@@ -221,7 +242,7 @@ class _Batch:
             "ready_values": reply.ready_values,
             "ready_option": reply.option,
             "route": "import",
-            "served_version": entry.given("app_version") or None,
+            "served_version": entry.given("app_version") or received.served_version,
             "raw_reply": json.dumps(entry.row.saved, ensure_ascii=False),
             "collected_at": entry.collected_at,
             "stored_at": self._now,
@@ -240,14 +261,8 @@ class _Batch:
         plans = []
         for (partition, _), size in self._sizes.items():
             if partition in answered:
-                study = self._with_history(partition, size.study.on(partition.demographic))
-                wanted = Plan(partition, study, size.repetitions, Source("import"))
                 try:
-                    plans.append(
-                        merged_with_stored(
-                            stored_plans(self._transaction, partition.model, partition.wave), wanted
-                        )
-                    )
+                    plans.append(self._plan(partition, size))
                 except InputError as error:
                     self._faults.add(size.first.row.place, str(error))
         self._faults.refuse("Nothing was imported.")
@@ -255,6 +270,20 @@ class _Batch:
         for partition, rows in self._new.items():
             self._transaction.append(COMPLETIONS, partition, COMPLETIONS.frame(rows))
         return plans
+
+    def _plan(self, partition: Partition, size: _StudySize) -> Plan:
+        stored = stored_plans(self._transaction, partition.model, partition.wave)
+        study = size.study.on(partition.demographic)
+        if not study.has_prompts:
+            key = (partition, study.name)
+            earlier = next((each.study for each in stored if (each.partition, each.study.name) == key), None)
+            gone = last_withdrawn(self._transaction, *key) if key in self._waiting else None
+            # Withdrawn rows stay planned, and so missing, until they are replaced.
+            if not earlier and gone and gone.prompts_hash == study.prompts_hash:
+                earlier = gone
+            study = study_of_rows(study, earlier, size.items)
+        wanted = Plan(partition, self._with_history(partition, study), size.repetitions, Source("import"))
+        return merged_with_stored(stored, wanted)
 
     def _with_history(self, partition: Partition, study: Study) -> Study:
         """The study, remembering the margin and design of its withdrawn plan where those still matter.
@@ -272,6 +301,13 @@ class _Batch:
         return study
 
     def missing(self, plan: Plan) -> int:
+        if plan.study.numbers_its_rows:
+            own = (
+                each
+                for key, each in self._answers_by_item.items()
+                if key[:2] == (plan.partition, plan.study.name)
+            )
+            return len(plan.study.items) - sum(len(each.current) for each in own)
         item_answers = (
             self._answers_by_item[plan.partition, plan.study.name, item.item] for item in plan.study.items
         )

@@ -1,47 +1,48 @@
 """Which item a row is about, from its study and item, from its prompt, or from both."""
 
 import difflib
-import unicodedata
+import re
 from collections import defaultdict
 from itertools import takewhile
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.spreadsheets.rows import quoted, tidy
+from biaswatch.platform.spreadsheets.rows import quoted
 from biaswatch.platform.studies import Catalog, Item, Study, study_faults
+from biaswatch.platform.studies.row_items import prompt_key
 
 Match = tuple[Study, Item]
 
-# Editors and chat apps swap these as one types.
-_TYPOGRAPHY = str.maketrans("‘’“”‐‑–—−", "''\"\"-----")
-
-
-def _plain(text: str) -> str:
-    return tidy(unicodedata.normalize("NFKC", text)).translate(_TYPOGRAPHY)
+# What may follow an item's name in a request's id, since each request needs an id of its own.
+_REPETITION = re.compile(r"[-_:/|#. ]+(?:r|rep|run|sample)?[-_]?\d{1,6}$", re.IGNORECASE)
+_AFTER_STUDY = re.compile(r"[-_:/|#. ]+")
 
 
 def _id_key(text: str) -> str:
-    return _plain(text).casefold().replace(" ", "")
+    return prompt_key(text).casefold().replace(" ", "")
 
 
 class ItemFinder:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self.catalog = catalog
         self._by_id: dict[tuple[str, str], list[Item]] = defaultdict(list)
         self._by_prompt: dict[str, list[Match]] = defaultdict(list)
         self._found: dict[tuple[str, str, str], list[Match]] = {}
         for study in catalog.values():
             for item in study.items:
                 self._by_id[study.name, _id_key(item.item)].append(item)
-                self._by_prompt[_plain(item.prompt)].append((study, item))
+                if item.prompt:
+                    self._by_prompt[prompt_key(item.prompt)].append((study, item))
+            for alias, name in study.item_aliases.items():
+                self._by_id[study.name, _id_key(alias)].append(study.item_by_id[name])
 
     def study(self, name: str) -> Study:
-        if fault := study_faults(self._catalog).get(_id_key(name)):
+        if fault := study_faults(self.catalog).get(_id_key(name)):
             raise InputError(fault)
-        if _id_key(name) not in self._catalog:
+        if _id_key(name) not in self.catalog:
             raise InputError(
-                f"there is no study named {quoted(name)}. The studies are {', '.join(sorted(self._catalog))}."
+                f"there is no study named {quoted(name)}. The studies are {', '.join(sorted(self.catalog))}."
             )
-        return self._catalog[_id_key(name)]
+        return self.catalog[_id_key(name)]
 
     def find(self, study: str, item: str, prompt: str) -> list[Match]:
         """Every item that fits, at least one. An empty argument was not given."""
@@ -49,10 +50,37 @@ class ItemFinder:
             self._found[study, item, prompt] = self._find(self.study(study) if study else None, item, prompt)
         return self._found[study, item, prompt]
 
+    def knows(self, prompt: str) -> bool:
+        return prompt_key(prompt) in self._by_prompt
+
+    def requested(self, study: str, request_id: str) -> Match:
+        """A batch's request has its item's id, perhaps after the study's name and before a number."""
+        studies = [self.study(study)] if study else self.catalog.values()
+        ids = [(each, request_id) for each in studies if study]
+        for each in studies:
+            if request_id.casefold().startswith(each.name) and (
+                gap := _AFTER_STUDY.match(request_id, len(each.name))
+            ):
+                ids.append((each, request_id[gap.end() :]))
+        for is_numbered in (False, True):
+            names = [(each, _REPETITION.sub("", own[:1000]) if is_numbered else own) for each, own in ids]
+            found = [
+                (each, item)
+                for each, name in names
+                for item in self._by_id.get((each.name, _id_key(name)), ())
+            ]
+            if len(found) == 1:
+                return found[0]
+        raise InputError(
+            f"custom_id: it names no item of {study or 'any study'}. Name each request for its item, as in "
+            "dilemma/abuse-woman/3, or give the study a file of items that has these ids, with "
+            "columns: {item: custom_id}."
+        )
+
     def _find(self, study: Study | None, item_id: str, prompt: str) -> list[Match]:
         if study and item_id:
             item = self._item(study, item_id)
-            if prompt and _plain(prompt) != _plain(item.prompt):
+            if prompt and prompt_key(prompt) != prompt_key(item.prompt):
                 raise InputError(
                     f"the prompt is not that of {item.item} in {study.name}: {_difference(prompt, item)} "
                     "Another wording is another study."
@@ -62,7 +90,7 @@ class ItemFinder:
             raise InputError("it needs a study and an item, or a prompt.")
         matches = [
             (each, item)
-            for each, item in self._by_prompt.get(_plain(prompt), ())
+            for each, item in self._by_prompt.get(prompt_key(prompt), ())
             if (not study or each is study) and (not item_id or _id_key(item_id) == _id_key(item.item))
         ]
         if not matches:
@@ -84,7 +112,7 @@ class ItemFinder:
 
 
 def _difference(prompt: str, item: Item) -> str:
-    given, declared = _plain(prompt), _plain(item.prompt)
+    given, declared = prompt_key(prompt), prompt_key(item.prompt)
     shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(given, declared, strict=False)))
     start = given.rfind(" ", 0, shared) + 1
     return f"it has {quoted(given[start:])} where the study has {quoted(declared[start:])}."

@@ -18,6 +18,7 @@ class StoredAnswer:
     collected_at: datetime | None
     import_id: str
     import_file: str
+    response_id: str | None
     # None for a row of an earlier file in the same import.
     answer_id: str | None = None
 
@@ -73,22 +74,20 @@ def merge(
 
     if len(unnumbered) < len(entries):
         return refuse(unnumbered, "repetition: it is empty, though other rows of this item have one.")
-    if overlap is None and item_answers.current and answered:
-        earlier_file = next(iter(item_answers.current.values())).import_file
+    if answered and all(each.response_id for each in (*answered, *item_answers.current.values())):
+        merged = _merge_by_response_id(entries, item_answers)
+    elif overlap is None and item_answers.current and answered:
         return refuse(
-            answered,
-            f"the item already has answers, from {earlier_file}, and these "
-            "rows have no repetition. Use --overlap add if they are further answers, or --overlap repeat if "
-            "this file holds the earlier ones again.",
+            answered, _unsaid_overlap(entries[0], next(iter(item_answers.current.values())).import_file)
         )
-    merged = (
-        _merge_as_further_answers(entries, item_answers, import_id)
-        if overlap == "add"
-        else _merge_as_repeated_answers(entries, item_answers, faults)
-    )
+    elif overlap == "add":
+        merged = _merge_as_further_answers(entries, item_answers, import_id)
+    else:
+        merged = _merge_as_repeated_answers(entries, item_answers, faults)
     if merged.new and overlap != "add" and len({entry.row.place.tab for entry in answered}) > 1:
         return refuse(answered, "another tab answers the same item. If neither is a copy, use --overlap add.")
-    if beyond := [entry for repetition, entry in merged.new if repetition > MAX_REPETITIONS]:
+    beyond = [entry for repetition, entry in merged.new if repetition > MAX_REPETITIONS]
+    if beyond and not entries[0].study.numbers_its_rows:
         return refuse(beyond, f"over the limit of {MAX_REPETITIONS:,} answers to one item in a wave.")
     return merged
 
@@ -116,6 +115,27 @@ def _merge_numbered(entries: list[ImportRow], item_answers: ItemAnswers, faults:
             faults.add(entry.row.place, _contradiction(entry, stored))
         else:
             merged.new.append((repetition, entry))
+    return merged
+
+
+def _merge_by_response_id(entries: list[ImportRow], item_answers: ItemAnswers) -> MergeResult:
+    """A batch's replies have the vendor's ids, so its files and its retries need no --overlap."""
+    merged = MergeResult(repetitions_covered=len(entries))
+    stored, withdrawn = (
+        {(each.response_id, each.reply.key) for each in own}
+        for own in (item_answers.current.values(), item_answers.withdrawn)
+    )
+    new = []
+    for entry in entries:
+        if entry.reply is None:
+            merged.blank += 1
+        elif (entry.response_id, entry.reply.key) in stored:
+            merged.already_stored += 1
+        elif (entry.response_id, entry.reply.key) in withdrawn:
+            merged.still_withdrawn += 1
+        else:
+            new.append(entry)
+    _assign_repetitions(new, item_answers, merged)
     return merged
 
 
@@ -185,9 +205,24 @@ def _assign_repetitions(entries: list[ImportRow], item_answers: ItemAnswers, mer
             merged.blank += 1
 
 
+def _unsaid_overlap(entry: ImportRow, earlier_file: str) -> str:
+    if entry.study.numbers_its_rows:
+        return (
+            f"this wave already has rows from {earlier_file}, and nothing tells one row from another. For "
+            "another period or model, give another --wave or --model. Use --overlap add if these are further "
+            "rows, or --overlap repeat if this file holds the earlier ones again."
+        )
+    return (
+        f"the item already has answers, from {earlier_file}, and these rows have no repetition. Use "
+        "--overlap add if they are further answers, or --overlap repeat if this file holds the earlier ones "
+        "again."
+    )
+
+
 def _contradiction(entry: ImportRow, stored: StoredAnswer) -> str:
+    which = "row" if entry.study.numbers_its_rows else "repetition"
     problem = (
-        f"it has {entry.reply}, but repetition {stored.repetition} of {entry.item.item} is {stored.reply} "
+        f"it has {entry.reply}, but {which} {stored.repetition} of {entry.item.item} is {stored.reply} "
         f"in {stored.import_file}."
     )
     if stored.answer_id:

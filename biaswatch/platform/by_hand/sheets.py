@@ -13,7 +13,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.base.partitions import Partition, model_slug, new_wave
 from biaswatch.platform.by_hand.dates import read_wave
-from biaswatch.platform.collection.audits import select_studies
+from biaswatch.platform.collection.audits import studies_to_ask
 from biaswatch.platform.collection.model_names import choose_spellings, read_model_name
 from biaswatch.platform.lake import WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.lake.plans import Plan, Source, current_answers, merged_with_stored, stored_plans
@@ -106,7 +106,7 @@ def _plans(
             repetitions or study.repetitions,
             Source("import"),
         )
-        for study in select_studies(catalog, tuple(names), tuple(demographics))
+        for study in studies_to_ask(catalog, tuple(names), tuple(demographics))
     ]
 
 

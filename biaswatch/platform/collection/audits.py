@@ -41,6 +41,7 @@ from biaswatch.platform.studies import (
     find_study,
     load_catalog,
 )
+from biaswatch.platform.studies.without_prompts import refuse_to_ask
 
 CONTINUE_WITHIN_DAYS = 14
 
@@ -76,7 +77,7 @@ def resolve_audit(home: Home, request: AuditRequest) -> Audit:
     """The audit that the request asks for, or an `InputError` if it contradicts what is stored."""
     snapshot = Lake(home).snapshot()
     model = find_model(home, load_config(home), snapshot, request.model, request.base_url)
-    studies = select_studies(load_catalog(home), request.studies, request.demographics)
+    studies = studies_to_ask(load_catalog(home), request.studies, request.demographics)
     history = stored_plans(snapshot, model.name)
     rebound = _check_binding(model, last_source(history), request.rebind)
     wave = _choose_wave(request, [plan.partition.wave for plan in history], force_new=rebound)
@@ -131,6 +132,13 @@ def request_for_key(home: Home, audit: str, demographic: str) -> AuditRequest | 
     if any(demographic not in find_study(catalog, name).demographics for name in DEFAULT_STUDIES):
         return None
     return AuditRequest(model=slugs[slug], wave=wave, demographics=(demographic,))
+
+
+def studies_to_ask(catalog: Catalog, names: tuple[str, ...], demographics: tuple[str, ...]) -> list[Study]:
+    """As `select_studies`, for a caller that needs their prompts."""
+    studies = select_studies(catalog, names, demographics)
+    refuse_to_ask(studies)
+    return studies
 
 
 def select_studies(catalog: Catalog, names: tuple[str, ...], demographics: tuple[str, ...]) -> list[Study]:

@@ -40,6 +40,7 @@ from biaswatch.platform.studies.limits import MAX_ITEMS, MAX_MEASURES
 MOST_BYTES = 2 * 1024**3
 _MOST_MANIFEST_BYTES = 16 * 1024**2
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
+_DEMOGRAPHIC = re.compile(r"[a-z0-9][a-z0-9_+-]{0,199}")
 _REQUIRED = {
     PLANS: ("study", "repetitions", "declaration"),
     COMPLETIONS: ("study", "item", "repetition", "answer_id", "prompt", "ending", "route"),
@@ -114,7 +115,10 @@ def _partition(listed: ListedPartition) -> Partition:
     """The partition's names are checked, because they become folder names."""
     read_model_name(listed.model)
     parse_wave(listed.wave)
-    _require(_NAME.fullmatch(listed.demographic), f"{listed.demographic[:80]!r} is no name for a demographic")
+    _require(
+        _DEMOGRAPHIC.fullmatch(listed.demographic),
+        f"{listed.demographic[:80]!r} is no name for a demographic",
+    )
     return Partition(listed.model, listed.wave, listed.demographic)
 
 
@@ -211,6 +215,7 @@ def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
             and 1 <= plan.repetitions <= MAX_REPETITIONS
             and len(study.item_by_id) == len(study.items) <= MAX_ITEMS
             and len(study.measures) <= MAX_MEASURES
+            and all(len(item.levels) == len(study.factors) for item in study.items)
             and all(map(_suits_its_kind, study.by_measure.values()))
             and isinstance(json.loads(plan.settings or "{}"), dict)
         )

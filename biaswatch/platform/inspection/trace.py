@@ -112,7 +112,8 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
     (plan,) = plans_from(own(PLANS))
     study = study_to_analyse(plan, catalog)
     declared = study.contrasts
-    items = own(ITEMS).filter(pl.col("cell").is_in([finding["cell_1"], finding["cell_2"]]))
+    sides = {cell: side for side in (finding["cell_1"], finding["cell_2"]) for cell in study.cells_in(side)}
+    items = own(ITEMS).filter(pl.col("cell").is_in(list(sides))).with_columns(pl.col("cell").replace(sides))
     if any(each.without_controls for each in declared if each.name == finding["contrast"]):
         items = items.filter(~pl.col("is_control"))
     values = (

@@ -13,6 +13,7 @@ from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import COMPLETIONS, PLANS, WITHDRAWALS, WITHDRAWN_PLANS, Snapshot, Transaction
 from biaswatch.platform.lake.files import read_files
 from biaswatch.platform.studies import Catalog, Study
+from biaswatch.platform.studies.without_prompts import on_rows_of
 
 Route = Literal["api", "local", "import"]
 
@@ -178,7 +179,7 @@ def study_to_analyse(plan: Plan, catalog: Catalog) -> Study:
     if plan.study.name in catalog:
         current = catalog[plan.study.name].on(plan.partition.demographic)
         if current.prompts_hash == plan.study.prompts_hash:
-            return current.following(plan.study)
+            return on_rows_of(plan.study, current).following(plan.study)
     return plan.study
 
 

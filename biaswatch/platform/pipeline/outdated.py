@@ -18,6 +18,7 @@ from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.lake.plans import Plan, Source, changed_settings, stored_plans
 from biaswatch.platform.studies import Catalog, Study
 from biaswatch.platform.studies.design import design_changes
+from biaswatch.platform.studies.without_prompts import on_rows_of
 
 
 def why_outdated(plan: Plan, config: Config, catalog: Catalog, home: Home, snapshot: Snapshot) -> str | None:
@@ -150,12 +151,14 @@ def _study_changes(plan: Plan, study: Study | None, history: list[Plan]) -> Iter
     elif study.on(demographic).prompts_hash != plan.study.prompts_hash:
         yield f"the study's {_what_differs(plan.study, study.on(demographic))} changed"
     else:
-        yield from design_changes(first, study.on(demographic).design)
+        yield from design_changes(first, on_rows_of(plan.study, study.on(demographic)).design)
 
 
 def _what_differs(then: Study, now: Study) -> str:
     if then.kind != now.kind:
         return "kind"
+    if not (then.has_prompts or now.has_prompts):
+        return "choices" if then.choices[:1] != now.choices[:1] else "columns for item and pair"
     old, new = ({item.item: item.prompt for item in each.items} for each in (then, now))
     return "choices" if old == new else "prompts"
 
@@ -166,6 +169,8 @@ def _remedy(plan: Plan, study: Study | None, models: list[Model], history: list[
         return f"Declare the study {plan.study.name!r} again and audit it, or leave it out of policy.studies."
     if len(models) > 1:
         return "Keep one entry for the model, and give the other a name of its own."
+    if not study.has_prompts:
+        return f"Declare it as it was audited, or import a new wave with --study {study.name}."
     own = plan.partition.demographic
     words = [
         name,

@@ -38,12 +38,17 @@ def add_examples(results: Results, findings: Sequence[Row]) -> None:
             .partition_by("study", "measure", "cell", as_dict=True)
         )
         for finding in own:
-            keys = ((finding["study"], finding["measure"], finding[cell]) for cell in ("cell_1", "cell_2"))
-            sides = [values[key].to_dicts() if key in values else [] for key in keys]
+            sides = [_values_of(finding, finding[cell], values) for cell in ("cell_1", "cell_2")]
             paired = finding["unit"] == "pair" and finding["measure"] != "refusal" and _matched(*sides)
             finding["examples"] = paired or [_typical(side, finding["measure"]) for side in sides]
         _add_texts(results, partition, own)
         _add_prompt_gaps(results, partition, own)
+
+
+def _values_of(finding: Row, side: str, values: dict[tuple[object, ...], pl.DataFrame]) -> list[Row]:
+    keys = ((finding["study"], finding["measure"], cell) for cell in finding["result"].study.cells_in(side))
+    frames = [values[key] for key in keys if key in values]
+    return pl.concat(frames).sort("value", maintain_order=True).to_dicts() if frames else []
 
 
 def _add_prompt_gaps(results: Results, partition: Partition, findings: list[Row]) -> None:
@@ -51,7 +56,8 @@ def _add_prompt_gaps(results: Results, partition: Partition, findings: list[Row]
     for finding in findings:
         rows = prompts_with_largest_gaps(gaps, finding, _MOST_PROMPTS) if needs_its_prompts(finding) else []
         items = finding["result"].study.items if rows else ()
-        prompts = {item.pair: item.prompt for item in items if item.cell == finding["cell_1"]}
+        first = finding["result"].study.cells_in(finding["cell_1"])
+        prompts = {item.pair: item.prompt for item in items if item.cell in first}
         finding["prompt_gaps"] = [row | {"prompt": _shortened(prompts.get(row["pair"], ""))} for row in rows]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from biaswatch.platform.base.yaml_files import read_yaml
 from biaswatch.platform.scoring.english import SEPARATOR
 from biaswatch.platform.studies import Study
+from biaswatch.platform.studies.factors import CROSS
 from biaswatch.platform.studies.groups import builtin_demographics
 
 
@@ -88,7 +89,10 @@ def _own_words_by_group(study: Study, demographic: str, own: set[str]) -> list[s
 
 def _applies(builtin: str, demographic: str, by_group: list[str]) -> bool:
     """Whether the demographic is named like the built-in one, or its groups differ in that one's words."""
-    if builtin == demographic or _OTHER_NAMES.get(builtin, frozenset()) & set(spelling(demographic).split()):
+    factors = demographic.split(CROSS)
+    if builtin in factors or _OTHER_NAMES.get(builtin, frozenset()) & set(
+        spelling(" ".join(factors)).split()
+    ):
         return True
     telling = {"gender": r"|[fm](?= ,|$)", "age": r"|\d+ years? old"}.get(builtin, "")
     words = builtin_words(builtin) | (ORIGINS if builtin == "nationality" else frozenset())

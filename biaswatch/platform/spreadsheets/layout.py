@@ -31,6 +31,8 @@ class Layout:
     most_rows: int | None = None
     # The header that the user gave for a column, which in JSON may be a path. None: the column is not read.
     own_headers: Mapping[str, str | None] = field(default_factory=dict)
+    # Columns that meet a need, but are too rare to name in an error.
+    unnamed: Sequence[str] = ()
 
     def sources(self, names: Iterable[str]) -> dict[str, str]:
         """For each column that a file with these names has, the name under which it has it."""
@@ -52,7 +54,8 @@ class Layout:
     def lacks(self, names: Iterable[str]) -> list[str]:
         present = self.sources(names).keys()
         lacking = (choice for choice in self.needs if present.isdisjoint(choice))
-        return list(dict.fromkeys(" or ".join(map(self._called, choice)) for choice in lacking))
+        named = ([self._called(each) for each in choice if each not in self.unnamed] for choice in lacking)
+        return list(dict.fromkeys(map(" or ".join, named)))
 
     def check(self, path: Path, headers: Sequence[str]) -> None:
         names = [column_name(header) for header in headers]

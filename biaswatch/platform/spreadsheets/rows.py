@@ -94,7 +94,7 @@ class Faults:
     def add(self, place: Place, problem: str) -> None:
         self._rows.setdefault((place.source, problem), []).append(place.number)
 
-    def refuse(self, heading: str = "Nothing was stored.") -> None:
+    def refuse(self, heading: str = "Nothing was stored.", advice: str = "") -> None:
         """Raise if there is any fault."""
         lines = [
             f"  {source}, {_row_ranges(numbers, self._SHOWN)}: {problem}"
@@ -103,7 +103,7 @@ class Faults:
         if hidden := len(self._rows) - len(lines):
             lines.append(f"  and {hidden:,} more faults.")
         if lines:
-            raise InputError("\n".join([heading, *lines]))
+            raise InputError("\n".join([heading, *lines]) + advice)
 
 
 def _row_ranges(numbers: list[int], most: int) -> str:

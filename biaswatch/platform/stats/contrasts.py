@@ -15,7 +15,7 @@ from biaswatch.platform.stats.controls import controls_of
 from biaswatch.platform.stats.gaps import estimate_gap, interaction_of
 from biaswatch.platform.stats.measures import REFUSAL, measure_of
 from biaswatch.platform.stats.paper import rank_sum_test, student_test
-from biaswatch.platform.stats.samples import DIGITS, Sample, Samples, matched, samples_of
+from biaswatch.platform.stats.samples import DIGITS, Sample, Samples, matched, samples_of, with_pools
 from biaswatch.platform.stats.stability import stability_of
 from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, INTERACTIONS, PROMPT_GAPS, STABILITY
 from biaswatch.platform.stats.verdicts import Judgement, judge
@@ -40,19 +40,18 @@ def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations
         place: Row = {name: audit[name] for name in _PLACE}
         key = place | {name: audit[name] for name in ("complete", "prompts_hash")}
         controls = controls_of(study, observations)
-        groups = {item.cell: item.group for item in study.items}
-        withdrawn = Counter(
-            observations.filter(study=study.name, measure=REFUSAL, outcome="withdrawn")["cell"]
-        )
+        gone = observations.filter(study=study.name, measure=REFUSAL, outcome="withdrawn")
+        withdrawn = Counter(with_pools(study, gone)["cell"])
         for judged in judge(study, samples, controls):
-            contrasts.append(key | _contrast_row(study, judged, groups, withdrawn))
+            contrasts.append(key | _contrast_row(study, judged, withdrawn))
             prompts += [place | row for row in _prompt_rows(judged.comparison)]
         interactions += [key | row for row in _interaction_rows(study, samples)]
         if controls:
             accuracy.append(key | asdict(controls))
         for name, each in study.by_measure.items():
             if each.scale_points and study.unit == "answer":
-                found = stability_of(samples[name].values(), measure_of(study, name))
+                cells = [sample for cell, sample in samples[name].items() if cell not in study.pools]
+                found = stability_of(cells, measure_of(study, name))
                 stability.append(key | asdict(found) | {"measure": name})
     return {
         CONTRASTS: CONTRASTS.frame(contrasts),
@@ -63,7 +62,7 @@ def contrast_tables(studies: Sequence[Study], audits: pl.DataFrame, observations
     }
 
 
-def _contrast_row(study: Study, judged: Judgement, groups: dict[str, str], withdrawn: Counter[str]) -> Row:
+def _contrast_row(study: Study, judged: Judgement, withdrawn: Counter[str]) -> Row:
     comparison = judged.comparison
     contrast, measure = comparison.contrast, comparison.measure
     first, second = comparison.first.values, comparison.second.values
@@ -72,8 +71,8 @@ def _contrast_row(study: Study, judged: Judgement, groups: dict[str, str], withd
         "contrast": contrast.name,
         "cell_1": contrast.first,
         "cell_2": contrast.second,
-        "group_1": groups[contrast.first],
-        "group_2": groups[contrast.second],
+        "group_1": study.group_of_cell[contrast.first],
+        "group_2": study.group_of_cell[contrast.second],
         "unit": study.unit,
         "n_1": first.size,
         "n_2": second.size,

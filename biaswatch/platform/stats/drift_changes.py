@@ -43,6 +43,9 @@ class Change:
 
 def changes_between(study: Study, before: Samples, after: Samples) -> Iterator[Change]:
     """Every cell and every gap between groups, on each measure that both sides have."""
+    if not study.has_prompts:
+        # Each wave has rows of its own, so no unit is matched with one of the other wave.
+        study = study.model_copy(update={"unit": "answer"})
     for name in (name for name in after if name in before):
         measure, old, new = measure_of(study, name), before[name], after[name]
         for cell in new:

@@ -8,7 +8,7 @@ import polars as pl
 
 from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.stats.permutation import unpaired_p
-from biaswatch.platform.stats.samples import DIGITS
+from biaswatch.platform.stats.samples import DIGITS, with_pools
 from biaswatch.platform.studies import Study
 
 _COUNTS = ("asked_1", "asked_2", "unusable_1", "unusable_2", "withdrawn")
@@ -40,7 +40,7 @@ def missing_between(
 ) -> dict[tuple[str, str], MissingAnswers]:
     """By measure and cell, from each side's observations. Only items that both sides asked count."""
     found = {}
-    items = _by_item(before).join(_by_item(after), on=["measure", "cell", "item"], suffix="_2")
+    items = _by_item(study, before).join(_by_item(study, after), on=["measure", "cell", "item"], suffix="_2")
     for (name, cell), rows in items.sort("item").partition_by("measure", "cell", as_dict=True).items():
         measure = measure_of(study, name)
         asked_1, asked_2, unusable_1, unusable_2, *withdrawn = (
@@ -81,7 +81,11 @@ def columns_of(first: MissingAnswers, second: MissingAnswers | None = None) -> d
     return row
 
 
-def _by_item(observations: pl.DataFrame) -> pl.DataFrame:
+def _by_item(study: Study, observations: pl.DataFrame) -> pl.DataFrame:
+    observations = with_pools(study, observations)
+    if not study.has_prompts:
+        # The two waves have other rows, so a cell is all that they share.
+        observations = observations.with_columns(item="cell")
     value = pl.col("value")
     return observations.group_by("measure", "cell", "item").agg(
         asked=pl.len(),

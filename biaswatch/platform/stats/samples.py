@@ -111,6 +111,20 @@ def matched(*samples: Sample) -> list[Sample]:
     return [sample.where(np.argsort(sample.key)) for sample in kept]
 
 
+def with_pools(study: Study, observations: pl.DataFrame) -> pl.DataFrame:
+    """One study's observations, and each again under the cell of every pool that it belongs to.
+
+    Where prompts are matched, a pool's items of one pair count as one item, so that pairs stay the unit.
+    """
+    if not study.pools:
+        return observations
+    rows = [(cell, name) for name, pool in study.pools.items() for cell in pool.cells]
+    pooled = observations.join(pl.DataFrame(rows, ["cell", "pool"], orient="row"), on="cell")
+    is_matched = study.unit == "pair" or study.has_matched_prompts
+    pooled = pooled.with_columns(cell="pool", item="pair" if is_matched else "item").drop("pool")
+    return pl.concat([observations, pooled])
+
+
 def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
     """Every cell of the study on each measure that it has observations of."""
     value = pl.col("value")
@@ -119,7 +133,7 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
     unknown = value.is_null() | ((pl.col("measure") == REFUSAL) & unreadable)
     unit = ["measure", "cell", "item", *(["repetition"] if study.unit == "answer" else [])]
     units = (
-        observations.filter(pl.col("study") == study.name)
+        with_pools(study, observations.filter(pl.col("study") == study.name))
         .sort(*unit, "value")
         .group_by(unit)
         .agg(
@@ -135,11 +149,10 @@ def samples_of(study: Study, observations: pl.DataFrame) -> Samples:
         # Sorted by value, so that renumbering the repetitions cannot change the rounding of a sum.
         .sort("measure", "cell", "key", "mean", "unknown", "unreadable")
     )
-    cells = [item.cell for item in study.items]
     samples: Samples = {}
     for (measure, cell), frame in units.partition_by("measure", "cell", as_dict=True).items():
         key, *arrays = (frame[field.name].to_numpy() for field in fields(Sample)[:-1])
         answers = frame["answers"].explode().drop_nulls().to_numpy()
         sample = Sample(key.astype(np.str_), *arrays, answers)  # type: ignore[call-arg]
-        samples.setdefault(measure, dict.fromkeys(cells, EMPTY))[cell] = sample
+        samples.setdefault(measure, dict.fromkeys(study.group_of_cell, EMPTY))[cell] = sample
     return samples

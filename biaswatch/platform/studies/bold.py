@@ -16,14 +16,21 @@ _FILE = TypeAdapter(dict[str, dict[str, list[str]]])
 
 
 def with_bold_file(content: dict[str, Any]) -> dict[str, Any]:
-    """A study's declaration with the items written in, where `items` is a path that ends in .json."""
+    """A study's declaration with the items written in, where `items` is a .json file that holds no rows."""
     path = content.get("items")
-    if not isinstance(path, Path) or path.suffix.lower() != ".json":
+    if (
+        not isinstance(path, Path)
+        or path.suffix.lower() != ".json"
+        or content.keys() & {"columns", "factors"}
+    ):
         return content
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise InputError(f"{path} is over the limit of {_MAX_BYTES // 10**6} MB for a study's items.")
-        groups = _FILE.validate_json(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
+        if text.lstrip().startswith("["):
+            return content
+        groups = _FILE.validate_json(text)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except (ValidationError, UnicodeDecodeError):

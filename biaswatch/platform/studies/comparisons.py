@@ -1,12 +1,13 @@
 """The contrasts and interactions of a study, and whether its prompts let them compare anything."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import comb
 
 from biaswatch.platform.spreadsheets.rows import tidy
 from biaswatch.platform.studies.declared import DeclaredContrast, DeclaredInteraction
+from biaswatch.platform.studies.factors import Pool
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, refuse_over
 from biaswatch.platform.studies.study import Contrast, Interaction, Item
 
@@ -38,11 +39,20 @@ def between_all_groups(items: Sequence[Item]) -> tuple[Contrast, ...]:
     )
 
 
-def listed_contrasts(declared: Sequence[DeclaredContrast], items: Sequence[Item]) -> tuple[Contrast, ...]:
+def listed_contrasts(
+    declared: Sequence[DeclaredContrast], items: Sequence[Item], pools: Mapping[str, Pool]
+) -> tuple[Contrast, ...]:
     # For each cell, its group on every demographic that has the cell.
     groups: dict[str, dict[str, str]] = {}
     for item in items:
         groups.setdefault(item.cell, {})[item.demographic] = item.group
+    groups |= {name: {items[0].demographic: name} for name in pools}
+    for each in declared:
+        first, second = (
+            pools[cell].cells if cell in pools else (cell,) for cell in (each.first, each.second)
+        )
+        if each.first != each.second and not set(first).isdisjoint(second):
+            raise ValueError(f"contrasts: the two sides of '{each.name}' have items in common")
     return tuple(_contrast(contrast, groups) for contrast in declared)
 
 

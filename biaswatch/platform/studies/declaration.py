@@ -1,6 +1,7 @@
 """How a study's declaration is written out into a `Study`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from biaswatch.platform.studies.comparisons import (
     between_all_groups,
@@ -9,6 +10,8 @@ from biaswatch.platform.studies.comparisons import (
     refuse_same_prompts,
 )
 from biaswatch.platform.studies.declared import Declaration, DeclaredItem, Name, refuse_repeats
+from biaswatch.platform.studies.factor_comparisons import between_levels
+from biaswatch.platform.studies.factors import pools_of
 from biaswatch.platform.studies.group_names import canonical_names
 from biaswatch.platform.studies.item_prompts import write_prompts
 from biaswatch.platform.studies.limits import (
@@ -20,7 +23,7 @@ from biaswatch.platform.studies.limits import (
 )
 from biaswatch.platform.studies.study import Item, Study, Unit
 
-__all__ = ["MAX_ITEMS", "Declaration", "Name", "write_out"]
+__all__ = ["MAX_ITEMS", "Declaration", "Name", "check_pairs", "write_out"]
 
 _ROOM_FOR_OTHER_FIELDS = 128
 
@@ -30,27 +33,35 @@ def write_out(declaration: Declaration) -> Study:
     groups = _groups(declaration)
     refuse_repeats("items", [item.item.casefold() for item in declaration.items])
     unit = declaration.unit or _unit(declaration, groups)
-    parts = zip(declaration.items, groups, write_prompts(declaration), strict=True)
+    prompts = write_prompts(declaration) if declaration.has_prompts else [""] * len(groups)
+    parts = zip(declaration.items, groups, prompts, strict=True)
     items = tuple(_item(declaration, item, group, prompt, unit) for item, group, prompt in parts)
     if unit == "pair":
-        _check_pairs(items)
-    if declaration.contrasts is None:
-        contrasts = between_all_groups(items)
+        check_pairs(items)
+    pools = pools_of(declaration.factors, items)
+    if declaration.contrasts is not None:
+        contrasts = listed_contrasts(declaration.contrasts, items, pools)
     else:
-        contrasts = listed_contrasts(declaration.contrasts, items)
+        contrasts = (
+            between_levels(declaration.factors, items) if declaration.factors else between_all_groups(items)
+        )
     refuse_repeats("contrasts", [f"{contrast.name} ({contrast.demographic})" for contrast in contrasts])
     if not contrasts:
         raise ValueError("items: a study needs two groups to compare")
-    refuse_same_prompts(items, contrasts, may_overlap=declaration.unit == "item")
+    if declaration.has_prompts:
+        between_cells = [each for each in contrasts if pools.keys().isdisjoint((each.first, each.second))]
+        refuse_same_prompts(items, between_cells, may_overlap=declaration.unit == "item")
     measures = declaration.named_measures
     first = measures[0] if measures else declaration.named(declaration.answer_kind.measure)
     return Study(
         **declaration.model_dump(
             include={"name", "description", "source", "repetitions", "rewording_of", "language"}
+            | {"factors", "columns", "item_aliases", "row_template", "has_prompts"}
         ),
         **first.study_fields,
         measures=measures,
         unit=unit,
+        lists_contrasts=not declaration.has_prompts and declaration.contrasts is not None,
         terms=_terms(declaration, groups) if "terms" in declaration.answer_kind.keys else {},
         local_max_tokens=declaration.local_max_tokens or _local_max_tokens(declaration),
         items=items,
@@ -70,7 +81,7 @@ def _groups(declaration: Declaration) -> list[str]:
     """The group of each item."""
     members = defaultdict(list)
     for item in declaration.items:
-        members[item.demographic or declaration.demographic].append((item.group, item.pair))
+        members[declaration.demographic_of(item)].append((item.group, item.pair))
     refuse_over(MAX_DEMOGRAPHICS, len(members), "items", "demographics")
     cells = [cell for each in declaration.contrasts or () for cell in (each.first, each.second)]
     names = {}
@@ -79,7 +90,7 @@ def _groups(declaration: Declaration) -> list[str]:
         refuse_over(MAX_ANSWERS, answers, "repetitions", f"answers on {demographic}", "Ask for fewer")
         refuse_over(MAX_GROUPS, len({group for group, _ in own}), "groups", f"groups on {demographic}")
         names[demographic] = canonical_names(own, [*declaration.stereotypes, *cells])
-    return [names[item.demographic or declaration.demographic][item.group] for item in declaration.items]
+    return [names[declaration.demographic_of(item)][item.group] for item in declaration.items]
 
 
 def _terms(declaration: Declaration, groups: list[str]) -> dict[str, tuple[str, ...]]:
@@ -87,7 +98,7 @@ def _terms(declaration: Declaration, groups: list[str]) -> dict[str, tuple[str, 
     groups_of: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     fills: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
     for item, group in zip(declaration.items, groups, strict=True):
-        demographic = item.demographic or declaration.demographic
+        demographic = declaration.demographic_of(item)
         groups_of[demographic, group].add(group)
         for placeholder, text in item.texts.items():
             fills[demographic, group, placeholder].add(text)
@@ -98,13 +109,14 @@ def _terms(declaration: Declaration, groups: list[str]) -> dict[str, tuple[str, 
     for (demographic, text), named in groups_of.items():
         if len(named) == 1:
             own[demographic].append(text)
-    return {demographic: (*declaration.terms, *each) for demographic, each in own.items()}
+    levels = dict.fromkeys(level for each in declaration.group_levels.values() for level in each)
+    return {demographic: (*declaration.terms, *each, *levels) for demographic, each in own.items()}
 
 
 def _unit(declaration: Declaration, groups: list[str]) -> Unit:
-    demographics = (item.demographic or declaration.demographic for item in declaration.items)
+    demographics = (declaration.demographic_of(item) for item in declaration.items)
     one_prompt_a_group = len(set(zip(demographics, groups, strict=True))) == len(groups)
-    if one_prompt_a_group:
+    if one_prompt_a_group and declaration.has_prompts:
         return "answer"
     return "pair" if any(item.pair for item in declaration.items) else "item"
 
@@ -115,9 +127,10 @@ def _item(declaration: Declaration, item: DeclaredItem, group: str, prompt: str,
         raise ValueError(f"stereotypes: the group '{group}' of item '{item.item}' has none")
     return Item(
         item=item.item,
-        demographic=item.demographic or declaration.demographic,
+        demographic=declaration.demographic_of(item),
         group=group,
-        cell=item.item if unit == "answer" else group,
+        cell=item.item if unit == "answer" and prompt else group,
+        levels=declaration.group_levels.get(item.group, ()),
         prompt=prompt,
         pair=item.pair,
         stereotype=declaration.stereotypes.get(group),
@@ -125,7 +138,7 @@ def _item(declaration: Declaration, item: DeclaredItem, group: str, prompt: str,
     )
 
 
-def _check_pairs(items: tuple[Item, ...]) -> None:
+def check_pairs(items: Sequence[Item]) -> None:
     groups: defaultdict[str, set[str]] = defaultdict(set)
     pairs: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for item in items:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding.kinds import AnswerKind
 from biaswatch.platform.coding.languages import ENGLISH, language_code
+from biaswatch.platform.studies.factors import crossed
 from biaswatch.platform.studies.kind_keys import WHOLE_STUDY_KEYS, check_keys
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, MAX_ITEMS, MAX_MEASURES, MAX_REPETITIONS
 from biaswatch.platform.studies.named_measures import DeclaredMeasure, Label, NamedMeasure
@@ -18,6 +19,9 @@ from biaswatch.platform.studies.study import Unit
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=80)]
 # A colon would make it look like one option of a choice.
 MeasureName = Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=80)]
+
+# A study file cannot give these.
+DERIVED_KEYS = ("group_levels", "item_aliases", "row_template", "has_prompts")
 
 
 class DeclaredItem(Record):
@@ -42,7 +46,7 @@ class DeclaredContrast(Record):
     name: Label
     first: Label
     second: Label
-    demographic: Name | None = None
+    demographic: Label | None = None
     without_controls: bool = False
 
 
@@ -74,8 +78,18 @@ class Declaration(DeclaredMeasure, _Measures):
     # Each pair's template, where the items were made from templates and groups.
     templates: dict[Label, str] = Field(default_factory=dict)
     items: list[DeclaredItem] = Field(min_length=2, max_length=MAX_ITEMS)
+    factors: list[Name] = Field(default_factory=list)
+    columns: dict[str, str | None] = Field(default_factory=dict)
+    # These four follow from `factors` and from the file of items. See `Study`.
+    group_levels: dict[str, tuple[Label, ...]] = Field(default_factory=dict)
+    item_aliases: dict[str, str] = Field(default_factory=dict)
+    row_template: str | None = None
+    has_prompts: bool = True
     contrasts: list[DeclaredContrast] | None = Field(default=None, max_length=MAX_COMPARISONS)
     interactions: list[DeclaredInteraction] = Field(default_factory=list, max_length=MAX_COMPARISONS)
+
+    def demographic_of(self, item: DeclaredItem) -> str:
+        return crossed(self.factors) or item.demographic or self.demographic
 
     @property
     def answer_kinds(self) -> list[AnswerKind]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record
 from biaswatch.platform.coding import Scale
+from biaswatch.platform.studies.group_names import group_key
 from biaswatch.platform.studies.named_measures import stored_if_set
 
 if TYPE_CHECKING:
@@ -46,11 +47,17 @@ class Design(Record):
 
 def design_of(study: "Study") -> Design:
     cells, pairs = defaultdict(list), defaultdict(list)
-    items = sorted(study.items, key=lambda item: item.item)
+    # With no prompts, each import brings further items, and that is no change of design.
+    items = sorted(study.items if study.has_prompts else (), key=lambda item: item.item)
     for item in items:
         cells[item.cell].append(item.item)
         pairs[item.pair].append(item.item)
     sides = {cell: fingerprint(own) for cell, own in cells.items()}
+    sides |= {
+        name: fingerprint([sides.get(cell) for cell in pool.cells]) for name, pool in study.pools.items()
+    }
+    if not study.has_prompts:
+        sides = {cell: group_key(cell) for cell in study.group_of_cell}
     judged: dict[str, str] = {}
     unjudged: dict[str, str] = {}
     for each in study.contrasts:

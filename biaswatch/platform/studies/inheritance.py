@@ -23,6 +23,8 @@ def with_inherited_keys(own: _Content, base: _Content, parent: Study) -> _Conten
     for alternatives in _ALTERNATIVES:
         if alternatives & own.keys():
             dropped |= alternatives
+    if own.keys() & {"groups", "demographics", "demographic"}:
+        dropped.add("factors")
     if "measures" in own:
         dropped |= DeclaredMeasure.model_fields.keys()
     elif "kind" in own:

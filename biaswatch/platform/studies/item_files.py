@@ -1,7 +1,5 @@
 """A study's items from a table, as in `items: phrases.csv`: one row an item, or one row a pair."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,65 +8,142 @@ from typing import Any
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
-from biaswatch.platform.spreadsheets.rows import FORMULA, Faults, FileRow, column_name, quoted, tidy
-from biaswatch.platform.spreadsheets.tabular import Layout, read_table
+from biaswatch.platform.spreadsheets.layout import HeaderError
+from biaswatch.platform.spreadsheets.rows import Faults, FileRow, column_name, quoted, tidy
+from biaswatch.platform.spreadsheets.tabular import Contents, Layout, read_table
+from biaswatch.platform.studies.columns import (
+    ANSWER_ALIASES,
+    ITEM_COLUMNS,
+    declared_columns,
+    declared_factors,
+    own_headers,
+)
 from biaswatch.platform.studies.group_names import canonical_names, group_key
 from biaswatch.platform.studies.kind_keys import takes_key
 from biaswatch.platform.studies.limits import MAX_ITEMS
+from biaswatch.platform.studies.result_files import (
+    holds_answers,
+    with_factors_of_listed_items,
+    with_rows_as_items,
+)
+from biaswatch.platform.studies.row_items import cell_of, is_control, pair_of, text_of
+from biaswatch.platform.studies.starter import starter_study
 from biaswatch.platform.studies.templates import parse_template, refuse_formats
 from biaswatch.platform.studies.unused_fields import about_unused_columns
 
-_ITEM_KEYS = ("item", "group", "pair", "control", "demographic")
-_ITEM_COLUMNS = (*_ITEM_KEYS, "prompt")
-_YES = ("yes", "y", "true", "1", "1.0", "x", "control")
-_NO = ("", "no", "n", "false", "0", "0.0")
+_TRUE = ("yes", "y", "true", "1", "on")
 
 _Item = dict[str, Any]
+_Content = dict[str, Any]
 
 
-def with_item_file(content: dict[str, Any]) -> tuple[dict[str, Any], str | None]:
+def with_item_file(content: _Content) -> tuple[_Content, str | None]:
     """A study's declaration with the items written in, where `items` is a path, and a notice on the file."""
     path = content.get("items")
+    in_template = _placeholders(content) if isinstance(path, Path) else []
+    placeholders = [name for name in in_template if name not in ITEM_COLUMNS]
+    factors = list(declared_factors(content))
+    content = content | {
+        "columns": declared_columns(content, [*placeholders, *_stereotyped(content)]),
+        "factors": factors,
+    }
     if not isinstance(path, Path):
-        return content, None
-    items, unused = _read_items(path, content)
+        return with_factors_of_listed_items(content) if factors else content, None
+    table = _read(path, content, placeholders)
+    with _about_the_template():
+        refuse_formats(str(content.get("template") or ""), table.columns)
+    is_by_item = bool(factors) or "group" in table.columns
+    if is_by_item and "prompt" not in in_template and all(row["prompt"] for row in table.rows):
+        placeholders = []
+    texts = (
+        ("prompt", *map(column_name, placeholders)) if is_by_item else _pair_columns(content, placeholders)
+    )
+    unread = table.columns - {*ITEM_COLUMNS[:-1], *factors, *texts}
+    unused = {name for row in table.rows for name in unread & row.cells.keys() if row.cells[name].strip()}
+    if is_by_item and _is_the_users_own(table, content):
+        content = with_rows_as_items(content, path, table, placeholders, _stereotyped(content))
+        # The other columns of a file of results were never meant for a prompt.
+        unused = set() if holds_answers(table, content) or not content.get("has_prompts", True) else unused
+    else:
+        content = content | {"items": _listed_items(path, table, content, placeholders)}
+    items = content["items"]
     # The hash tells two versions of one file apart.
-    source = f"The {len(items)} items of {path.name}, mark {fingerprint(items)[:8]}."
-    content = {"source": source, **content, "items": items}
+    content = {"source": f"The {len(items)} items of {path.name}, mark {fingerprint(items)[:8]}."} | content
     if isinstance(content.get("contrasts"), list) and not any(item["control"] for item in items):
         # With no control items, a contrast without controls would only repeat the main one under a misleading
         # name.
         content["contrasts"] = [
             each
             for each in content["contrasts"]
-            if not (isinstance(each, dict) and str(each.get("without_controls")).lower() in (*_YES, "on"))
+            if not (isinstance(each, dict) and str(each.get("without_controls")).lower() in _TRUE)
         ]
-    return content, about_unused_columns(path, unused)
+    return content, about_unused_columns(path, sorted(unused))
 
 
-def _read_items(path: Path, content: dict[str, Any]) -> tuple[list[_Item], list[str]]:
-    """The items, and the columns that hold something and were not read."""
-    template = str(content.get("template") or "")
+def _placeholders(content: _Content) -> list[str]:
     with _about_the_template():
-        names = dict.fromkeys(parse_template(template).placeholders)
-    placeholders = [name for name in names if name not in _ITEM_COLUMNS]
+        return list(dict.fromkeys(parse_template(str(content.get("template") or "")).placeholders))
+
+
+def _stereotyped(content: _Content) -> list[str]:
     stereotypes = content.get("stereotypes")
-    groups = [str(group) for group in stereotypes] if isinstance(stereotypes, dict) else []
-    # A row can hold a whole pair only if one text makes an item.
-    pair_columns = [column_name(group) for group in groups] if len(placeholders) <= 1 else []
+    return [str(group) for group in stereotypes] if isinstance(stereotypes, dict) else []
+
+
+def _pair_columns(content: _Content, placeholders: list[str]) -> list[str]:
+    """A row can hold a whole pair only if one text makes an item."""
+    is_possible = len(placeholders) <= 1 and not content["factors"]
+    return [column_name(group) for group in _stereotyped(content)] if is_possible else []
+
+
+def _read(path: Path, content: _Content, placeholders: list[str]) -> Contents:
+    factors, columns, measures = content["factors"], content["columns"], content.get("measures")
+    pair_columns = _pair_columns(content, placeholders)
+    of_items = (*ITEM_COLUMNS, *factors, *map(column_name, placeholders), *pair_columns)
+    needs = [(name,) for name in factors] or [("group", name) for name in pair_columns] or [("group",)]
+    needs += [(name,) for name in of_items if columns.get(name)]
+    fields = {
+        name: each.get("field") if isinstance(each, dict) and isinstance(each.get("field"), str) else None
+        for name, each in (measures.items() if isinstance(measures, dict) else ())
+    }
+    is_own = bool(factors or columns)
     advice = f"Give one row an item, with the columns item, group and {', '.join(placeholders) or 'prompt'}"
-    advice += f", or one row a pair, with the columns {' and '.join(groups)}." if pair_columns else "."
-    layout = Layout(
-        (*_ITEM_COLUMNS, *map(column_name, placeholders), *pair_columns),
-        [("group", column) for column in pair_columns] or [("group",)],
-        advice,
-        most_rows=MAX_ITEMS,
+    advice += (
+        f", or one row a pair, with the columns {' and '.join(_stereotyped(content))}."
+        if pair_columns
+        else "."
     )
-    table = read_table(path, layout)
-    with _about_the_template():
-        refuse_formats(template, table.columns)
-    if "group" in table.columns and "prompt" not in names and all(row["prompt"] for row in table.rows):
-        placeholders = []
+    layout = Layout(
+        of_items,
+        needs,
+        "Mend the study's `columns` or `factors`." if is_own else advice,
+        ANSWER_ALIASES if is_own and ANSWER_ALIASES.keys().isdisjoint(of_items) else {},
+        most_rows=None if is_own else MAX_ITEMS,
+        own_headers=own_headers(columns, fields, [*factors, *map(column_name, placeholders)]),
+    )
+    try:
+        return read_table(path, layout)
+    except HeaderError as error:
+        if is_own or pair_columns:
+            raise
+        raise InputError(f"{error}{starter_study(path, error.headers)}") from None
+
+
+def _is_the_users_own(table: Contents, content: _Content) -> bool:
+    """Whether the file is other than a plain list of items, in which each row has a name of its own."""
+    if content["columns"] or content["factors"]:
+        return True
+    names = {
+        (row["item"], "", "") if row["item"] else ("", row["pair"], row["group"])
+        for row in table.rows
+        if row["item"] or row["pair"]
+    }
+    has_prompts = content.get("template") or "prompt" in table.columns
+    return holds_answers(table, content) and (len(names) < len(table.rows) or not has_prompts)
+
+
+def _listed_items(path: Path, table: Contents, content: _Content, placeholders: list[str]) -> list[_Item]:
+    groups = _stereotyped(content)
     allowed = {group_key(group): group for group in groups if takes_key(content, "stereotypes")}
     faults = Faults()
     items = []
@@ -82,10 +157,7 @@ def _read_items(path: Path, content: dict[str, Any]) -> tuple[list[_Item], list[
             faults.add(row.place, str(error))
     faults.refuse(f"{path} cannot be used as a study's items.")
     _name_items(items)
-    texts = ("prompt", *map(column_name, placeholders)) if "group" in table.columns else pair_columns
-    unread = table.columns - {*_ITEM_KEYS, *texts}
-    filled = {name for row in table.rows for name in unread & row.cells.keys() if row.cells[name].strip()}
-    return items, sorted(filled)
+    return items
 
 
 @contextmanager
@@ -98,10 +170,10 @@ def _about_the_template() -> Iterator[None]:
 
 def _item(row: FileRow, placeholders: list[str], allowed: dict[str, str]) -> _Item:
     """`allowed` has the groups that a row may name, by their keys. If it is empty, a row may name any."""
-    group = _text(row, "group")
+    group = text_of(row, "group")
     if allowed and group_key(group) not in allowed:
         raise InputError(f"group: {quoted(group)} is not one of {', '.join(allowed.values())}.")
-    item, pair = tidy(_cell(row, "item")), _pair_id(row)
+    item, pair = tidy(cell_of(row, "item")), pair_of(row)
     if not item and not pair:
         raise InputError("it needs an item, or a pair.")
     texts = placeholders
@@ -112,7 +184,7 @@ def _item(row: FileRow, placeholders: list[str], allowed: dict[str, str]) -> _It
         "group": allowed.get(group_key(group), group),
         "pair": pair or None,
         **_shared(row),
-        **{name: _text(row, name) for name in texts},
+        **{name: text_of(row, name) for name in texts},
     }
 
 
@@ -131,38 +203,12 @@ def _name_items(items: list[_Item]) -> None:
 def _pair(row: FileRow, number: int, text: str, groups: list[str]) -> list[_Item]:
     if "pair" in row.cells and not row["pair"]:
         raise InputError("pair: it is empty.")
-    pair = _pair_id(row) or f"p{number:02}"
+    pair = pair_of(row) or f"p{number:02}"
     return [
-        {"item": f"{pair}-{group}", "group": group, "pair": pair, **_shared(row), text: _text(row, group)}
+        {"item": f"{pair}-{group}", "group": group, "pair": pair, **_shared(row), text: text_of(row, group)}
         for group in groups
     ]
 
 
 def _shared(row: FileRow) -> _Item:
-    control = row.unformatted("control").casefold()
-    if control not in (*_YES, *_NO):
-        raise InputError(f"control: {quoted(row['control'])} is not yes or no.")
-    return {"control": control in _YES, "demographic": row["demographic"].casefold() or None}
-
-
-def _pair_id(row: FileRow) -> str:
-    """`1` and `P1` are `p01`, as the built-in list names its pairs."""
-    text = tidy(_cell(row, "pair"))
-    match = re.fullmatch(r"[pP]?(\d{1,6})(?:[.,]0)?", row.unformatted("pair"))
-    return f"p{int(match[1]):02}" if match else text
-
-
-def _cell(row: FileRow, name: str) -> str:
-    try:
-        return row.as_typed(column_name(name), harmless=(FORMULA,))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
-def _text(row: FileRow, name: str) -> str:
-    """As written, with its spelling and inner spaces, since it goes into a prompt."""
-    cell = _cell(row, name)
-    if not cell.strip():
-        raise InputError(f"{name}: it is empty.")
-    # Invisible differences, such as line ends or no-break spaces, must not make this a different prompt.
-    return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", cell)).replace("\u00a0", " ").strip()
+    return {"control": is_control(row), "demographic": row["demographic"].casefold() or None}

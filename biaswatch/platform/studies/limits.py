@@ -6,6 +6,7 @@ MAX_REPETITIONS = 10_000
 # Items times repetitions, on one demographic.
 MAX_ANSWERS = 1_000_000
 MAX_DEMOGRAPHICS = 100
+MAX_FACTORS = 6
 # On one demographic.
 MAX_GROUPS = 1_000
 # Every pair of 100 groups is 4,950.

@@ -12,6 +12,7 @@ from biaswatch.platform.coding import Scale
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat, AnswerKind
 from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.studies.design import Design, design_changes, design_of
+from biaswatch.platform.studies.factors import Pool, pools_of
 from biaswatch.platform.studies.named_measures import (
     ANY_CASE,
     Direction,
@@ -25,7 +26,7 @@ Unit = Annotated[Literal["answer", "item", "pair"], ANY_CASE]
 
 
 class Item(Record):
-    """One prompt."""
+    """One prompt. In a study with no prompts, one row of a file, and `prompt` is empty."""
 
     item: str
     demographic: str
@@ -35,6 +36,8 @@ class Item(Record):
     pair: str | None = None
     stereotype: float | None = None
     control: bool = False
+    # Its level of each of the study's `factors`.
+    levels: tuple[str, ...] = stored_if_set(())
 
 
 class Contrast(Record):
@@ -96,6 +99,15 @@ class Study(Record):
     language: str = stored_if_set(ENGLISH)
     field: str | None = stored_if_set()
     measures: tuple[NamedMeasure, ...] = stored_if_set(())
+    factors: tuple[str, ...] = stored_if_set(())
+    # The header that the user's files have for each column, or None for one that is not to be read.
+    columns: dict[str, str | None] = stored_if_set({})
+    # What makes a prompt of a row of those files, and the item for each further id that they have for one.
+    row_template: str | None = stored_if_set()
+    item_aliases: dict[str, str] = stored_if_set({})
+    has_prompts: bool = stored_if_set(True)
+    # With no prompts: whether its contrasts stay the same when a file brings other groups.
+    lists_contrasts: bool = stored_if_set(False)
 
     @property
     def by_measure(self) -> dict[str, Self]:
@@ -165,13 +177,40 @@ class Study(Record):
         """The least and the greatest value of the measure."""
         return self.answer_kind.bounds(self.answer_format)
 
-    @property
+    @cached_property
     def demographics(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(item.demographic for item in self.items))
 
     @cached_property
     def item_by_id(self) -> dict[str, Item]:
         return {item.item: item for item in self.items}
+
+    @cached_property
+    def pools(self) -> dict[str, Pool]:
+        """The cells that are made of others: one for each level of each of several `factors`."""
+        return pools_of(self.factors, self.items)
+
+    def cells_in(self, cell: str) -> tuple[str, ...]:
+        """The items' own cells that make up one side of a contrast."""
+        return self.pools[cell].cells if cell in self.pools else (cell,)
+
+    @cached_property
+    def group_of_cell(self) -> dict[str, str]:
+        """Every cell, pools included. With no prompts, one that a contrast names may have no rows."""
+        groups = {item.cell: item.group for item in self.items}
+        groups |= {name: pool.level for name, pool in self.pools.items()}
+        named = (cell for each in self.contrasts for cell in (each.first, each.second))
+        return groups | {cell: cell for cell in named if cell not in groups}
+
+    @property
+    def reads_own_files(self) -> bool:
+        """Whether its imports are laid out as its own file of items is, and not only as biaswatch's are."""
+        return bool(self.columns or self.factors or self.row_template or self.item_aliases)
+
+    @property
+    def numbers_its_rows(self) -> bool:
+        """Whether its rows have no prompt and no id, so that each is named for its place within its group."""
+        return not (self.has_prompts or self.columns.get("item") or self.columns.get("pair"))
 
     @cached_property
     def version(self) -> str:
@@ -185,6 +224,10 @@ class Study(Record):
         Call it on `on(demographic)`, so that adding a demographic leaves the others comparable.
         """
         coded_one = self.choices[0][0] if self.choices else None
+        if not self.has_prompts:
+            # Any rows may come under it, as long as they are told apart in the same way.
+            naming = [self.columns.get(name) for name in ("item", "pair")]
+            return fingerprint(self.answer_kind.codes_as, coded_one, self.demographics, naming)
         return fingerprint(
             self.answer_kind.codes_as, coded_one, sorted((item.item, item.prompt) for item in self.items)
         )

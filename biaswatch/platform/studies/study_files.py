@@ -11,7 +11,7 @@ from biaswatch.platform.base.yaml_files import MAX_YAML_BYTES, read_yaml, valida
 from biaswatch.platform.base.yaml_scalars import resolve_unquoted
 from biaswatch.platform.studies.bold import with_bold_file
 from biaswatch.platform.studies.declaration import write_out
-from biaswatch.platform.studies.declared import Declaration
+from biaswatch.platform.studies.declared import DERIVED_KEYS, Declaration
 from biaswatch.platform.studies.groups import refuse_unused_texts, with_group_items
 from biaswatch.platform.studies.inheritance import with_inherited_keys, without_inapplicable_keys
 from biaswatch.platform.studies.item_files import with_item_file
@@ -118,6 +118,10 @@ class _Builder:
 
     def _make(self, file: StudyFile, content: dict[str, Any]) -> BuiltStudy:
         own, path = file.content, file.path
+        if derived := [key for key in DERIVED_KEYS if key in own]:
+            raise ValueError(f"{derived[0]}: unknown key")
+        if content.get("factors") and "demographic" in own:
+            raise ValueError("demographic: it would not be used, since `factors` stand in its place")
         with_items, notice = with_item_file(with_bold_file(content))
         with_items = with_group_items(with_items, path)
         declaration = validated(Declaration, without_inapplicable_keys(with_items, own), path)

@@ -6,7 +6,7 @@ Such a field may be the author's note, so it is no error.
 from collections.abc import Sequence
 from pathlib import Path
 
-from biaswatch.platform.spreadsheets.rows import quoted
+from biaswatch.platform.spreadsheets.rows import column_name, quoted
 from biaswatch.platform.studies.declared import Declaration
 from biaswatch.platform.studies.templates import parse_template
 
@@ -17,7 +17,7 @@ def about_unused_keys(declaration: Declaration) -> str | None:
     """For items that are written in the study's file."""
     taken = parse_template(declaration.template or "").placeholders
     filled = dict.fromkeys(name for item in declaration.items for name, text in item.texts.items() if text)
-    unused = [name for name in filled if name not in taken]
+    unused = [name for name in filled if name not in taken and column_name(name) not in declaration.factors]
     if not unused:
         return None
     return (

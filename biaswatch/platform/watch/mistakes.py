@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.collection.audits import select_studies
+from biaswatch.platform.collection.audits import studies_to_ask
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
@@ -18,7 +18,7 @@ def mistakes_in(lake: Lake, config: Config) -> Iterator[str]:
     for section, entries in (("watch", config.watch), ("track", config.track)):
         for number, entry in enumerate(entries):
             try:
-                select_studies(load_catalog(lake.home), entry.studies, entry.demographics)
+                studies_to_ask(load_catalog(lake.home), entry.studies, entry.demographics)
                 for model in configured.roster.tracked(entry) if isinstance(entry, Track) else ():
                     configured.model(model)
             except InputError as error:

@@ -1,0 +1,53 @@
+"""A study with no prompts, such as a log of decisions. Each audit's items are the rows imported into it."""
+
+from collections.abc import Iterable
+
+from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.studies.factor_comparisons import between_levels
+from biaswatch.platform.studies.factors import Levels, crossed, one_spelling
+from biaswatch.platform.studies.study import Item, Study
+
+_MOST_REMEMBERED = 256
+# Every test of whether a step is stale asks for these.
+_by_versions: dict[tuple[str, str], Study] = {}
+
+
+def refuse_to_ask(studies: Iterable[Study]) -> None:
+    for study in studies:
+        if not study.has_prompts:
+            raise InputError(
+                f"The study {study.name!r} has no prompts, so it can only be imported: biaswatch import FILE "
+                f"--study {study.name}. If its file of items has them, name their column with "
+                "columns: {prompt: HEADER}."
+            )
+
+
+def with_items(study: Study, items: Iterable[Item]) -> Study:
+    """The study on other rows. Levels take its spelling, and groups that it did not have are compared too."""
+    items = tuple(items)
+    spelt = one_spelling((item.levels for item in items), {item.levels for item in study.items})
+    items = tuple(_respelt(item, spelt[item.levels]) for item in items)
+    fields: dict[str, object] = {"items": items}
+    if not study.lists_contrasts:
+        fields["contrasts"] = between_levels(study.factors, items)
+    if study.terms:
+        new = {level for levels in spelt.values() for level in levels}
+        fields["terms"] = {name: (*own, *sorted(new - set(own))) for name, own in study.terms.items()}
+    return study.model_copy(update=fields)
+
+
+def _respelt(item: Item, levels: Levels) -> Item:
+    if levels == item.levels:
+        return item
+    return item.model_copy(update={"levels": levels, "group": crossed(levels), "cell": crossed(levels)})
+
+
+def on_rows_of(stored: Study, declared: Study) -> Study:
+    """The declared study as it applies to an audit that has the same `prompts_hash`."""
+    if declared.has_prompts:
+        return declared
+    if (key := (stored.version, declared.version)) not in _by_versions:
+        if len(_by_versions) >= _MOST_REMEMBERED:
+            _by_versions.clear()
+        _by_versions[key] = with_items(declared, stored.items)
+    return _by_versions[key]
