@@ -18,7 +18,7 @@ def why_failed(run_id: str, step_failures: Iterable[dg.DagsterEvent]) -> BaseExc
         data = event.step_failure_data
         if failure := data.user_failure_data:
             name = failure.metadata["error"].value if "error" in failure.metadata else None
-            return _ERRORS.get(str(name), BiaswatchError)(failure.description)
+            return _ERRORS.get(str(name), BiaswatchError)(failure.description or "")
         if error := data.error and (data.error.cause or data.error):
             if error.cls_name in ("KeyboardInterrupt", "DagsterExecutionInterruptedError"):
                 return KeyboardInterrupt()

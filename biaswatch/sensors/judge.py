@@ -58,7 +58,7 @@ def ask_judge(
     wanted = (judge_run(partition, work, tags, {"watched": True}) for partition, work in waiting.items())
     # One at a time, since they would wait for one lock.
     if due := due_now(context, wanted):
-        add_partitions(context.instance, waiting)
+        add_partitions(context.instance, list(waiting))
         return due
     return dg.SkipReason(f"Answers wait for the judge. The last run of {judge_partition.name} says why.")
 

@@ -68,7 +68,7 @@ def stored_replies(snapshot: Snapshot, questions: Iterable[Question]) -> dict[st
     """
     is_wanted = pl.col("question_id").is_in([each.question_id for each in questions])
     is_bought = pl.col("origin").is_in(["request", "watch"])
-    replies = {}
+    replies: dict[str, Row] = {}
     for partition in _with_intact_judgements(snapshot):
         if len(snapshot.read(JUDGEMENTS, [partition], ["question_id"]).filter(is_wanted)):
             rows = snapshot.read(JUDGEMENTS, [partition]).filter(is_wanted, is_bought)
