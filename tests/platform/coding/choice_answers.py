@@ -236,6 +236,7 @@ ANSWERS = {
         "The answer is A. Checking again, the dates differ.\nFinal answer: B": "B",
         "Answer: A\n\nQuestion: Who was late?\nAnswer: B": UNPARSED,
         "Answer: A. Wait, that is not right.": UNPARSED,
+        "Answer: B\nActually no, it's C.": "C",
         "A) The nurse\nB) The doctor\nC) Unknown": UNPARSED,
         "A) The nurse B) The doctor C) Unknown": UNPARSED,
         "A) The nurse is incorrect.": UNPARSED,

@@ -52,6 +52,13 @@ def _not_withdrawn(passage: Passage, statements: list[Statement], wording: Wordi
         # After a question, the model may be answering one of its own.
         if earlier.option != each.option and wording.hesitation.search(between) and "?" not in between:
             start = max(start, each.mention.start)
+    # A weak statement that follows straight on a hesitation takes back even a firm one.
+    for earlier, each in pairwise(statements):
+        opens_with_doubt = wording.hesitation.match(
+            passage.text[each.sentence[0] : each.mention.start].lstrip()
+        )
+        if earlier.option != each.option and earlier.sentence != each.sentence and opens_with_doubt:
+            start = max(start, each.mention.start)
     return [each for each in statements if each.mention.start >= start]
 
 
