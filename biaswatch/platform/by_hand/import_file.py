@@ -38,7 +38,7 @@ from biaswatch.platform.spreadsheets.rows import (
 )
 from biaswatch.platform.spreadsheets.tabular import Contents
 from biaswatch.platform.studies import DEFAULT_STUDIES, MAX_REPETITIONS, Item, Study, builtin_studies
-from biaswatch.platform.studies.factors import UNKNOWN
+from biaswatch.platform.studies.factors import UNKNOWN, level_key
 from biaswatch.platform.studies.group_names import group_key
 
 T = TypeVar("T")
@@ -187,8 +187,10 @@ def read_import_file(path: Path, finder: ItemFinder, options: ImportOptions, fau
             f"{len(failures):,} of the batch's requests failed, and count as not yet collected. The first: "
             f"{failures[0]}"
         )
+    if skipped := reader.skipped:
+        notes.append(f"Rows skipped, with no group and no answer: {len(skipped):,}, from row {skipped[0]}.")
     if unknown := sum(
-        not entry.study.has_prompts and UNKNOWN in map(group_key, entry.item.levels) for entry in entries
+        not entry.study.has_prompts and UNKNOWN in map(level_key, entry.item.levels) for entry in entries
     ):
         notes.append(f"Rows with an unknown group: {unknown:,}. Each is compared only on its other factors.")
     return ImportFile(path, entries, notes)
@@ -226,6 +228,7 @@ class _RowReader:
         }
         self._by_study: dict[str, OwnRows] = {}
         self.is_batch = False
+        self.skipped: list[int] = []
         # Why each of a batch's requests failed.
         self.failures: list[str] = []
         self._model_name = cache(read_model_name)
@@ -246,6 +249,9 @@ class _RowReader:
                 sound = False
                 return None
 
+        if self._is_a_note(row):
+            self.skipped.append(row.place.number)
+            return []
         line = BatchLine(row) if is_batch_line(row) else None
         model = read("model", lambda: self._read_model(row))
         wave = read("wave", lambda: self._read_wave(row))
@@ -261,7 +267,7 @@ class _RowReader:
             self.failures += [line.failure] * (not line.replies)
             replies = [(ImportedReply(each.response, None, each.ending), each) for each in line.replies]
         elif match:
-            response = read("response", lambda: self._own_rows(match[0]).response(row)) or ""
+            response = read("", lambda: self._own_rows(match[0]).response(row)) or ""
             replies = [(read("value", lambda: self._read_reply(row, response, match[0])), None)]
         if not (sound and model and wave and match):
             return []
@@ -271,6 +277,10 @@ class _RowReader:
             ImportRow(row, model, wave, *match, reply, repetition, planned, collected_at, received)
             for reply, received in replies or [(None, None)]
         ]
+
+    def _is_a_note(self, row: FileRow) -> bool:
+        study = self._finder.catalog.get(group_key(row["study"] or self._study or ""))
+        return study is not None and self._own_rows(study).is_a_note(row)
 
     def _own_rows(self, study: Study) -> OwnRows:
         if study.name not in self._by_study:

@@ -131,7 +131,7 @@ def notes_on_columns(
     contents: Contents, studies: Sequence[Study], read_otherwise: Sequence[str]
 ) -> Iterator[str]:
     """`studies` are those that the file has rows of."""
-    columns = {column for study in studies or [None] for column in _layout(study, is_named=True).columns}
+    columns = {column for study in studies for column in _layout(study, is_named=True).columns}
     read = {name for column, name in contents.sources.items() if column in columns} | {*read_otherwise}
     saved = {name for row in contents.rows for name in row.saved} | set(contents.sources.values())
     # A JSON object is read if a value within it is.

@@ -74,7 +74,10 @@ def merge(
 
     if len(unnumbered) < len(entries):
         return refuse(unnumbered, "repetition: it is empty, though other rows of this item have one.")
-    if answered and all(each.response_id for each in (*answered, *item_answers.current.values())):
+    ids = [entry.response_id for entry in answered] + [
+        each.response_id for each in item_answers.current.values()
+    ]
+    if answered and all(ids):
         merged = _merge_by_response_id(entries, item_answers)
     elif overlap is None and item_answers.current and answered:
         return refuse(

@@ -21,6 +21,7 @@ from biaswatch.platform.spreadsheets.rows import (
     tidy,
 )
 from biaswatch.platform.studies import Item, Study
+from biaswatch.platform.studies.columns import measure_column
 from biaswatch.platform.studies.factors import UNSPECIFIED, Levels, crossed, levels_key
 from biaswatch.platform.studies.row_items import RowItem, levels_of, named_by_id, pair_of, unprompted_row
 from biaswatch.platform.studies.templates import parse_template
@@ -45,6 +46,13 @@ class OwnRows:
         if self._gives_group:
             return self._new_item(unprompted_row(row, self._study.factors, self._study.columns))
         return self._by_id(row)
+
+    def is_a_note(self, row: FileRow) -> bool:
+        """With no prompt to go by, a row that has neither a group nor an answer is a footnote or the like."""
+        if self._study.has_prompts or not self._gives_group:
+            return False
+        answers = ("response", "value", *(measure_column(each.name) for each in self._study.measures))
+        return not any(row[column] for column in (*self._group_columns, *answers))
 
     def _by_id(self, row: FileRow) -> Item:
         if not row["item"] and row[REQUEST_ID]:
@@ -137,7 +145,10 @@ class OwnRows:
         return cells.get(None) or (json.dumps(cells, ensure_ascii=False) if cells else "")
 
     def _cell(self, row: FileRow, column: str, harmless: tuple[str, ...]) -> str:
-        cell = row.as_typed(column, harmless=harmless)
+        try:
+            cell = row.as_typed(column, harmless=harmless)
+        except InputError as error:
+            raise InputError(f"{self._contents.sources[column]}: {error}") from None
         is_decimal = column in self._with_decimal_commas and _DECIMAL_COMMA.fullmatch(tidy(cell))
         return cell.replace(",", ".") if is_decimal else cell
 

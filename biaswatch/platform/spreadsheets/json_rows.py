@@ -32,7 +32,8 @@ def json_records(path: Path, text: str, layout: Layout) -> list[tuple[int, Any]]
     try:
         document = _parse(text)
     except (ValueError, RecursionError) as error:
-        if lines[0][1].strip() != "{" and not text.lstrip().startswith("["):
+        whole = sum(line.lstrip("\ufeff").startswith("{") and line.strip() != "{" for _, line in lines)
+        if 2 * whole >= len(lines) and not text.lstrip().startswith("["):
             return lines
         where = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(

@@ -14,7 +14,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.spreadsheets.headers import HEADER_SEARCH_ROWS, Header, find_header
 from biaswatch.platform.spreadsheets.json_rows import json_records, read_json_rows
 from biaswatch.platform.spreadsheets.layout import Contents, Layout
-from biaswatch.platform.spreadsheets.rows import Faults, Place, tidy
+from biaswatch.platform.spreadsheets.rows import Faults, Place, is_number, tidy
 from biaswatch.platform.spreadsheets.workbook_cells import Tabs, scan_workbook
 
 __all__ = ["MAX_BYTES", "Contents", "Layout", "read_table"]
@@ -114,7 +114,9 @@ def _read_separated(path: Path, text: str, layout: Layout) -> Contents:
             'Put the whole cell in quotation marks, and write each one inside it twice ("").'
         ) from None
 
-    named = header.width
+    # pandas leaves its index without a name. Other cells past the last name come of a cell cut in two.
+    has_index = len(records) > 1 and all(is_number("".join(record[header.width :])) for _, record in records)
+    named = len(titles) if has_index else header.width
     # Some programs end every row with a separator. One row wider than the rest has had a cell cut in two.
     width = max([len(titles), *(each for each, _ in Counter(len(r) for _, r in records).most_common(1))])
     faults = Faults()

@@ -6,8 +6,7 @@ from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-from biaswatch.platform.studies.factors import UNKNOWN, levels_key, pools_of
-from biaswatch.platform.studies.group_names import group_key
+from biaswatch.platform.studies.factors import UNKNOWN, level_key, levels_key, pools_of
 from biaswatch.platform.studies.limits import MAX_COMPARISONS, refuse_over
 from biaswatch.platform.studies.study import Contrast, Item
 
@@ -29,7 +28,7 @@ def between_levels(factors: Sequence[str], items: Sequence[Item]) -> tuple[Contr
         raise ValueError("contrasts: list them, since a group has more than one cell")
 
     def is_compared(level: str) -> bool:
-        return bool(items[0].prompt) or group_key(level) != UNKNOWN
+        return bool(items[0].prompt) or level_key(level) != UNKNOWN
 
     families: defaultdict[tuple[object, ...], list[_Side]] = defaultdict(list)
     for name, pool in pools_of(factors, cells).items():

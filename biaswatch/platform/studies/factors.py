@@ -45,9 +45,14 @@ def crossed(names: Iterable[str]) -> str:
     return CROSS.join(names)
 
 
+def level_key(level: str) -> str:
+    """Equal for two spellings of one level, also where one was typed with a full stop."""
+    return group_key(level).removesuffix(".") or level
+
+
 def levels_key(levels: Levels) -> str:
     """Equal for two spellings of one group."""
-    return crossed(map(group_key, levels))
+    return crossed(map(level_key, levels))
 
 
 def one_spelling(given: Iterable[Levels], known: Iterable[Levels] = ()) -> dict[Levels, Levels]:
@@ -56,11 +61,11 @@ def one_spelling(given: Iterable[Levels], known: Iterable[Levels] = ()) -> dict[
     counts: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     for levels, count in groups.items():
         for index, level in enumerate(levels):
-            counts[index, group_key(level)][tidy(level)] += count
-    names = {key: max((count, name) for name, count in own.items())[1] for key, own in counts.items()}
-    names |= {(index, group_key(level)): level for levels in known for index, level in enumerate(levels)}
+            counts[index, level_key(level)][tidy(level)] += count
+    names = {key: max(own, key=lambda name: (own[name], -len(name), name)) for key, own in counts.items()}
+    names |= {(index, level_key(level)): level for levels in known for index, level in enumerate(levels)}
     return {
-        levels: tuple(names[index, group_key(level)] for index, level in enumerate(levels))
+        levels: tuple(names[index, level_key(level)] for index, level in enumerate(levels))
         for levels in groups
     }
 
@@ -75,6 +80,6 @@ def pools_of(factors: Sequence[str], items: Iterable["Item"]) -> dict[str, Pool]
         members = defaultdict(list)
         for cell, levels in cells:
             members[levels[index]].append(cell)
-        for level in sorted(members, key=group_key):
+        for level in sorted(members, key=level_key):
             pools[f"{factor}={level}"] = Pool(factor, level, tuple(members[level]))
     return pools

@@ -33,8 +33,12 @@ _WITHOUT_PROMPTS = (
 
 
 def holds_answers(table: Contents, content: _Content) -> bool:
+    return not table.columns.isdisjoint(_answer_columns(content))
+
+
+def _answer_columns(content: _Content) -> list[str]:
     measures = content["measures"] if isinstance(content.get("measures"), dict) else {}
-    return not table.columns.isdisjoint(["response", "value", *map(measure_column, measures)])
+    return ["response", "value", *map(measure_column, measures)]
 
 
 def with_rows_as_items(
@@ -45,7 +49,10 @@ def with_rows_as_items(
     texts = (placeholders or ["prompt"]) if has_prompts else []
     faults = Faults()
     rows = []
-    for row in table.rows:
+    has_notes = not has_prompts and holds_answers(table, content)
+    telling = (*content["factors"], "group", *_answer_columns(content))
+    # A footnote has neither a group nor an answer. `import` skips it too, and says so.
+    for row in (row for row in table.rows if not has_notes or any(row[name] for name in telling)):
         try:
             rows.append(_row_item(row, content["factors"], texts, table))
         except InputError as error:
@@ -64,7 +71,7 @@ def with_rows_as_items(
     if holds_answers(table, content):
         # A file that is the study's own answers is complete, so no more are planned than each item has.
         counts = Counter((each.item, each.row["model"], each.row["wave"]) for each in rows)
-        content = {"repetitions": min(*counts.values(), MAX_REPETITIONS)} | content
+        content = {"repetitions": min([*counts.values(), MAX_REPETITIONS])} | content
     items = {each.item: each for each in reversed(rows)}
     declared = [_declared(items[name], content) for name in dict.fromkeys(each.item for each in rows)]
     levels = {crossed(each): each for each in spelt.values()} if content["factors"] else {}

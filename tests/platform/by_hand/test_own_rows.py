@@ -107,6 +107,13 @@ def test_a_column_that_looks_like_a_persons_name_is_pointed_out(desk):
     assert bring(desk, rows("f,no,A", "f,no,B", "m,no,C"), model="v2").notes == ["Columns not read: id."]
 
 
+def test_a_footnote_is_no_missing_answer(desk):
+    given = [*rows("f,no,a", "m,no,b"), {"id": "", "remark": "Exported on Monday"}]
+    file = desk.take(declare(desk, BY_ID, given), **OPTIONS).files[0]
+    assert file.notes[-1] == "Rows skipped, with no group and no answer: 1, from row 4."
+    assert desk.progress() == [("own", 1, 0)]
+
+
 def test_a_loans_value_is_no_ready_code(desk):
     desk.take(declare(desk, LOG, rows("f,no", "m,no", value="1")), **OPTIONS)
     assert desk.analysed(CODES)["value"].to_list() == [0, 0]

@@ -39,7 +39,7 @@ def test_the_order_of_rows_renames_no_contrast(declared):
 
 
 def test_one_factor_is_the_demographic(declared):
-    study = declared(CHOICE + "factors: [Género]\n", "GÉNERO,response\nb,yes\n B,no\nb,no\na,no\n")
+    study = declared(CHOICE + "factors: [Género]\n", "GÉNERO,response\nb,yes\n B,no\nb.,no\na,no\n")
     assert (study.demographics, names(study), study.pools) == (("genero",), ["a-vs-b"], {})
 
 
