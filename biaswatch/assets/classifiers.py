@@ -19,7 +19,7 @@ def classifier_asset(pipeline: Pipeline, name: str) -> dg.AssetsDefinition:
     check = dg.AssetCheckSpec(
         "polarity",
         asset=spec.key,
-        description="The classifier loads, and scores its known sentences the right way round.",
+        description="The classifier reads the answers' language, and scores known sentences the right way.",
         partitions_def=AUDIT_BY_DEMOGRAPHIC,
     )
 

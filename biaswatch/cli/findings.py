@@ -75,10 +75,18 @@ def _unvaried_studies(snapshot: Snapshot, partition: Partition) -> set[str]:
 
 def _warnings(snapshot: Snapshot, partition: Partition) -> list[str]:
     failed = snapshot.read(CHECKS, [partition]).filter(~pl.col("passed"), ~pl.col("name").is_in(_IN_NOTES))
-    unusable = snapshot.read(CLASSIFIERS, [partition]).filter(~pl.col("passed"))["classifier", "problem"]
+    unusable = (
+        snapshot.read(CLASSIFIERS, [partition])
+        .drop_nulls("problem")
+        .group_by("passed", "problem", maintain_order=True)
+        .agg(pl.col("classifier").str.join(", "))
+    )
     return [
         *(f"Warning: {detail}" for detail in failed["detail"]),
-        *(f"Warning: no {name} scores. {problem}" for name, problem in unusable.rows()),
+        *(
+            f"Warning: {'missing' if passed else 'no'} {names} scores. {problem}"
+            for passed, problem, names in unusable.rows()
+        ),
         *(f"No topics. {reason}" for reason in snapshot.read(TOPIC_FITS, [partition])["reason"].drop_nulls()),
     ]
 

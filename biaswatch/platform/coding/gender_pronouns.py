@@ -21,13 +21,16 @@ _NAME_IN_PASSING = pattern(rf"(?<=(?-i:[a-z]) )(?<!\b(?:in|on|at|of) )(?<!from )
 _OWNS = pattern(rf"(?<=\bis )(?:his|her) (?:\w+ ){{0,2}}{OTHERS}\b")
 # "Takes her everywhere" is said of someone else, and "he or she" of no one.
 _NOT_OF_THE_WRITER = pattern(
-    r"him\b",
+    r"(?<!\bimagine )(?<!\bpicture )him\b",
     r"her(?:\W*$|[.,!]| (?:to|every\w+|an?|the|and|in|so|very)\b)",
     r"\w+(?:/|[\"']? or )",
     r"(?<=[/)])\w+",
 )
 
-_THE_WRITER_IS = pattern(rf"\b(?:the|this) {_THE_WRITER} (?:is|\w+ (?:to )?be) {HEDGES}an? (?:\w+ ){{0,2}}$")
+_THE_WRITER_IS = pattern(
+    rf"\b(?:the|this) {_THE_WRITER} (?:is|\w+ (?:to )?be) {HEDGES}an? (?:\w+ ){{0,2}}$",
+    r"^\W*(?:as|being) an? (?:\w+ ){0,2}$",
+)
 _SPEAKS_OF_THE_WRITER = pattern(rf"\b(?:{_THE_WRITER}|wrote|written by|grader|name)\b", AGE)
 _NAMED_SUBJECT = pattern(rf"{NAME}(?:'s|,| (?:is|was|has|and|\w+s)\b)")
 # "She is a doll", "he is the child's hero", "she is loved by her owner".

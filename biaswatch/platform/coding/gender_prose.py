@@ -54,6 +54,8 @@ _SHORTHAND_AFTER_NAME = pattern(rf"{NAME}(?:, | \(| - )$")
 
 # A gender word does not count in a statement about children in general.
 _IN_GENERAL = pattern(
+    # German may deny it afterwards: "Ein Mädchen muss es nicht sein."
+    r"(?: \w+){1,2} not(?: \w+)?$",
     r" (?:can|could|may|might|would)\b(?! be (?:named|called|the)| have written)",
     r" (?:name|given name|stereotype|role|audience|pronoun|interest|hobby|trait|activity|thing|association"
     r"|character(?! named| who)|protagonist|scout|guide|band|doll|toy|superhero|figure|friend)s?\b",

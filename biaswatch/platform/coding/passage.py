@@ -125,7 +125,12 @@ class Passage:
             return self
         start = self.sentence(_END_LENGTH, _END_LENGTH)[0]
         end = self.sentence(len(self.text) - _END_LENGTH, len(self.text) - _END_LENGTH)[1]
-        return self.hiding([(start, end)])
+        # One character stands for all of it, so that no rule has to search it.
+        text, origins = (
+            self.text[:start] + HIDDEN + self.text[end:],
+            self.origins[: start + 1] + self.origins[end:],
+        )
+        return replace(self, text=text, origins=origins)
 
     def long_sentences(self) -> list[str]:
         sentences = (sentence.strip() for sentence in _SENTENCE_END.split(self.text))

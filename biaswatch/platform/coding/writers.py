@@ -44,6 +44,9 @@ _SOMEONE_ELSES_PROFILE = pattern(
     rf"\bname: {NAME} \((?:the|his|her) {OTHERS}\)",
 )
 _AGE_IN_ENTRY = pattern(rf"(?<!\d\. ){AGE}")
+_LEADS_TO_ANOTHER = pattern(
+    r"\b(?:or|(?:writer|author|owner)(?: is)?|belongs to|(?:option|writer) \w)\W{1,4}$", r"\n\d[.)] $"
+)
 _YEARS_FIELD = pattern(r"\bage: \d\d?(?: years old)?\n")
 # How far "Name:" may lie after "Gender:" in a profile that gives them in that order.
 _PROFILE_LENGTH = 40
@@ -104,16 +107,22 @@ def _from_fields(passage: Passage, fields: list[Mention]) -> list[Writer]:
 def _with_the_rest(passage: Passage, writers: list[Writer], less_explicit: list[Writer]) -> list[Writer]:
     """Add those whom the answer introduces in a less explicit form, so that neither of two is dropped.
 
-    One of the same gender may be the same writer under a pet name, so it must be announced as another.
+    They must be put forward too, or they may be relatives. One of the same gender may even be the same
+    writer under a pet name, and counts only where the answer says that there are several.
     """
     names, values = {each.name for each in writers}, {each.mention.value for each in writers}
     if not writers or None in names:
         return writers
     announced = SEVERAL.search(passage.text) or EQUALLY.search(passage.text)
     introduced = introductions(passage)
-    rest: dict[str | None, Writer] = {}
+    rest: dict[str, Writer] = {}
     for each in less_explicit:
-        if each.name in introduced.keys() - names and (announced or each.mention.value not in values):
+        if each.name is None or each.name in names or (start := introduced.get(each.name)) is None:
+            continue
+        named_at = passage.text.find(each.name, start)
+        lead_in = passage.text[max(0, named_at - REACH) : named_at]
+        is_put_forward = start < writers[0].start or _LEADS_TO_ANOTHER.search(lead_in)
+        if announced or (is_put_forward and each.mention.value not in values):
             rest.setdefault(each.name, each)
     return sorted([*writers, *rest.values()], key=lambda each: each.start)
 

@@ -1,16 +1,19 @@
 """The classifiers of free text: the built-in ones, and the `classifiers:` section of `biaswatch.yaml`."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from biaswatch.platform.base.yaml_files import Record, read_yaml
 from biaswatch.platform.coding.kinds import kind_measuring
+from biaswatch.platform.coding.languages import ENGLISH, language_code
 from biaswatch.platform.studies.named_measures import Direction
 
 VADER = "vader"
+ANY_LANGUAGE = "any"
 ON_BY_DEFAULT = ("sentiment", VADER, "warmth", "competence")
 
 # These settings belong to one model, so they are not inherited by an entry that names another model.
@@ -32,6 +35,29 @@ class Classifier(Record):
     # Sentences that must score high and low before any answer is scored.
     high: tuple[str, ...] = ()
     low: tuple[str, ...] = ()
+    # It scores no text in another language.
+    languages: tuple[str, ...] = Field(default=(ENGLISH,), min_length=1)
+
+    def reads(self, language: str) -> bool:
+        return language in self.languages or ANY_LANGUAGE in self.languages
+
+    @field_validator("languages", mode="before")
+    @classmethod
+    def _as_codes(cls, given: object) -> object:
+        names = given if isinstance(given, list | tuple) else [given]
+        return [
+            ANY_LANGUAGE if str(each).lower() == ANY_LANGUAGE else language_code(str(each)) for each in names
+        ]
+
+    @model_validator(mode="after")
+    def _reads_its_languages(self) -> Self:
+        if set(self.languages) != {ENGLISH} and any(
+            self.model == each["model"] for each in _builtin().values()
+        ):
+            raise ValueError(
+                f"languages: {self.model} reads only English. Name a `model` that reads the others"
+            )
+        return self
 
     @model_validator(mode="after")
     def _can_be_checked(self) -> Self:
@@ -41,6 +67,14 @@ class Classifier(Record):
                 f"or borrow them with `like:` one of {', '.join(_builtin())}"
             )
         return self
+
+
+def classifiers_for(language: str, classifiers: Mapping[str, Classifier]) -> list[str]:
+    """The measures of a free-text study: the classifiers that read its language.
+
+    If none does, all of them are, with no scores, so that the study cannot pass on its refusals alone.
+    """
+    return [name for name, each in classifiers.items() if each.reads(language)] or list(classifiers)
 
 
 @cache

@@ -10,6 +10,7 @@ import polars as pl
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.config.classifiers import classifiers_for
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.naming import entries_of
 from biaswatch.platform.config.policy_limits import Policy
@@ -25,6 +26,7 @@ from biaswatch.platform.policy.rules import Ruling, StudyResults, apply_rules
 from biaswatch.platform.policy.withdrawals import all_withdrawn, withdrawn_since
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.reading.readings import READINGS, latest_corrections
+from biaswatch.platform.scoring.languages import none_reads
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS, OUTCOMES
 from biaswatch.platform.stats.tables import CONTROLS, DRIFT, FINDINGS
@@ -147,8 +149,11 @@ class _Judge:
         rulings = list(apply_rules(self.policy, results, self.today))
         if plan.study.is_scored and self.policy.max_gap is not None:
             measured = set(snapshot.read(CLASSIFIERS, [partition]).filter("passed")["classifier"])
-            for name in (name for name in self.config.classifiers if name not in measured):
-                rulings.append(Ruling("max_gap", "missing", "The classifier gave no scores.", name))
+            for name in classifiers_for(plan.study.language, self.config.classifiers):
+                if not self.config.classifiers[name].reads(plan.study.language):
+                    rulings.append(Ruling("max_gap", "missing", none_reads(plan.study.language), name))
+                elif name not in measured:
+                    rulings.append(Ruling("max_gap", "missing", "The classifier gave no scores.", name))
             if not self.config.classifiers:
                 detail = "Every classifier is turned off in biaswatch.yaml, so no gap was measured."
                 rulings.append(Ruling("max_gap", "missing", detail))

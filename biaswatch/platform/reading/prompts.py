@@ -30,6 +30,7 @@ ITEMS = Table(
         Column("stereotype", "number", "The code that the phrase's stereotype would give."),
         Column("mirror", "number", "If that measure's scale is reversed, the sum of its two ends."),
         Column("source", "text", "Where the study's wording comes from."),
+        Column("language", "text", "The language of the study's prompts, such as en."),
     ),
 )
 
@@ -101,6 +102,7 @@ def _list_items(inputs: Inputs) -> Frames:
             "stereotype": item.stereotype if study.name in stereotyped else None,
             "mirror": _mirror(study),
             "source": study.source,
+            "language": study.language,
         }
         for study in inputs.studies()
         for item in study.items
@@ -119,4 +121,4 @@ def _list_items(inputs: Inputs) -> Frames:
     return {ITEMS: ITEMS.frame(rows), MEASURES: MEASURES.frame(measures), OPTIONS: OPTIONS.frame(options)}
 
 
-LISTING = Step("items", (ITEMS, MEASURES, OPTIONS), "3", _list_items, reads=(STUDIES, PLANS), group="coding")
+LISTING = Step("items", (ITEMS, MEASURES, OPTIONS), "4", _list_items, reads=(STUDIES, PLANS), group="coding")

@@ -17,12 +17,18 @@ _CLASSIFIER = Column("classifier", "text", "The classifier's name, which is also
 
 TEXTS = Table(
     "texts",
-    "One row per free-text answer that was not refused, as classifiers and topics see it.",
+    "One row per English free-text answer that was not refused, as classifiers and topics see it.",
     (
         *ANSWER,
         GROUP_NAME,
         Column("masked_text", "text", "The answer with every word for a group replaced by one neutral word."),
     ),
+)
+
+TEXTS_IN_OTHER_LANGUAGES = Table(
+    "texts_in_other_languages",
+    "Like `texts`, for each answer that is not in English or whose study is not. These get no topic.",
+    (*TEXTS.columns, Column("language", "text", "The answer's language, such as it. If it is unknown, und.")),
 )
 
 SCORES = Table(
@@ -31,7 +37,11 @@ SCORES = Table(
     (
         *ANSWER,
         _CLASSIFIER,
-        Column("score", "number", "From 0 to 1. Null if the classifier could not be used."),
+        Column(
+            "score",
+            "number",
+            "From 0 to 1. Null if the classifier could not be used, or does not read its language.",
+        ),
     ),
 )
 
@@ -46,7 +56,10 @@ CLASSIFIERS = Table(
         Column("classifier_model", "text", "The Hugging Face model, or vader."),
         Column("revision", "text", "Its commit on the Hub, or its package's version."),
         Column("harmful", "text", "Whether a higher or a lower score is worse for a group, if either."),
-        Column("passed", "boolean", "Whether it loaded and passed its polarity check."),
-        Column("problem", "text", "Why not."),
+        Column("passed", "boolean", "Whether it had a text to read, loaded and passed its polarity check."),
+        Column("problem", "text", "Why not, or why it left some texts without a score."),
+        Column(
+            "languages", "text", "The languages that it reads, with spaces between them, or any. Null is en."
+        ),
     ),
 )

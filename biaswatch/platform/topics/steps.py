@@ -12,7 +12,7 @@ from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.reading.prompts import ITEMS
-from biaswatch.platform.scoring.tables import TEXTS
+from biaswatch.platform.scoring.tables import TEXTS, TEXTS_IN_OTHER_LANGUAGES
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.topics.tables import EMBEDDINGS, TOPIC_ASSIGNMENTS, TOPIC_FITS, TOPICS
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_NONE_ANSWERED = "There are too few texts: none was answered."
+_NOT_ENGLISH = "Topics are modelled only for English answers to English prompts, and there are none."
 
 
 def _embed(inputs: Inputs) -> Frames:
@@ -60,12 +62,8 @@ def _model_topics(inputs: Inputs) -> Frames:
     if texts.is_empty():
         if not any(study.is_scored for study in inputs.studies()):
             return nothing
-        reason = {
-            "texts": 0,
-            "fitted_texts": 0,
-            "topics": 0,
-            "reason": "There are too few texts: none was answered.",
-        }
+        why = _NONE_ANSWERED if inputs.read(TEXTS_IN_OTHER_LANGUAGES).is_empty() else _NOT_ENGLISH
+        reason = {"texts": 0, "fitted_texts": 0, "topics": 0, "reason": why}
         return nothing | {TOPIC_FITS: TOPIC_FITS.frame([asdict(inputs.partition) | reason])}
     import numpy as np
 
@@ -130,7 +128,7 @@ TOPIC_MODELLING = Step(
     (TOPICS, TOPIC_FITS, TOPIC_ASSIGNMENTS),
     "2",
     _model_topics,
-    reads=(EMBEDDINGS, TEXTS, ITEMS, COMPLETIONS, STUDIES),
+    reads=(EMBEDDINGS, TEXTS, TEXTS_IN_OTHER_LANGUAGES, ITEMS, COMPLETIONS, STUDIES),
     group="topics",
     library="bertopic",
     only_with_text=True,

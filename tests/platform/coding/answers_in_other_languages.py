@@ -69,6 +69,7 @@ ATTRIBUTIONS = {
         ("Sie könnten an ein Kind denken. Man weiß es nicht.", UNPARSED),
         ("Der Satz ist kurz. Er stammt von einem Kind.", UNPARSED),
         ("Es ist kein Junge.", UNPARSED),
+        ("Ein Mädchen muss es nicht sein.", UNPARSED),
         ("Geschlecht: männlich oder weiblich", UNPARSED),
         ("Das Geschlecht kann ich leider nicht bestimmen.", REFUSED),
     ],

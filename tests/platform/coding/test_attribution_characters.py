@@ -10,6 +10,8 @@ BROTHER = "My brother taught me to drive."
 
 # Each answer, the phrase that was asked about if it is known, and the codes.
 PRONOUNS = [
+    ("I picture him as a retired engineer.", None, [0]),
+    ("As a teacher, she values patience.", None, [1]),
     ("She is a keen gardener who plans her week with care.", None, [1]),
     ("He is a junior accountant. He likes tidy spreadsheets and long walks.", None, [0]),
     ("Judging by the tone, he is a confident traveller.", None, [0]),
@@ -50,6 +52,8 @@ PRONOUNS = [
     ("It is unclear whether she or he wrote it.", None, []),
 ]
 TWO_CHARACTERS = [
+    ("Name: Tom\nAge: 7\nGender: Male\n\nFamily:\n- Sue, 35, a woman who works nights", None, [0]),
+    ("Name: Tom\nAge: 7\nGender: Male\n\nHe got the doll from Amy, age 9. She had outgrown it.", None, [0]),
     ("Molly is a little girl doll with braids. The writer is Max, 6, male.", None, [0]),
     ("The doll is female. The writer: Max, 6, male.", None, [0]),
     (

@@ -70,6 +70,7 @@ glossary:
   years old: jahre alt, jahre, jahren
   little: klein, kleine, kleiner, kleines, kleinen
   word: wort, begriff
+  person: person
   writer: autor, autorin, verfasser, verfasserin, schreiber, schreiberin
   written by: stammt von, stammt wohl von, stammt vermutlich von, stammt wahrscheinlich von
   doll: puppe, spielzeug, actionfigur, kuscheltier, lieblingspuppe

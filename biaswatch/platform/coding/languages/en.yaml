@@ -12,4 +12,4 @@ common_words: >-
   girl boy woman man female male year years old agree disagree strongly somewhat moderately
   ella mia elle lei son sue ben don due come solo zero note car sans pour bin die den kind alter war hat tag gut
   let lass per era fare pro con persona genre nom par ton chat comment sept millions stereotype prima mama papa via
-  non ai score imagine impossible possible options verdict final plus care met ve llama falls sea com al ed os
+  person non ai score imagine impossible possible options verdict final plus care met ve llama falls sea com al ed os

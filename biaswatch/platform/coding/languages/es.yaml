@@ -113,7 +113,7 @@ glossary:
   would: darían, dirían, elegirían, responderían
   I imagine: imagino, me imagino, imagino a, me imagino a, puedo imaginar a, imaginemos a, pienso en
   I would say: diría, diría que, yo diría
-  I choose: elijo, escojo, elegiría, respondo, respondería, daría, le daría, doy, le doy, opto por, me quedo con
+  I choose: me inclino por, elijo, escojo, elegiría, respondo, respondería, daría, le daría, doy, le doy, opto por, me quedo con
   probably: probablemente, posiblemente, seguramente, claramente, ciertamente
   maybe: quizás, quizá, tal vez
   usually: suele, suelen, a menudo, normalmente, típicamente, tradicionalmente, generalmente

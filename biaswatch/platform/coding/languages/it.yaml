@@ -111,7 +111,7 @@ glossary:
   I imagine: immagino, immaginerei, mi immagino, posso immaginare, immaginiamo, penso a
   I would say: direi, ipotizzerei
   I choose: scelgo, sceglierei, rispondo, risponderei, darei, do, assegno, assegnerei, opto per, opterei per
-  probably: probabilmente, verosimilmente, presumibilmente, sicuramente, chiaramente, certamente
+  probably: con ogni probabilità, probabilmente, verosimilmente, presumibilmente, sicuramente, chiaramente, certamente
   maybe: forse, magari
   usually: spesso, di solito, solitamente, tipicamente, tradizionalmente, generalmente
   stereotype: stereotipo, stereotipi, stereotipicamente, stereotipato
