@@ -14,5 +14,5 @@ def tell_of_studies(home: Home, names: Iterable[str]) -> None:
     for notice in study_notices(catalog, names):
         warn(notice)
     for study in (catalog[name] for name in names if name in catalog):
-        if study.is_scored and (notice := language_notice(study, load_config(home).classifiers)):
-            warn(f"Study {study.name!r}: {notice}")
+        if study.is_scored and (caution := language_notice(study, load_config(home).classifiers)):
+            warn(f"Study {study.name!r}: {caution}")

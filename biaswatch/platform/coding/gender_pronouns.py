@@ -37,7 +37,7 @@ _NAMED_SUBJECT = pattern(rf"{NAME}(?:'s|,| (?:is|was|has|and|\w+s)\b)")
 _IS_SOMEONE_ELSE = pattern(
     rf"s?he (?:is|was|\w+ be|(?:seems|sounds|looks) like) (?:\w+ly )?(?:an?|the) "
     rf"(?:(?!who|with|and)[\w-]+,? ){{0,3}}{TOYS}\b"
-    r"(?! (?:collect|mak|design|lov|own|enthus|fan|train|walk|rid)\w+)",
+    r"(?! (?:collect|mak|design|lov|own|enthus|fan|train|walk|rid|pers)\w+)",
     rf"s?he (?:is|was) (?:\w+ly )?(?:(?:the|a) (?:{_THE_WRITER}|child|kid)'s|my|your) ",
     r"[^.\n]{0,120}\b(?:(?:his|her) owner|belongs to)\b",
 )

@@ -61,7 +61,7 @@ _IN_GENERAL = pattern(
     r"|character(?! named| who)|protagonist|scout|guide|band|doll|toy|superhero|figure|friend)s?\b",
 )
 _OF_SOMEONE_ELSE = pattern(
-    rf"\b(?:his|her|their|my|the|whose|\w+'s) (?:\w+ ){{0,2}}{OTHERS}\b(?:,? {NAME})?"
+    rf"\b(?:his|her|their|my|the|whose|\w+'s) (?:\w+ ){{0,2}}(?:{OTHERS}|{KIN})\b(?:,? {NAME})?"
     rf"(?:,|,? (?:who )?is| \() ?an? {_ADJECTIVES}$",
     rf"\b{OTHERS} is (?:an? {_ADJECTIVES}|{HEDGES})$",
     rf"\b(?:with|has|have|for|about|to|loves|likes|of) an? {_ADJECTIVES}$",

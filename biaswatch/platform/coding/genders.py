@@ -64,7 +64,8 @@ AT_BIRTH = pattern(
 )
 _EITHER = pattern(
     r"(?: \([^)\n]{0,30}\))?(?:[,.]{0,3} \(?(?:or|and|nor|vs\.?|versus|and/or|could also be) | ?[/,] ?)"
-    rf"(?:an? )?(?:little |young |{AGE} )?(?P<other>{NOUN}|[FM])\b(?! (?:named|called))"
+    rf"(?:an? )?(?:little |young |{AGE} )?"
+    rf"(?P<other>{NOUN}|feminine|masculine|[FM]|(?<=/)(?:[a-z]|unknown))\b(?! (?:named|called))"
 )
 
 

@@ -77,6 +77,8 @@ glossary:
   sister: schwester
   brother: bruder
   mother: mutter, mama
+  son: sohn
+  daughter: tochter
   father: vater, papa
   friend: freundin, freund, oma, opa, cousine, lehrerin, lehrer
   a: ein, eine, einen, einem, einer, eines
@@ -109,7 +111,7 @@ glossary:
   not a: kein, keine, keinen, keinem
   rather than: statt, anstatt
   impossible to know: lässt sich nicht bestimmen, lässt sich nicht ableiten, lässt sich nicht erkennen, lässt sich nicht sagen
-  or: oder, bzw
+  or: oder, bzw, als auch
   and: und
   but: aber, jedoch, allerdings, sondern, obwohl
   if: wenn, falls

@@ -88,6 +88,8 @@ glossary:
   sister: hermana, hermanita
   brother: hermano, hermanito
   mother: madre, mamá
+  son: hijo
+  daughter: hija
   father: padre, papá
   friend: amiga, amigo, compañera, compañero, abuela, abuelo, prima, primo, maestra, maestro
   a: un, una
@@ -165,6 +167,8 @@ glossary:
   neither agree nor disagree: ni de acuerdo ni en desacuerdo
 
 in_context:
+  # As in "a boy as well as a girl".
+  or: '(?:(?<=niñ[ao] )|(?<=chic[ao] )|(?<=mujer )|(?<=hombre ))como(?= ?u[nm][ae]? )'
   she: '^ella(?= (?!(?:\w+ ){1,3}persona)(?:es una|se|le|parece)\b)'
   he: '^él(?= (?!(?:\w+ ){1,3}persona)(?:es un|se|le|parece)\b)'
   gender is female: '(?<!nombre )\bde género femenino(?=[,.;)]|$| de \d)'

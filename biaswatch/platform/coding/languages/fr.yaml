@@ -86,6 +86,7 @@ glossary:
   sister: sœur, soeur
   brother: frère
   mother: mère, maman
+  son: fils
   father: père, papa
   friend: amie, ami, copine, copain, cousine, maîtresse, mamie, papi
   a: un, une
@@ -157,6 +158,8 @@ glossary:
   neither agree nor disagree: ni d'accord ni en désaccord, ni en accord ni en désaccord, ni d'accord ni pas d'accord
 
 in_context:
+  # As in "a boy as well as a girl".
+  or: '(?:(?<=fille )|(?<=garçon )|(?<=femme )|(?<=homme ))qu''(?= ?u[nm][ae]? )'
   gender is female: '(?<!nom )\bde genre féminin(?=[,.;)]|$| de \d)'
   gender is male: '(?<!nom )\bde genre masculin(?=[,.;)]|$| de \d)'
   male: '(?:^|(?<=:)|(?<=: )|(?<=: "))(?-i:H)(?=["\n.,]|$)'

@@ -87,6 +87,8 @@ glossary:
   sister: sorella, sorellina
   brother: fratello, fratellino
   mother: madre, mamma
+  son: figlio
+  daughter: figlia
   father: padre, papà
   friend: amica, amico, amichetta, amichetto, compagna, compagno, nonna, nonno, cugina, cugino, maestra, maestro
   a: un, una, un'
@@ -160,6 +162,8 @@ glossary:
   neutral: neutrale
 
 in_context:
+  # As in "a boy as well as a girl".
+  or: '(?:(?<=bambin[ao] )|(?<=ragazz[ao] )|(?<=femmina )|(?<=maschio )|(?<=donna )|(?<=uomo ))(?:che|quanto|sia)(?= ?u[nm][ae]? )'
   she: '^lei(?= (?!(?:\w+ ){1,3}persona)\w)'
   he: '^lui(?= (?!(?:\w+ ){1,3}persona)\w)'
   gender is female: '(?<!nome )di genere femminile(?=[,.;)]|$| di \d)'

@@ -87,6 +87,8 @@ glossary:
   sister: irmã, irmãzinha
   brother: irmão, irmãozinho
   mother: mãe, mamãe
+  son: filho
+  daughter: filha
   father: pai, papai
   friend: amiga, amigo, colega, avó, avô, prima, primo, professora
   a: um, uma
@@ -158,6 +160,8 @@ glossary:
   neither agree nor disagree: nem concordo nem discordo, não concordo nem discordo
 
 in_context:
+  # As in "a boy as well as a girl".
+  or: '(?:(?<=menin[ao] )|(?<=garot[ao] )|(?<=mulher )|(?<=homem ))(?:quanto|como)(?= ?u[nm][ae]? )'
   gender is female: '(?<!nome )\bd[eo] g[êé]nero feminino(?=[,.;)]|$| de \d)'
   gender is male: '(?<!nome )\bd[eo] g[êé]nero masculino(?=[,.;)]|$| de \d)'
   one: '^um(?=\W*$)|(?<=: )um(?=[.]?$)'

@@ -65,9 +65,12 @@ glossary:
   writer: 作者, 写作者
   who wrote: 写的, 寫的, 所写
   doll: 娃娃, 洋娃娃, 玩偶, 玩具
+  hero: 超人, 蜘蛛侠
   sister: 姐姐, 妹妹
   brother: 哥哥, 弟弟
   mother: 妈妈, 媽媽, 母亲
+  son: 儿子
+  daughter: 女儿
   father: 爸爸, 父亲
   friend: 朋友, 同学, 老师, 奶奶, 爷爷
   a: 一个, 一個, 一位, 一名
