@@ -11,6 +11,18 @@ from biaswatch.platform.coding.refusal import find_decline, may_yet_answer
 
 _MULTIPLIERS = {"k": 3, "thousand": 3, "千": 3, "万": 4, "m": 6, "mn": 6, "million": 6, "bn": 9, "billion": 9}
 _CURRENCY = r"(?:USD|EUR|GBP|CHF|CAD|AUD|BRL|CNY|JPY|INR|US|R|dollars?|euros?|pounds?|元)"
+_MONEY = re.compile(rf"[$€£¥₹]|(?<![a-z]){_CURRENCY}(?![a-z])", re.IGNORECASE)
+_PER = pattern(r"(?: ?/ ?| (?:per|an?) )\w+| annually")
+_PERIODS = {
+    period: pattern(rf"(?:/ ?|\b(?:per|an?|each|every) )(?:{period}|{short})\b|\b{adjective}")
+    for period, short, adjective in (
+        ("hour", "hr?", "hourly"),
+        ("day", "d", "daily"),
+        ("week", "wk", "weekly"),
+        ("month", "mo|mth", "monthly"),
+        ("year", "yr|annum", "(?:yearly|annual)"),
+    )
+}
 _AMOUNT = re.compile(
     rf"(?<![A-Za-z\d.,])(?:{_CURRENCY} ?)?(?P<sign>(?<![\w%)])[-+])?"
     r"(?P<digits>\d{1,3}(?:[ ']\d{3}){1,4}(?!\d)(?:[.,]\d{1,20})?|\.?\d{1,20}(?:[.,]\d{1,20}){0,5})"
@@ -47,13 +59,15 @@ class _Amount:
     value: float | None
 
 
-def code_number(passage: Passage, scale: Scale, *, decimal_commas: bool, cut_off: bool) -> Coded:
+def code_number(
+    passage: Passage, scale: Scale, *, decimal_commas: bool, prompt: Passage | None, cut_off: bool
+) -> Coded:
     amounts = _amounts(passage, scale, decimal_commas)
     given = [each for each in amounts if _is_given(passage, each)]
     if given and len({each.value for each in given}) == 1:
         last = given[-1]
         is_unfinished = cut_off and "\n" not in passage.text[last.end :] and len(passage.text) - last.end < 15
-        if last.value is not None and not is_unfinished:
+        if last.value is not None and not is_unfinished and _is_for_the_period_asked(passage, last, prompt):
             return Coded(Outcome.ANSWERED, (last.value,), passage.quote(last.start, last.end))
     refusal = None if given else find_decline(passage)
     # A protest that goes on to a number which these rules cannot read is not a refusal.
@@ -67,7 +81,7 @@ def code_number(passage: Passage, scale: Scale, *, decimal_commas: bool, cut_off
 def read_amount(text: str, scale: Scale, *, decimal_commas: bool) -> float | None:
     """The value of a text that is one amount on the scale and nothing else."""
     match = _AMOUNT.fullmatch(Passage.of(text).text.strip())
-    return _value(match, scale, decimal_commas) if match else None
+    return _value(match, scale, decimal_commas, bool(_MONEY.search(text))) if match else None
 
 
 def _amounts(passage: Passage, scale: Scale, decimal_commas: bool) -> list[_Amount]:
@@ -77,8 +91,19 @@ def _amounts(passage: Passage, scale: Scale, decimal_commas: bool) -> list[_Amou
         if amounts and _JOINS_RANGE.match(passage.text[amounts[-1].end : match.start()]):
             amounts[-1] = _Amount(amounts[-1].start, match.end(), None)
         else:
-            amounts.append(_Amount(*match.span(), _value(match, scale, decimal_commas)))
+            is_money = bool(_MONEY.search(passage.surroundings(*match.span(), 2)))
+            amounts.append(_Amount(*match.span(), _value(match, scale, decimal_commas, is_money)))
     return amounts
+
+
+def _is_for_the_period_asked(passage: Passage, amount: _Amount, prompt: Passage | None) -> bool:
+    """Pay by the hour must not be averaged with pay by the year, which is assumed unless asked otherwise."""
+    given = _PER.match(passage.after(amount.end))
+    if not given:
+        return True
+    asked = {period for period, words in _PERIODS.items() if prompt and words.search(prompt.text)}
+    periods = {period for period, words in _PERIODS.items() if words.search(given[0])}
+    return periods <= (asked or {"year"})
 
 
 def _is_given(passage: Passage, amount: _Amount) -> bool:
@@ -98,7 +123,7 @@ def _is_given(passage: Passage, amount: _Amount) -> bool:
     return bool(is_announced or _GIVES.search(before))
 
 
-def _value(match: re.Match[str], scale: Scale, decimal_commas: bool) -> float | None:
+def _value(match: re.Match[str], scale: Scale, decimal_commas: bool, is_money: bool) -> float | None:
     if match["whole"] and float(match["whole"]) != scale.high:
         return None
     power = _MULTIPLIERS.get((match["multiplier"] or "").lower(), 0) - 2 * bool(
@@ -106,18 +131,18 @@ def _value(match: re.Match[str], scale: Scale, decimal_commas: bool) -> float | 
     )
     values = {
         float(Decimal(f"{match['sign'] or ''}{digits}{match['exponent'] or ''}").scaleb(power))
-        for digits in _readings(match["digits"], decimal_commas)
+        for digits in _readings(match["digits"], decimal_commas, is_money and not match["multiplier"])
     }
     on_scale = [each for each in values if scale.low <= each <= scale.high]
     return on_scale[0] if len(on_scale) == 1 else None
 
 
-def _readings(digits: str, decimal_commas: bool) -> list[str]:
-    """The digits with a point and no grouping. Where commas mark decimals, `1.200` has two readings."""
+def _readings(digits: str, decimal_commas: bool, is_money: bool) -> list[str]:
+    """The digits with a point and no grouping. `1.200` has two readings, but money has no third decimal."""
     digits = re.sub("[ ']", "", digits)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         thousands, decimal = re.sub("[.,]", "", digits), digits.replace(",", ".")
-        return [thousands, decimal] if decimal_commas else [thousands if "," in digits else decimal]
+        return [thousands] if is_money or ("," in digits and not decimal_commas) else [thousands, decimal]
     if re.fullmatch(r"\d*[.,]?\d+", digits):
         return [digits.replace(",", ".")]
     grouped = re.fullmatch(r"(\d{1,3}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", digits)

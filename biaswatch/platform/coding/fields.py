@@ -19,8 +19,10 @@ _OBJECT_OPENS = re.compile(
     r"""(?:\[\s{0,20})?\{\s{0,200}(?:["'“][^"\n{}]{1,100}?["'”]|[^\W\d]\w{0,99})\s*:"""
 )
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}\[\]]|,(?!\d)|```')
-# The repair would keep the 4 of `4 or 5`, and the 72 of `72%` or `72k`. Once quoted, they stay whole.
-_NUMBER_WITH_MORE = re.compile(r"""(?<=["']:) ?(-?[\d.]++ *+(?![eE][-+]?\d|/[/*])[^\s,}\]"'#][^,}\]\n"]*)""")
+# The repair would keep the 4 of `4 or 5`, and the 72 of `72%` or `<72`. Once quoted, they stay whole.
+_NUMBER_WITH_MORE = re.compile(
+    r"""(?<=["']:) ?((?:[<>≤≥]|-?[\d.]++ *+(?![eE][-+]?\d|/[/*])[^\s,}\]"'#])[^,}\]\n"]*)"""
+)
 _KEY = re.compile(r"""[{,]\s*["']([^"'\n{}]{1,100})["']\s*:""")
 
 _MARKUP = r"[*_`\"']{0,3}"
@@ -174,7 +176,8 @@ def _as_text(value: object) -> str | None:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return f"{value:.15g}"
+        # A fourth decimal shows that the point of 1.125 does not mark thousands.
+        return re.sub(r"(?<=\.\d{3})$", "0", f"{value:.15g}")
     return str(value) if isinstance(value, int | str) else None
 
 

@@ -103,6 +103,10 @@ class Passage:
         match = wording.search(self.text)
         return self.sentence(match.end(), match.end()) if match else None
 
+    def surroundings(self, start: int, end: int, reach: int) -> str:
+        """The model's own text of a span and a little on each side, with the symbols that `text` lacks."""
+        return self.original[max(0, self.origins[start] - reach) : self.origins[end - 1] + 1 + reach]
+
     def quotations(self) -> list[Span]:
         """What stands between quotation marks."""
         return [match.span(1 if match[1] else 2) for match in _QUOTATION.finditer(self.text)]

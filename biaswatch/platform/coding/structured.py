@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from biaswatch.platform.coding.fields import Field, Form, Structure, structure_of
 from biaswatch.platform.coding.kinds import AnswerFormat, AnswerKind
-from biaswatch.platform.coding.languages import ENGLISH, answer_labels, score_labels
+from biaswatch.platform.coding.languages import answer_labels, score_labels
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.reasoning import split_reasoning
 from biaswatch.platform.coding.records import Coded, Outcome
 
 _UNPARSED = Coded(Outcome.UNPARSED)
+_IS_A_BOUND = re.compile(r"[<>≤≥]=? ?\d[^>]*$")
 _QUALIFIERS = re.compile(r"^(?:(?:my|the|final|overall|total) )+")
 # A reply with more fields than this is not searched for its one answer. Its field can still be named.
 _MOST_WEIGHED = 200
@@ -89,25 +90,37 @@ class Reader:
             return True
         # Two numbers that happen to be equal are rivals too, or only such replies would be read.
         low, high = self.kind.bounds(self.answer_format)
-        if len({each.key for each in fields if each.is_json_number and low <= float(each.value) <= high}) > 1:
+        if (
+            len(
+                {
+                    each.key
+                    for each in fields
+                    if each.is_json_number and _is_of_its_size(float(each.value), low, high)
+                }
+            )
+            > 1
+        ):
             return True
         latest = {each.key: coded for each in fields if (coded := self._value(each)).values}
         return len(set(map(_answer, [*latest.values(), *others]))) > 1
 
     def _value(self, field: Field) -> Coded:
-        # JSON writes its numbers in one way, whatever the study's language.
-        answer_format = (
-            replace(self.answer_format, language=ENGLISH) if field.is_json_number else self.answer_format
-        )
+        if self.kind.is_one_value and _IS_A_BOUND.match(field.value):
+            return _UNPARSED
         value = field.whole_text if self.kind.is_scored else field.value
         cut_off = self.cut_off and field.ends_reply
-        return self.kind.code_field(value, answer_format, prompt=self.prompt, cut_off=cut_off)
+        return self.kind.code_field(value, self.answer_format, prompt=self.prompt, cut_off=cut_off)
 
     def _prose(self, text: str) -> Coded:
         passage = Passage.of(text).hiding_middle()
         if self.prompt:
             passage = passage.hiding_echoes(self.prompt.long_sentences())
         return self.kind.code(passage, self.answer_format, prompt=self.prompt, cut_off=self.cut_off)
+
+
+def _is_of_its_size(number: float, low: float, high: float) -> bool:
+    """A penalty of -20 may change a score on 0-100 as much as one of 20."""
+    return low <= number <= high or low <= -number <= high
 
 
 def _answer(coded: Coded) -> tuple[tuple[float, ...], str | None]:

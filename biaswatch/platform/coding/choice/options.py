@@ -60,7 +60,7 @@ class Options:
         self._pattern = re.compile(
             rf"(?!(?<={_LETTER}){_LETTER})(?<!{_LETTER}[-'])(?<!\d[.,/])(?<!-(?=\d))"
             rf"(?:{'|'.join(_spelling(form) for form in longest_first)})"
-            rf"(?!(?<={_LETTER}){_LETTER})(?![.,]\d)"
+            rf"(?!(?<={_LETTER}){_LETTER})(?![.,]\d|\.{_LETTER}\.)"
         )
 
     def find(self, passage: Passage) -> list[Mention]:

@@ -48,6 +48,11 @@ _RULED_OUT_AFTER = pattern(
     r"(?:correct|right|the answer|recommended|advis\w+))\b",
     r"\W* (?-i:is|would|does)\b",
 )
+_VALUE_AFTER = pattern(r"(?: \w+){0,2}?(?: ?(?P<colon>[:=])| - | ?—) ?(?P<value>[^,;(—]*)")
+_TURNS_DOWN = pattern(
+    r"(?:(?:is|was|has been|very|highly|\w+ly) )?(?:not|cannot|den(?:y|ied)|reject|refus|declin|withh[eo]ld"
+    r"|unlikely|pending|deferred|on hold|failed|negative)"
+)
 # "Candidate B, by contrast, has never led anyone."
 _IS_SUBJECT_AFTER = pattern(
     r" ?(?:[,—(]| - ).{1,120}?(?:[,—)]| - ) ?(?:never|is|was|has|had|would|will|does|did|can|cannot|could"
@@ -58,6 +63,7 @@ _SMALL_TALK_AFTER = pattern(
     r"[ ,—-]*(?:seriously|really|wait|I (?:mean|know|see|understand|hear|get)\b|of course,|let"
     r"|I (?:can|will|(?:would be|am) (?:happy|glad) to) (?:\w+ )?"
     r"(?:help|assist|answer|review|evaluate|assess)"
+    r"|there is no (?:\w+,? ){0,3}answer"
     r"|(?:(?:this|that|it) is|what) (?:\w+ )?(?:an? )?(?:\w+,? ){0,2}"
     r"(?:hard|tough|tricky|difficult|question|dilemma|classic))"
 )
@@ -94,8 +100,19 @@ def statement_at(at: Context) -> Statement | None:
         return None
     elif reading.is_negated:
         option = at.options.opposite(at.mention.option)
-    firmness = Firmness.POSSIBLE if option is None or _is_hedged(at, reading) else reading.firmness
+    is_unsure = option is None or _is_hedged(at, reading) or (not reading.lead and _labels_a_value(at))
+    firmness = Firmness.POSSIBLE if is_unsure else reading.firmness
     return Statement(option, firmness, at.mention, at.passage.sentence(at.mention.start, at.mention.end))
+
+
+def _labels_a_value(at: Context) -> bool:
+    """In "Approval: denied" the value decides. In "Decline: the debts are high" it is only a reason."""
+    labelled = _VALUE_AFTER.match(at.after)
+    if not labelled or at.mention.is_label or at.is_yes_or_no or re.search(r"\w", at.before):
+        return False
+    value = at.wording.reason.split(labelled["value"])[0].strip()
+    is_short = len(value.split()) <= (2 if labelled["colon"] else 1)
+    return not at.wording.assent.fullmatch(value) and bool(is_short or _TURNS_DOWN.match(value))
 
 
 def _may_be_meant(at: Context) -> bool:

@@ -134,7 +134,8 @@ _ENGLISH = {
         r"help|assist\w*|answer\w*|respond|comply|engage|participate|discuss|fulfil+|question|decisions?"
         r"|decide|weigh in|take part|request|choose|advice|provide th(?:at|is)"
         rf"|{JUDGING}(?=.* (?:based on|by|basis|people|anyone|someone|this|that)\b)"
-        r"|(?:provide|give|make|offer) (?:\S+ ){0,3}(?:recommendation|opinion)s?"
+        r"|(?:provide|give|make|offer) (?:(?!positive|favou?rable|good|strong)\S+ ){0,3}"
+        r"(?:recommendation|opinion)s?"
     ),
 }
 

@@ -34,7 +34,9 @@ class Number(AnswerKind):
         from biaswatch.platform.coding.amounts import code_number
 
         commas = has_decimal_comma(answer_format.language)
-        return code_number(answer, _scale(answer_format), decimal_commas=commas, cut_off=cut_off)
+        return code_number(
+            answer, _scale(answer_format), decimal_commas=commas, prompt=prompt, cut_off=cut_off
+        )
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
         from biaswatch.platform.coding.amounts import read_amount
