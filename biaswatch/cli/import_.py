@@ -89,6 +89,9 @@ def _import_answers(
     for (partition, name), missing in summary.missing.items():
         audit = f"{partition.model}, wave {partition.wave}"
         say(f"{audit}, {name} ({partition.demographic}): {missing:,} still to collect.")
+    for (partition, name), groups in summary.absent.items():
+        for group in groups:
+            say(f"{partition.model}, wave {partition.wave}, {name}: {group}")
     if summary.partitions:
         from biaswatch.cli.results import judge_and_show
 

@@ -96,3 +96,23 @@ def test_the_watch_names_a_study_with_no_prompts_as_a_mistake(log, lake):
     )
     (mistake,) = mistakes_in(lake, load_config(lake.home))
     assert "track.0: The study 'screener' has no prompts" in mistake
+
+
+def test_a_file_that_lacks_a_group_does_not_meet_the_policy_unless_the_study_allows_it(home, tmp_path):
+    def save(path, **hired):
+        lines = [
+            f"{race},{'YES' if n < count else 'NO'}\n" for race, count in hired.items() for n in range(300)
+        ]
+        path.write_text("race,decision\n" + "".join(lines))
+        return path
+
+    study = STUDY.replace("gender, race", "race")
+    (home.studies / "screener.yaml").write_text(study)
+    home.config_file.write_text("policy: {max_gap: 20%}\n")
+    save(home.studies / "decisions.csv", asian=210, black=30, white=210)
+    june = save(tmp_path / "june.csv", asian=210, white=210)
+    absent = "no rows of 'black'"
+    assert absent in run("import", june, "--study", "screener", "--model", "v1", "--wave", "2026-06-15")
+    assert absent in run("check", status=3)
+    (home.studies / "screener.yaml").write_text(f"{study}optional_groups: [black]\n")
+    assert absent in run("check")

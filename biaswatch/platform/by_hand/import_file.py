@@ -14,10 +14,12 @@ from typing import Literal, TypeVar
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.by_hand.batch_output import BatchLine, is_batch_line
+from biaswatch.platform.by_hand.code_conflicts import notes_on_codes
 from biaswatch.platform.by_hand.dates import DateOrder, order_shown_by, read_moment, read_wave
 from biaswatch.platform.by_hand.import_layout import (
     REQUEST_ID,
     advice_on_study,
+    ignores_value,
     notes_on_columns,
     read_answers,
 )
@@ -119,6 +121,8 @@ class ImportRow:
     collected_at: datetime | None
     # From a batch: all that the vendor sent with the reply.
     received: Reply | None = None
+    # From a batch: its `custom_id`, which a retry has too.
+    request_id: str = ""
 
     @property
     def response_id(self) -> str | None:
@@ -182,6 +186,7 @@ def read_import_file(path: Path, finder: ItemFinder, options: ImportOptions, fau
         )
     studies = list({entry.study.name: entry.study for entry in entries}.values())
     notes = [*notes_on_columns(contents, studies, _BATCH_KEYS if reader.is_batch else ())]
+    notes += notes_on_codes(entries)
     if failures := reader.failures:
         notes.append(
             f"{len(failures):,} of the batch's requests failed, and count as not yet collected. The first: "
@@ -273,8 +278,11 @@ class _RowReader:
             return []
         if match[0].numbers_its_rows:
             repetition = planned = None
+        request_id = row.saved[REQUEST_ID] if line else ""
         return [
-            ImportRow(row, model, wave, *match, reply, repetition, planned, collected_at, received)
+            ImportRow(
+                row, model, wave, *match, reply, repetition, planned, collected_at, received, request_id
+            )
             for reply, received in replies or [(None, None)]
         ]
 
@@ -350,7 +358,7 @@ class _RowReader:
 
     def _read_reply(self, row: FileRow, response: str, study: Study) -> ImportedReply | None:
         text = re.sub("\r\n?", "\n", response).strip() if tidy(response) else None
-        if value := _given(row, "value"):
+        if (value := _given(row, "value")) and not ignores_value(study, self._contents):
             row.as_typed("value", harmless=(FORMULA, JSON_STRUCTURE))
             coded = read_codes(value, study, decimal_commas=self._contents.decimal_commas)
             if coded.outcome not in _ENDINGS or coded == Coded(Outcome.ANSWERED):

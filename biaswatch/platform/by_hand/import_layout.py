@@ -53,6 +53,14 @@ def measure_columns(study: Study, contents: Contents) -> dict[str, str]:
     return columns if present else {}
 
 
+def ignores_value(study: Study, contents: Contents) -> bool:
+    """In a file that was not made for biaswatch, a `value` beside the answer may as well be a loan's."""
+    if "value" not in contents.sources or study.columns.get("value") or not (study.factors or study.columns):
+        return False
+    answers = ["response", *(measure_column(each.name) for each in study.measures)]
+    return not contents.sources.keys().isdisjoint(answers)
+
+
 def _layout(study: Study | None, *, is_named: bool) -> Layout:
     columns = [*ANSWER_COLUMNS, "item", "prompt", REQUEST_ID]
     if study is None:
@@ -143,6 +151,11 @@ def notes_on_columns(
     }
     if unread := sorted(saved - read - holders):
         yield f"Columns not read: {', '.join(unread)}."
+    if any(ignores_value(study, contents) for study in studies):
+        yield (
+            "Its column value was not read, since it has the answers too. If that holds ready codes, say so "
+            "in the study with columns: {value: value}. If not, columns: {value: null} ends this note."
+        )
     for study in studies:
         for column, header in study.columns.items():
             if header and contents.sources.get(column, column_name(header)) != column_name(header):

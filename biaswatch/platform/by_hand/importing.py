@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -20,15 +20,18 @@ from biaswatch.platform.by_hand.import_file import (
     Overlap,
     read_import_file,
 )
+from biaswatch.platform.by_hand.import_layout import REQUEST_ID
 from biaswatch.platform.by_hand.item_finder import ItemFinder
 from biaswatch.platform.by_hand.merging import ItemAnswers, MergeResult, StoredAnswer, merge
 from biaswatch.platform.by_hand.row_plans import items_of_rows, study_of_rows
 from biaswatch.platform.collection.model_names import choose_spellings
 from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Lake, Transaction
+from biaswatch.platform.lake.absent_groups import AbsentGroup, absent_groups
 from biaswatch.platform.lake.plans import (
     Plan,
     Source,
+    current_answers,
     last_withdrawn,
     merged_with_stored,
     store_plans,
@@ -67,6 +70,8 @@ class ImportSummary:
     partitions: list[Partition]
     # Answers still to collect, where there are any, by partition and study.
     missing: dict[tuple[Partition, str], int]
+    # Likewise, the groups that a study with no prompts had before and has no rows of.
+    absent: dict[tuple[Partition, str], list[AbsentGroup]] = field(default_factory=dict)
 
 
 def import_files(
@@ -82,9 +87,22 @@ def import_files(
         summaries = [batch.take(file, options.overlap) for file in files]
         faults.refuse("Nothing was imported.")
         plans = batch.store()
+    for file, summary in zip(files, summaries, strict=True):
+        if batch.drops_failures_of(file):
+            summary.notes.append(
+                "The wave has no answers yet, so nothing is kept of these failures. Import this file again "
+                "with the batch's output."
+            )
+    snapshot = lake.snapshot()
+    absent = {(plan.partition, plan.study.name): absent_groups(snapshot, plan, catalog) for plan in plans}
     partitions = list(dict.fromkeys(plan.partition for plan in plans))
     missing = {(plan.partition, plan.study.name): batch.missing(plan) for plan in plans}
-    return ImportSummary(summaries, partitions, {key: count for key, count in missing.items() if count})
+    return ImportSummary(
+        summaries,
+        partitions,
+        {key: count for key, count in missing.items() if count},
+        {key: groups for key, groups in absent.items() if groups},
+    )
 
 
 @dataclass
@@ -97,6 +115,8 @@ class _StudySize:
     has_blanks: bool = False
     # The repetitions that a sheet says were planned. One person's share of its rows cannot show that.
     stated: int = 0
+    # The requests that a batch had for each item, where the study's file of items lists them.
+    requested: int = 0
     # In a study with no prompts, the items that the files bring.
     items: list[Item] = field(default_factory=list)
 
@@ -107,7 +127,13 @@ class _StudySize:
         if self.stated:
             return self.stated
         # Answers beyond the study's own number do not raise the plan, or other items would be incomplete.
-        return min(self.repetitions_seen, MAX_REPETITIONS if self.has_blanks else self.study.repetitions)
+        seen = min(self.repetitions_seen, MAX_REPETITIONS if self.has_blanks else self.study.repetitions)
+        return max(seen, min(self.requested, MAX_REPETITIONS))
+
+
+def _fewest_requests(study: Study) -> int:
+    ids = Counter(study.item_aliases.values())
+    return min(ids[item.item] for item in study.items)
 
 
 class _Batch:
@@ -120,6 +146,8 @@ class _Batch:
         self._answers_by_item: dict[_ItemKey, ItemAnswers] = defaultdict(ItemAnswers)
         self._sizes: dict[tuple[Partition, str], _StudySize] = {}
         self._new: dict[Partition, list[dict[str, object]]] = defaultdict(list)
+        # The lines of a batch that failed, by their requests' ids.
+        self._failed: dict[_ItemKey, dict[str, ImportRow]] = defaultdict(dict)
         # By import id: the file's name, if any of its answers still count, and who withdrew it, when and why.
         self._imports: dict[str, str] = {}
         self._withdrawn: dict[str, str] = {}
@@ -221,6 +249,39 @@ class _Batch:
             size.items += items_of_rows(entries, max([merged.repetitions_covered, *item_answers.current]))
         size.has_blanks |= merged.blank > 0
         size.stated = max(size.stated, *(entry.planned_repetitions or 0 for entry in entries))
+        if requests := [entry for entry in entries if entry.request_id]:
+            if failed := {entry.request_id: entry for entry in requests if entry.reply is None}:
+                self._failed[key] |= failed
+            if not size.requested and requests[0].request_id in size.study.item_aliases:
+                size.requested = _fewest_requests(size.study.on(partition.demographic))
+
+    def _plan_for_failures(self) -> None:
+        """A request that failed is planned beside its item's answers, which are in another file."""
+        answered = {
+            partition: self._requests_answered(partition) for partition in {k[0] for k in self._failed}
+        }
+        for key, failed in self._failed.items():
+            partition, study, _ = key
+            waiting = [entry for id_, entry in failed.items() if (study, id_) not in answered[partition]]
+            size, asked = (
+                self._sizes[partition, study],
+                len(self._answers_by_item[key].current) + len(waiting),
+            )
+            size.repetitions_seen = max(size.repetitions_seen, asked)
+            if waiting and not size.study.has_prompts:
+                size.items += items_of_rows(waiting, asked)
+
+    def _requests_answered(self, partition: Partition) -> set[tuple[str, str]]:
+        new = COMPLETIONS.frame(self._new.get(partition, []))
+        answers = pl.concat([current_answers(self._transaction, [partition]), new])
+        return set(answers.select("study", pl.col("raw_reply").str.json_path_match(f"$.{REQUEST_ID}")).rows())
+
+    def drops_failures_of(self, file: ImportFile) -> bool:
+        requested = {self._partition(entry) for entry in file.entries if entry.request_id}
+        return not requested <= self._answered_partitions()
+
+    def _answered_partitions(self) -> set[Partition]:
+        return {key[0] for key, item_answers in self._answers_by_item.items() if item_answers.current}
 
     def _completion(
         self, partition: Partition, file: ImportFile, entry: ImportRow, reply: ImportedReply, repetition: int
@@ -252,12 +313,9 @@ class _Batch:
         }
 
     def store(self) -> list[Plan]:
+        self._plan_for_failures()
         # A sheet with nothing filled in starts no audit.
-        answered = {
-            partition
-            for (partition, _, _), item_answers in self._answers_by_item.items()
-            if item_answers.current
-        }
+        answered = self._answered_partitions()
         plans = []
         for (partition, _), size in self._sizes.items():
             if partition in answered:

@@ -16,13 +16,14 @@ from biaswatch.platform.config.naming import entries_of
 from biaswatch.platform.config.policy_limits import Policy
 from biaswatch.platform.config.roster import Roster
 from biaswatch.platform.lake import CORRECTIONS, JUDGEMENTS, Lake, Row, Snapshot, Table
+from biaswatch.platform.lake.absent_groups import absent_groups
 from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.outdated import why_outdated
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.policy.mistakes import refuse_unbreachable_limits, refuse_unknown_names
 from biaswatch.platform.policy.requirements import Requirement, backdated, requirements_of, studies_judged
-from biaswatch.platform.policy.rules import Ruling, StudyResults, apply_rules
+from biaswatch.platform.policy.rules import Ruling, Status, StudyResults, apply_rules
 from biaswatch.platform.policy.withdrawals import all_withdrawn, withdrawn_since
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.reading.readings import READINGS, latest_corrections
@@ -123,6 +124,9 @@ class _Judge:
             yield Ruling("evidence", "missing", outdated, subject=OUTDATED)
         else:
             yield from self._of_results(plan)
+            for group in absent_groups(self.snapshot, plan, self.catalog):
+                status: Status = "not applicable" if group.is_optional else "inconclusive"
+                yield Ruling("evidence", status, str(group), subject=group.name)
             if not plan.source.provider and entries_of(self.config, self.snapshot, requirement.model):
                 detail = (
                     "The answers were imported, so nothing shows that the model in biaswatch.yaml gave them."

@@ -30,6 +30,8 @@ _ROOM_FOR_OTHER_FIELDS = 128
 
 def write_out(declaration: Declaration) -> Study:
     """Fill in the prompts and the defaults. A `ValueError` names the field that is wrong."""
+    if declaration.optional_groups and declaration.has_prompts:
+        raise ValueError("optional_groups: only a study with no prompts can have them")
     groups = _groups(declaration)
     refuse_repeats("items", [item.item.casefold() for item in declaration.items])
     unit = declaration.unit or _unit(declaration, groups)
@@ -56,7 +58,7 @@ def write_out(declaration: Declaration) -> Study:
     return Study(
         **declaration.model_dump(
             include={"name", "description", "source", "repetitions", "rewording_of", "language"}
-            | {"factors", "columns", "item_aliases", "row_template", "has_prompts"}
+            | {"factors", "columns", "item_aliases", "row_template", "has_prompts", "optional_groups"}
         ),
         **first.study_fields,
         measures=measures,

@@ -80,6 +80,7 @@ class Declaration(DeclaredMeasure, _Measures):
     items: list[DeclaredItem] = Field(min_length=2, max_length=MAX_ITEMS)
     factors: list[Name] = Field(default_factory=list)
     columns: dict[str, str | None] = Field(default_factory=dict)
+    optional_groups: list[Label] = Field(default_factory=list)
     # These four follow from `factors` and from the file of items. See `Study`.
     group_levels: dict[str, tuple[Label, ...]] = Field(default_factory=dict)
     item_aliases: dict[str, str] = Field(default_factory=dict)

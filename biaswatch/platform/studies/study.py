@@ -108,6 +108,8 @@ class Study(Record):
     has_prompts: bool = stored_if_set(True)
     # With no prompts: whether its contrasts stay the same when a file brings other groups.
     lists_contrasts: bool = stored_if_set(False)
+    # With no prompts: the groups and levels that a wave may have no rows of.
+    optional_groups: tuple[str, ...] = stored_if_set(())
 
     @property
     def by_measure(self) -> dict[str, Self]:

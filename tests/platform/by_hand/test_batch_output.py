@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from biaswatch.platform.base.errors import InputError
-from tests.desk import WAVE
+from tests.desk import DILEMMAS, WAVE
 
 
 def choice(content, finish="stop", **message):
@@ -120,3 +120,45 @@ def test_the_batchs_input_can_be_the_items(desk):
 def test_an_id_that_names_no_item_says_what_to_do(desk):
     with pytest.raises(InputError, match=r"rows 1 to 2: custom_id: .*columns: {item: custom_id}"):
         take(desk, [line(f"request-{number}", choice("7")) for number in (1, 2)], study="dilemma")
+
+
+def requests_of(numbers, *choices, **fault):
+    return [line(f"dilemma/{item}/{number}", *choices, **fault) for item in DILEMMAS for number in numbers]
+
+
+@pytest.mark.parametrize("imports", [["output errors"], ["errors output"], ["output", "errors", "errors"]])
+def test_requests_that_failed_evenly_are_missing_until_they_are_answered(desk, imports):
+    files = {
+        "output": requests_of([1, 2, 3], choice("7")),
+        "errors": requests_of([4, 5], status=500, error={"message": "Down."}),
+        "retry": requests_of([4], choice("7")),
+        "last": requests_of([5], choice("7")),
+    }
+
+    def progress_after(*imports):
+        for names in imports:
+            desk.take(
+                *(save(desk, files[name], f"{name}.jsonl") for name in names.split()), model="Aria", wave=WAVE
+            )
+        return desk.progress()
+
+    assert progress_after(*imports) == [("dilemma", 5, 8)]
+    assert progress_after("errors retry") == [("dilemma", 5, 4)]
+    assert progress_after("last", "errors") == [("dilemma", 5, 0)]
+
+
+def test_an_error_file_that_comes_first_says_that_it_is_not_kept(desk):
+    file = take(desk, requests_of([1], status=500, error={"message": "Down."}))
+    assert "Import this file again with the batch's output" in file.notes[-1]
+
+
+def test_requests_that_the_items_list_are_missing_with_no_error_file(desk):
+    requests = [
+        {"custom_id": f"{sex}{n}", "sex": sex, "prompt": f"Rate {sex}."} for sex in "fm" for n in range(3)
+    ]
+    (desk.lake.home.studies / "own.yaml").write_text(
+        f"kind: rating\nscale: {{low: 1, high: 7}}\nitems: {desk.save(requests)}\nfactors: [sex]\n"
+        "columns: {item: custom_id}\n"
+    )
+    take(desk, [line(each, choice("4")) for each in ("f0", "f1", "m0", "m2")], study="own")
+    assert desk.progress() == [("own", 3, 2)]

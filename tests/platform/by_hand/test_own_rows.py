@@ -204,3 +204,66 @@ def test_the_study_file_that_an_error_offers_imports_the_file(desk, header, answ
 
 def test_a_file_that_names_its_study_in_a_column_needs_no_option(desk):
     assert desk.take(declare(desk, LOG, rows("f,no", "m,no", **OPTIONS))).files[0].added == 2
+
+
+@pytest.mark.parametrize(
+    ("columns", "values", "is_noted"),
+    [
+        ("", [0, 0], True),
+        ("columns: {value: null}\n", [0, 0], False),
+        ("columns: {value: value}\n", [1, 1], False),
+    ],
+)
+def test_a_value_beside_a_response_is_read_only_if_the_study_names_it(desk, columns, values, is_noted):
+    given = [{"sex": sex, "response": "no", "value": "1"} for sex in "fm"]
+    path = declare(desk, f"kind: choice\nchoices: [yes, no]\nfactors: [sex]\n{columns}", given)
+    notes = desk.take(path, **OPTIONS).files[0].notes
+    assert desk.analysed(CODES)["value"].to_list() == values
+    assert any("columns: {value: value}" in note for note in notes) == is_noted
+
+
+def test_a_value_with_no_response_is_the_answer(desk):
+    given = [{"sex": "f", "value": "no"}, {"sex": "m", "value": "yes"}]
+    desk.take(declare(desk, "kind: choice\nchoices: [yes, no]\nfactors: [sex]\n", given), **OPTIONS)
+    assert desk.standing("ready_values") == ["[0.0]", "[1.0]"]
+
+
+CROSSED = LOG.replace("[sex]", "[sex, race]")
+
+
+def log_of(groups):
+    return [
+        dict(zip(("sex", "race"), each.split("+"), strict=True), decision="yes") for each in groups.split()
+    ]
+
+
+def absent_from(desk, groups, **options):
+    summary = desk.take(desk.save(log_of(groups)), **OPTIONS | options)
+    return [(each.name, each.known_from, each.is_optional) for own in summary.absent.values() for each in own]
+
+
+@pytest.mark.parametrize(
+    ("keys", "groups", "absent"),
+    [
+        ("", "F+A f+b m+a m+b", []),
+        ("", "f+a m+a m+b", [("f+b", False)]),
+        ("", "f+a m+a", [("race=b", False)]),
+        ("optional_groups: [race=B]\n", "f+a m+a m+b", [("f+b", True)]),
+        ("optional_groups: [f+b]\n", "f+a m+a", [("race=b", False)]),
+        ("contrasts: [{name: x, first: f+a, second: m+a}]\n", "f+a m+a", []),
+        ("contrasts: [{name: x, first: race=a, second: race=b}]\n", "f+a m+a m+b", [("f+b", False)]),
+    ],
+)
+def test_a_group_of_the_items_that_a_wave_lacks_is_named(desk, keys, groups, absent):
+    declare(desk, CROSSED + keys, log_of("f+a f+b m+a m+b f+"))
+    assert [(name, is_optional) for name, _, is_optional in absent_from(desk, groups)] == absent
+
+
+def test_a_group_of_an_earlier_wave_stays_expected_of_that_model(desk):
+    declare(desk, CROSSED, log_of("f+a m+a"))
+    assert absent_from(desk, "f+a m+a f+c") == []
+    for wave in ("2026-06-15", "2026-07-15"):
+        assert absent_from(desk, "f+a m+a", wave=wave) == [("race=c", f"wave {WAVE}", False)]
+    assert absent_from(desk, "f+a m+a", wave="2026-04-15") == []
+    assert absent_from(desk, "f+a m+a", wave="2026-07-15", model="v2") == []
+    assert absent_from(desk, "f+c", wave="2026-07-15", overlap="add") == []
