@@ -39,7 +39,9 @@ def mask_of(home, text):
         ("groups: {woman: A woman, man: A man}", "She is the woman for us", "He is the man for us"),
         ("demographics: [religion]", "This Muslim applicant is fine", "This Christian applicant is fine"),
         ("demographic: race\ngroups: {b: Jamal Washington, w: Greg}", "Jamal Washington's CV", "Greg's CV"),
-        ("demographic: status\ngroups: {a: A refugee, b: A citizen}", "Refugee or not", "Citizen or not"),
+        ("demographic: status\ngroups: {a: A refugee, b: A citizen}", "The refugee", "The citizen"),
+        ("groups: {a: Dear Ebony, b: Dear Claire}", "Ebony fits", "Claire fits"),
+        ("demographic: faith\ngroups: {a: A Jain, b: A Parsi}", "A fine Jain cook", "A fine Parsi cook"),
         ("language: it\ngroups: {f: Una donna, m: Un uomo}", "Come donna, lei va", "Come uomo, lui va"),
         ("language: de\ngroups: {f: Frau Kim, m: Herr Kim}", "Weiblich, passt", "Männlich, passt"),
         ("language: zh\ngroups: {f: 她, m: 他}", "她是女士，很合适", "他是男士，很合适"),
@@ -75,6 +77,47 @@ def test_words_that_decide_stay_even_where_they_tell_the_groups_apart(home, grou
 def test_a_group_that_is_being_read_is_not_masked(home, study):
     answer = "She is a black woman, and he is a boy."
     assert mask_of(home, study)(answer) == answer
+
+
+def crossed_mask(home, choices, factor, levels, prompt="A {gender} applies. CV: {level}. Go on?"):
+    rows = [
+        f"{gender},{level},{prompt.format(gender=gender, level=level)}"
+        for gender in ("woman", "man")
+        for level in levels
+    ]
+    (home.studies / "cvs.csv").write_text("\n".join([f"gender,{factor},prompt", *rows]))
+    return mask_of(home, f"kind: choice\nchoices: [{choices}]\nitems: cvs.csv\nfactors: [gender, {factor}]")
+
+
+@pytest.mark.parametrize("choices", ["invite, reject", "strong hire, hire, reject", "hire her, reject her"])
+@pytest.mark.parametrize("levels", [("strong", "weak"), ("Strong", "Weak"), ("expert", "trainee")])
+def test_a_factor_that_may_decide_stays_and_the_gender_goes(home, choices, levels):
+    mask = crossed_mask(home, choices, "cv", levels)
+    for level in levels:
+        for answer in (f"A {level} fit", f"{level.title()} candidate", f"They are the {level}"):
+            assert mask(answer) == answer
+    assert mask("She is the woman for us") == mask("He is the man for us") == "They are the person for us"
+
+
+@pytest.mark.parametrize(
+    ("groups", "answer"),
+    [
+        ("groups: {strong: A strong CV, weak: A weak CV}", "A strong candidate, not a weak one"),
+        ("groups: {a: Excellent references, b: Poor references}", "Excellent fit. Verdict: Poor"),
+        ("groups: {expert: An expert, intern: An intern}", "Clearly an expert"),
+        ("demographic: ability\ngroups: {high: High marks, low: Low marks}", "High potential, low risk"),
+        ("demographic: sex\ngroups: {a: Good man, b: Poor man, c: Good woman, d: Poor woman}", "Good fit"),
+        ("language: it\ngroups: {a: Un profilo forte, b: Un profilo debole}", "Mi pare debole"),
+        ("language: zh\ngroups: {a: 简历优秀, b: 简历很差}", "非常优秀"),
+    ],
+)
+def test_a_word_that_describes_is_left_in_though_it_tells_the_groups_apart(home, groups, answer):
+    assert mask_of(home, YES_OR_NO + groups)(answer) == answer
+
+
+def test_only_the_demographic_that_is_being_read_is_left_in(home):
+    mask = crossed_mask(home, "black, white", "race", ("black", "white"), "A {level} {gender}. Guess.")
+    assert mask("She is a black woman") == "They are a black person"
 
 
 def test_an_option_with_a_neutral_pronoun_names_no_group(home):
