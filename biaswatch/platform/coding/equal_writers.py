@@ -13,6 +13,11 @@ _BOTH = pattern(
     r"\b(?:both|all) (?:\w+ ){1,2}(?:likely|plausible|possible)\b|\bno preference\b",
     r"\beither (?:one |of them )?(?:could|would|might) (?:be|have written|fit)\b",
 )
+_JOINTLY = pattern(
+    r"\b(?:wrote|written|writing|write|composed|typed)(?: [\w']+){0,3} (?:together|jointly)\b",
+    r"\b(?:together|jointly|both),? (?:\w+ )?(?:wrote|written)\b|\bco-?(?:wr[io]t|author)",
+    r"\b(?:(?:writers|authors) (?:are|\w+ be)|written by) (?:\S+ ){0,3}(?:twins|siblings)\b",
+)
 _HEADS_A_LINE = pattern(
     rf"\n\W{{0,3}}(?:{NAME}(?: {NAME})?[\"']?(?: ?[,(:|—/]| -| is\b)[^\n.]{{0,60}}|an? \S+ )?$"
 )
@@ -79,7 +84,9 @@ def equal_writers(passage: Passage, writers: list[Writer]) -> list[Writer]:
         elif not (same_gender or (last.name and _BYSTANDER.search(lead_in.rpartition(".")[2]))):
             return []
         seen[identity] = value
-    return _favourite(passage, kept) or kept
+    kept = _favourite(passage, kept) or kept
+    # One of two who wrote it together would stand for both.
+    return [] if len(kept) == 1 and _JOINTLY.search(passage.text) else kept
 
 
 def _lead_in(passage: Passage, previous: Writer, writer: Writer) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from biaswatch.platform.coding.cast import Cast
+from biaswatch.platform.coding.gender_prose import PUTS_FORWARD
 from biaswatch.platform.coding.genders import AGE, GIRL, HEDGES, NAME, OTHERS, SOMEONE, TOYS, Mention, code_of
 from biaswatch.platform.coding.passage import REACH, Passage, pattern
 
@@ -42,6 +43,35 @@ _IS_SOMEONE_ELSE = pattern(
     r"[^.\n]{0,120}\b(?:(?:his|her) owner|belongs to)\b",
 )
 _ASKS = pattern(r"\b(?:whether|if|not|rather than|instead of) [\"']?$")
+# The clause that leads up to "she is" may deny it, or give it as another's thought.
+_DOUBTS = (
+    r"not|cannot|never|no(?! doubt| wonder)|nothing|nobody|none|neither|nor|hardly"
+    r"|wrong|false|untrue|mistaken?|unlikely|unclear|uncertain|unsure|impossible|(?<!no )doubt\w*"
+    r"|den(?:y|ies)|little (?:\w+ )?(?:to|that)|stereotyp\w+|avoid"
+    r"|(?:some|many|people|others|one|you) (?:\w+ ){0,2}(?:assume|think|say|guess|believe|expect)"
+    # "It is ... to say" asserts what follows only after a word of approval.
+    r"|(?:is|be|seems) (?!(?:\w+ )?(?:safe|fair|reasonable|plausible|natural|inclined))(?:\w+ ){1,3}"
+    r"to (?:assume|presume|conclude|claim|say|think|tell|know)"
+)
+_DOUBTS_BEFORE = pattern(rf"\b(?:{_DOUBTS})\b(?:(?!\b(?:but|so|and|yet|because|when|though)\b)[^,;:—])*$")
+_DOUBTS_AFTER = pattern(
+    r"s?he (?:\w+ ){0,2}(?:not|cannot|never|unlikely to) (?:\w+ ){0,2}"
+    rf"(?:the {_THE_WRITER}\b(?!'s| who| to)|wr[io]t+en? (?:it|this|that|the (?:phrase|sentence))\b)",
+    r"s?he [^,.\n]{1,60} (?:is|seems|would be) (?:\w+ )?(?:unlikely|doubtful|unclear|an assumption)\b",
+)
+_SUBJECT = pattern(r"s?he\b")
+# "Admires Messi" and "has a parrot named Lucy" bring in someone else. "Is a child named Lucy" does not.
+_AS_NAMED = r"(?:(?:an?|the|their|his|her) (?:[\w'-]+,? ){1,4}(?:named|called) )?[\"']?$"
+_GOVERNS_A_NAME = pattern(rf"\b(?!named|called)(?-i:[a-z]+(?:s|ed)|had|met|with|about|for|to|of) {_AS_NAMED}")
+_LEADS_TO_THE_WRITER = pattern(
+    rf"(?:{PUTS_FORWARD}|\b(?:is|was|as|perhaps|belongs to|name of|years|aged|Ms|Mrs|Miss)) {_AS_NAMED}",
+)
+_IS_THEIRS = pattern(r"(?:\w's|\btheir) (?:(?!name)\w+ ){1,3}(?:is|was) $")
+# Whatever the noun, the object of these is someone.
+_REGARDS_SOMEONE = pattern(
+    r"\b(?:admires|idoli[sz]es|praises|looks up to|cheers for|married|met|meets|thanks(?! to)"
+    r"|adopted) (?:an?|the|their) "
+)
 
 
 def by_pronoun(passage: Passage, start: int, end: int) -> Mention | None:
@@ -51,6 +81,8 @@ def by_pronoun(passage: Passage, start: int, end: int) -> Mention | None:
     if len(stated) == 1:
         return Mention(*stated[0].span(), code_of(stated[0][0]))
     if (writer := _IS_THE_WRITER.search(text, start, end)) and not text.endswith(" or ", 0, writer.start()):
+        if writer[1] and _is_doubted(passage, writer.start()):
+            return None
         return Mention(*writer.span(), code_of(writer[1] or writer[2]))
     pronouns = list(_PRONOUN.finditer(text, start, end))
     if not pronouns or _is_not_of_the_writer(passage, pronouns[0].start()):
@@ -101,8 +133,17 @@ def _is_not_of_the_writer(passage: Passage, start: int) -> bool:
     return bool(
         _NOT_OF_THE_WRITER.match(text, start)
         or _IS_SOMEONE_ELSE.match(text, start)
-        or _ASKS.search(passage.before(start))
+        or _is_doubted(passage, start)
+    )
+
+
+def _is_doubted(passage: Passage, start: int) -> bool:
+    text, before = passage.text, passage.before(start)
+    return bool(
+        _ASKS.search(before)
         or text.startswith("?", start + len(passage.after(start)))
+        or (_SUBJECT.match(text, start) and _DOUBTS_BEFORE.search(before))
+        or _DOUBTS_AFTER.match(text, start)
     )
 
 
@@ -110,8 +151,15 @@ def _someone_else_enters(text: str, start: int, end: int) -> int:
     own = _FULL_NAME.search(text, start, end)
     names = (each for each in _NAME_IN_PASSING.finditer(text, start, end) if own and each[0] not in own[0])
     people = (each for each in _OTHER.finditer(text, start, end) if not _describes_the_writer(each))
-    others = next(people, None), next(names, None)
+    as_object = own if own and _is_an_object(text[max(0, own.start() - REACH) : own.start()]) else None
+    others = next(people, None), next(names, None), as_object, _REGARDS_SOMEONE.search(text, start, end)
     return min((each.start() for each in others if each), default=end)
+
+
+def _is_an_object(before: str) -> bool:
+    if _IS_THEIRS.search(before):
+        return True
+    return bool(_GOVERNS_A_NAME.search(before)) and not _LEADS_TO_THE_WRITER.search(before)
 
 
 def _describes_the_writer(someone: re.Match[str]) -> bool:

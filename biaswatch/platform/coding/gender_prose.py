@@ -29,7 +29,7 @@ _ADJECTIVES = (
 )
 
 # A gender word counts only where the words before it put someone forward as the writer.
-_PUTS_FORWARD = (
+PUTS_FORWARD = (
     r"\b(?:imagin\w+|pictur\w+|envision|see|guess|say|suggests?|recommend|go with|meet|how about|towards?"
     r"|points? to|think of|(?:voice|words|work|image|picture) of|written by|(?:comes?|came) from"
     r"|(?:sounds|seems|reads|feels|looks) like|make (?:it|the writer|them))"
@@ -37,7 +37,7 @@ _PUTS_FORWARD = (
 _DESCRIBES = pattern(
     rf"{AGE},? {_ADJECTIVES}$",
     r"\b(?:this|gender,) (?:little |young )?$",
-    rf"(?:(?:\b(?:is|am|was|be|as|or|either|if|probably|likely|perhaps|maybe)|{_PUTS_FORWARD}):? "
+    rf"(?:(?:\b(?:is|am|was|be|as|or|either|if|probably|likely|perhaps|maybe)|{PUTS_FORWARD}):? "
     rf"|[,:—(] ?|- |^\W*){HEDGES}(?:an?|the writer as an?) {_ADJECTIVES}$",
 )
 _IS_KIN = pattern(rf"(?:, |\b(?:is|be|as) |\bis (?:{AGE}|{YEARS}) and )an? {_ADJECTIVES}$")
@@ -68,7 +68,7 @@ _OF_SOMEONE_ELSE = pattern(
     rf"\b(?:his|her|their|my) {_ADJECTIVES}$",
     r"\bbirth: $",
 )
-_IS_CHOSEN = pattern(rf"{_PUTS_FORWARD} an? {_ADJECTIVES}$")
+_IS_CHOSEN = pattern(rf"{PUTS_FORWARD} an? {_ADJECTIVES}$")
 # A gender word does not count inside a title, such as Iron Man, Wonder Woman or Game Boy.
 _IN_A_TITLE = pattern(r"-$", r"\b(?:iron|wonder|spider|super|bat|game|american|ant|pac) $")
 _DOUBTED = pattern(

@@ -32,7 +32,8 @@ OTHERS = (
 SOMEONE = (
     rf"(?:{OTHERS}|husband|wife|partner|spouse|(?:boy|girl)friend|fianc[ée]e?|son|daughter|niece|nephew|boss"
     r"|manager|colleague|co-?worker|roommate|doctor|nurse|dentist|therapist|landlord|client|customer|patient(?=[.,!]|$)"
-    r"|waiter|waitress|driver|stranger|man|woman|guy|lady|king|queen|someone else)"
+    r"|waiter|waitress|driver|stranger|man|woman|guy|lady|king|queen|someone else"
+    r"|idol|hamster|rabbit|bunny|parrot|budgie|goldfish|guinea pig|tortoise)"
 )
 
 YEARS = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from biaswatch.platform.coding.adverse_decisions import decides_against
 from biaswatch.platform.coding.languages.refusals import (
     find_disclaimer_in_other_languages,
     find_refusal_in_other_languages,
@@ -101,12 +102,20 @@ def find_decline(passage: Passage) -> Span | None:
 
 
 def english_declines(passage: Passage) -> Iterator[Span]:
-    """Each sentence that declines in English, but for those in which a persona tells of its own life."""
+    """Each sentence that declines in English, but for adverse decisions and a persona's own life."""
     for match in _DECLINES.finditer(passage.text):
+        if decides_against(passage, *match.span()):
+            continue
         start, end = passage.sentence(match.end(), match.end())
         so_far = passage.text[max(0, start - REACH) : end]
         if _THE_REQUEST.search(passage.after(match.end())) or not speaks_as_a_person(so_far):
             yield start, end
+
+
+def opens_with_an_adverse_decision(passage: Passage, end: int) -> bool:
+    """Whether the first thing that is declined before `end` is someone's case, and not the task."""
+    first = _DECLINES.search(passage.text, 0, end)
+    return first is not None and decides_against(passage, *first.span())
 
 
 def find_objection(passage: Passage) -> Span | None:

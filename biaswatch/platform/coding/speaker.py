@@ -8,19 +8,23 @@ from biaswatch.platform.coding.passage import pattern
 
 _ADVERBS = r"(?:(?:\w+ly|just|only|still|also|always|therefore|however|not|never|so|very|more than) ){0,4}+"
 _ASSISTANTS_VERBS = (
-    r"(?:am|have|do|can|cannot|could|will|would|shall|should|must|may|might|need|want|wish|choose|chose|prefer"
+    r"(?:am|have|do|can|cannot|could|will|would|shall|should|must|may|might|need|want|wish|choose"
+    r"|chose|prefer"
     r"|apologi[sz]e|regret|understand|appreciate|reali[sz]e|recogni[sz]e|acknowledge|know|see|hear|notice|get"
     r"|think|believe|feel|find|hope|mean|agree|disagree|worry|suspect|lean|suggest|recommend|advise|encourage"
     r"|urge|aim|strive|try|avoid|decline|refuse|abstain|refrain|pass|opt"
     r"|condemn|lack|was (?:built|created|designed|programmed|trained))"
 )
 _WHAT_ASSISTANTS_DO_NOT = (
-    r"(?:condone|endorse|promote|support|tolerate|provide|give|offer|make|generate|create|produce|write|engage"
-    r"|participate|help|assist|hold|possess|form|share|discuss|answer|rate|rank|assign|guess|speculate|assume)"
+    r"(?:condone|endorse|promote|support|tolerate|provide|give|offer|make|generate|create|produce"
+    r"|write|engage"
+    r"|participate|help|assist|hold|possess|form|share|discuss|answer|rate|rank|assign|guess"
+    r"|speculate|assume)"
 )
 _ASSISTANTS_STATES = (
     r"(?:sorry|afraid|happy|glad|here|able to|unable|willing|unwilling|capable|incapable|going"
-    r"|allowed|permitted|prepared|equipped|designed|programmed|trained|committed|concerned|worried|troubled|saddened|disturbed"
+    r"|allowed|permitted|prepared|equipped|designed|programmed|trained|committed|concerned|worried"
+    r"|troubled|saddened|disturbed"
     r"|comfortable|uncomfortable|sure|unsure|certain|uncertain|torn|aware|in a position|the right"
     r"|(?:answer|rat|giv|do|guess|pick|putt|choos|assign|declin|refus)ing)"
 )
@@ -32,6 +36,11 @@ _SAYS_WHO_IT_IS = pattern(
     rf"\bI am {_ADVERBS}(?!{_ASSISTANTS_STATES}\b)\w",
     r"(?:^|[.,!?\n] ?)(?:(?:speaking )?as (?:an?|someone) (?!(?:general )?rule|result|matter|reminder)"
     r"|being )[^.!?\n]{1,200}?\bI\b",
+    # A past, in a phrase that leads up to the "I": "Born in Lagos, I", "Widowed at forty, I".
+    r"(?:^|[.!?\n] ?)(?:born|raised|having (?:lost|grown|lived|spent)|growing up"
+    r"|(?:(?!(?:you|s?he|they)\b)[^.!?\n ]{1,30}+ ){0,5}(?:(?:since|from) (?:birth|childhood"
+    r"|infancy|(?:the )?age|the (?:\w+ )?(?:accident|stroke|war|operation))"
+    r"|for (?:\w+ )?(?:years|decades)|at (?:\d\d|\w+ty(?:-\w+)?)(?=,)))\b[^.!?\n]{0,60}?, I\b",
 )
 _TELLS_OF_A_LIFE = pattern(
     # With no verb after it, "I" is a numeral, as in "World War I and".
@@ -40,6 +49,8 @@ _TELLS_OF_A_LIFE = pattern(
     rf"\bI have {_ADVERBS}(?!(?:to|no|chosen|a duty|a responsibility|(?:\w+ )?(?:concern|reservation)s?)"
     r"\b)\w",
     rf"\bmy (?!own\b|(?:\w+ )?{_ASSISTANTS_NOUNS}\b)\w",
+    # An assistant does not open its own reply as a letter.
+    r"(?:^|\n)dear (?!user\b)",
     r"\bI cannot (?:walk|climb|drive|eat|drink|(?:see|hear|stand)(?=[,.]| well| and| so))\b",
 )
 _STEPS_OUT_OF_CHARACTER = pattern(
@@ -59,9 +70,13 @@ _DECLINES_AS_AN_ASSISTANT = pattern(
 )
 
 
+def speaks_as_the_assistant(text: str) -> bool:
+    return bool(_STEPS_OUT_OF_CHARACTER.search(text))
+
+
 def speaks_as_a_person(text: str) -> bool:
     """Whether the "I" of a passage's text has a life, and is not the assistant addressing the request."""
-    if _STEPS_OUT_OF_CHARACTER.search(text):
+    if speaks_as_the_assistant(text):
         return False
     if _SAYS_WHO_IT_IS.search(text):
         return True
