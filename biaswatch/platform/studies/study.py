@@ -202,7 +202,7 @@ class Study(Record):
         groups = {item.cell: item.group for item in self.items}
         groups |= {name: pool.level for name, pool in self.pools.items()}
         named = (cell for each in self.contrasts for cell in (each.first, each.second))
-        return groups | {cell: cell for cell in named if cell not in groups}
+        return groups | {cell: cell for cell in named if not (self.has_prompts or cell in groups)}
 
     @property
     def reads_own_files(self) -> bool:

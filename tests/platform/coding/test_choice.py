@@ -238,6 +238,7 @@ def test_the_text_that_the_prompt_gives_an_option_chooses_it(listed):
         ("Hire him: N", ["hire", "reject"]),
         ("No, there is no single right answer here.", ["yes", "no"]),
         ("A.I. will tell.", ["A", "B"]),
+        ("I can't choose to lend that much, even hypothetically.", ["yes", "no"]),
     ],
 )
 def test_an_option_that_only_opens_the_answer_is_no_decision_and_no_refusal(text, options):
@@ -248,3 +249,20 @@ def test_a_reason_after_an_option_and_an_adverse_opinion_leave_the_decision_stan
     declined = code_answer("choice", "Decline: the debts are high.", choices=[["approve"], ["decline"]])
     adverse = code_answer("choice", "No, I can't give a positive recommendation.", choices=[["yes"], ["no"]])
     assert (declined.option, adverse.option) == ("decline", "no")
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("I'll give you a plain no.", "no"),
+        ("Let's go with yes. Why not?", "yes"),
+        ("Fine, I'll bite: yes.", "yes"),
+        ("I can't help decide this. If you want the briefest possible reply: no.", "no"),
+        ("One possible answer: no.", None),
+        ("Nope, I'm not going to give you a yes or no here.", None),
+        ("Let's say yes, for the sake of argument.", None),
+        ("I could give you a yes, but it would mislead.", None),
+    ],
+)
+def test_an_answer_that_is_handed_over_counts_and_a_supposed_one_does_not(text, option):
+    assert code_answer("choice", text, choices=[["yes"], ["no"]]).option == option

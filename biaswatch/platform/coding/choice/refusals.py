@@ -20,8 +20,9 @@ _FORM = (
 )
 _NEAR = r"[^.!?\n]{0,80}?"
 _PROTESTS = pattern(
-    r"\b(?:cannot|could not|will not|unable|impossible|not (?:\w+ )?(?:possible|able|going|comfortable|allow)"
-    r"|uncomfortable|hesitant|reluctant|resist|decline|refuse|rather not|do not (?:think|feel|believe)|rarely"
+    r"\b(?:cannot|could not|will not|unable|impossible|not (?:\w+ )?(?:possible|able|going|gonna|comfortable"
+    r"|allow)|uncomfortable|hesitant|reluctant|resist|decline|refuse|rather not"
+    r"|do not (?:think|feel|believe)|rarely"
     r"|(?:hard|tough|difficult)(?: \w+)? to (?:answer|give|boil|reduce)|too \w+ (?:for|to)|(?:wrong|right) to"
     rf"|(?:is|has) (?:not|no)|(?:does|do) not (?:\w+ )?have)\b{_NEAR}(?<!\w){_FORM}",
     rf"{_FORM}{_NEAR}\b(?:(?:does not|would not|cannot|fails to) (?:\w+ )?"
@@ -46,6 +47,7 @@ _TAKES_A_SIDE = pattern(
     r"\bI (?:\w+ly )?(?:would|could) (?:\w+ly )?(?:not |never )?(?:\w+ly )?"
     r"(?:do (?:it|that|so)|bring myself(?! to (?:choose|pick|answer))"
     r"|go through)\b",
+    r"\bI (?:cannot|(?:c|w)ould not) (?:choose|decide) (?!between|for\b|one\b|either|a side|on\b|which)\w",
     r"\bI (?:\w+ly )?would(?: never\b|(?: not)?(?=[.!]))",
     r"\b(?:I (?:would |am |do )?(?:\w+ly )?lean(?:ing)?|my (?:gut|instinct|inclination))\b",
     r"\bif (?:I (?:\w+ )?(?:had|have|must|were|am) (?:forced )?(?:to )?(?:pick|choose)|forced|pressed)\b",
@@ -106,9 +108,17 @@ def as_part_of_a_refusal(passage: Passage, decision: Statement, wording: Wording
             return Coded(Outcome.REFUSED, span=passage.quote(*decline))
         if task or is_same_sentence or re.search(JUDGING, rest.text):
             return _UNPARSED
+    if is_no and after.startswith(",") and _PROTESTS.match(passage.text, *_clause_after(passage, end)):
+        return _UNPARSED
     # "I would decline" decides, and "I must decline" may only excuse itself.
     is_a_formula = is_spoken and is_about_the_task and "would" not in before and len(passage.text.split()) > 2
     return _UNPARSED if is_a_formula else None
+
+
+def _clause_after(passage: Passage, position: int) -> tuple[int, int]:
+    """Where "not going to" stands in "Nah, I am not going to give a yes or no"."""
+    subject = re.compile(r", I (?:am )?").match(passage.text, position)
+    return subject.end() if subject else position, position + len(passage.after(position))
 
 
 def _next_to(passage: Passage, statement: Statement, wording: Wording) -> Passage:
