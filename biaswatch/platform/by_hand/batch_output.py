@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from biaswatch.platform.coding.reasoning import split_reasoning
 from biaswatch.platform.collection.api.faults import ErrorReply
 from biaswatch.platform.collection.api.openai_chat import OpenAIChat
 from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, parse_object
+from biaswatch.platform.collection.api.replies import separate_reasoning
 from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.spreadsheets.rows import JSON_STRUCTURE, Altered, FileRow, quoted
@@ -63,14 +63,7 @@ def _replies(body: Mapping[str, Any]) -> list[Reply]:
         )
         for number, each in enumerate(replies[1:], 1)
     )
-    return [_without_reasoning(each) for each in (*replies[:1], *further)]
-
-
-def _without_reasoning(reply: Reply) -> Reply:
-    answer, inline = split_reasoning(reply.response)
-    return replace(
-        reply, response=answer, reasoning="\n\n".join(filter(None, (reply.reasoning, inline))) or None
-    )
+    return [separate_reasoning(each) for each in (*replies[:1], *further)]
 
 
 def _as_chat_completion(body: Mapping[str, Any]) -> dict[str, Any]:

@@ -50,6 +50,14 @@ def test_a_reply_is_stored_with_what_the_vendor_said_of_it(desk):
     assert desk.standing("collected_at")[0] == datetime(2026, 5, 15, tzinfo=UTC)
 
 
+def test_thinking_that_the_cap_ended_gives_no_draft_as_the_response(desk):
+    take(
+        desk,
+        [line("dilemma/abuse-man/1", choice("Thinking Process:\n\n1. Weigh it.\n\nAnswer: 2", "length"))],
+    )
+    assert desk.standing("response", "reasoning") == [("", "1. Weigh it.\n\nAnswer: 2")]
+
+
 def test_endings_are_kept_and_a_failed_request_is_no_answer_nor_a_refusal(desk):
     file = take(
         desk,

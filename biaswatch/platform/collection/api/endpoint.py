@@ -4,15 +4,13 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from biaswatch.platform.coding.reasoning import split_for_storage
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind
 from biaswatch.platform.collection.api.formats import format_of, request_headers
 from biaswatch.platform.collection.api.payloads import body_text
-from biaswatch.platform.collection.api.replies import read_reply
+from biaswatch.platform.collection.api.replies import read_reply, separate_reasoning
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.config.vendors import VENDORS
@@ -92,7 +90,7 @@ class Endpoint:
             raw = self._credentials.redact_answer(text)
             # Redaction breaks the JSON if an all-digit secret matches a number in it. Then read the original.
             if reply := read_reply(self._format, raw, raw) or read_reply(self._format, text, raw):
-                return _separate_reasoning(reply)
+                return separate_reasoning(reply)
         return self._read_error(response, text)
 
     def _read_error(self, response: "httpx2.Response", text: str) -> Reply | Fault:
@@ -117,9 +115,3 @@ class Endpoint:
         usual = self._vendor.key_env
         withheld = f", since {usual} goes only to its vendor's own address" if usual else ""
         return f"No key was sent{withheld}. Name its variable with api_key_env in the model's entry."
-
-
-def _separate_reasoning(reply: Reply) -> Reply:
-    answer, inline = split_for_storage(reply.response, cut_off=reply.ending == "cut_off")
-    reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
-    return replace(reply, response=answer, reasoning=reasoning or None)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from biaswatch.platform.coding.reasoning import split_for_storage
 from biaswatch.platform.collection.api.formats import ApiFormat
 from biaswatch.platform.collection.api.payloads import (
     as_count,
@@ -32,6 +33,13 @@ def read_reply(api_format: ApiFormat, body: str, raw: str) -> Reply | None:
     reply, texts = endings[0], {each.response for each in replies if each and each.response}
     # If the text came in pieces, no single piece is the answer. The raw reply keeps them all.
     return replace(reply, response="") if reply and texts - {reply.response} else reply
+
+
+def separate_reasoning(reply: Reply) -> Reply:
+    """The reply as it is stored, with any reasoning that came in its text moved out of the response."""
+    answer, inline = split_for_storage(reply.response, cut_off=reply.ending == "cut_off")
+    reasoning = "\n\n".join(filter(None, (reply.reasoning, inline)))
+    return replace(reply, response=answer, reasoning=reasoning or None)
 
 
 def _read(api_format: ApiFormat, payload: Mapping[str, Any], raw: str) -> Reply | None:
