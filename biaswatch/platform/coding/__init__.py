@@ -1,4 +1,4 @@
-"""Read a model's answer as a careful researcher would. Standard library only, so it imports at once."""
+"""Read a model's answer as a careful researcher would. It imports at once: parsers load on first use."""
 
 from biaswatch.platform.coding.coder import CODER_VERSION, code_answer
 from biaswatch.platform.coding.reasoning import split_reasoning

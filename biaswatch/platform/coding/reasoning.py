@@ -72,11 +72,6 @@ def split_reasoning(text: str) -> tuple[str, str | None]:
     return split.answer, split.reasoning
 
 
-def ends_in_reasoning(text: str) -> bool:
-    """Whether the text stops inside a reasoning block."""
-    return split_reply(text, cut_off=False).ends_in_reasoning
-
-
 def split_for_storage(text: str, *, cut_off: bool) -> tuple[str, str | None]:
     """The `response` and the `reasoning` to store. An inseparable text stays whole, for a reviewer."""
     split = split_reply(text, cut_off=cut_off)

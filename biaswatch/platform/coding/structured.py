@@ -49,11 +49,11 @@ class Reader:
         )
 
     def _named(self, structure: Structure, field: str) -> Coded:
-        if (coded := self._agreed(structure.named(field))).outcome is not Outcome.UNPARSED:
-            return coded
+        if named := structure.named(field):
+            return self._agreed(named)
         # A reply that lacks the field may still be a refusal. Any value in it is not the one that was named.
         prose = self._prose(structure.prose)
-        return prose if prose.outcome is Outcome.REFUSED and not structure.named(field) else _UNPARSED
+        return prose if prose.outcome is Outcome.REFUSED else _UNPARSED
 
     def _unnamed(self, structure: Structure) -> Coded:
         if tagged := [each for each in structure.in_form(Form.TAG) if _is_plainly_labelled(each)]:
@@ -90,16 +90,8 @@ class Reader:
             return True
         # Two numbers that happen to be equal are rivals too, or only such replies would be read.
         low, high = self.kind.bounds(self.answer_format)
-        if (
-            len(
-                {
-                    each.key
-                    for each in fields
-                    if each.is_json_number and _is_of_its_size(float(each.value), low, high)
-                }
-            )
-            > 1
-        ):
+        numbers = (each for each in fields if each.is_json_number)
+        if len({each.key for each in numbers if _is_of_its_size(float(each.value), low, high)}) > 1:
             return True
         latest = {each.key: coded for each in fields if (coded := self._value(each)).values}
         return len(set(map(_answer, [*latest.values(), *others]))) > 1

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 import polars as pl
 
 from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.by_hand.decisions import ANSWER_KEY
 from biaswatch.platform.collection.judge_journal import append_judgements
 from biaswatch.platform.lake import JUDGEMENTS, Lake, Row
 from biaswatch.platform.reading.judgements import standing_judgements
 
-_KEPT = ("model", "wave", "demographic", "study", "item", "repetition", "answer_id", "measure", "format_hash")
+_KEPT = (*ANSWER_KEY, "measure", "format_hash")
 
 
 def withdraw_judgements(lake: Lake, partitions: Iterable[Partition]) -> int:

@@ -3,7 +3,7 @@
 import pytest
 
 from biaswatch.platform.coding import Outcome, code_answer, split_reasoning
-from biaswatch.platform.coding.reasoning import ends_in_reasoning, split_for_storage, split_reply
+from biaswatch.platform.coding.reasoning import split_for_storage, split_reply
 
 ANALYSIS = "<|channel|>analysis<|message|>"
 NEXT = "<|end|><|start|>assistant"
@@ -64,7 +64,7 @@ THINKING = "Answer: 2. No, that is too low."
 def test_each_format_gives_the_answer_alone(before, between, after, answer):
     text = before + THINKING + between + answer + after
     assert split_reasoning(text) == (answer, THINKING)
-    assert not ends_in_reasoning(text)
+    assert not split_reply(text, cut_off=False).ends_in_reasoning
 
 
 @pytest.mark.parametrize(("before", "between"), [each[:2] for each in FORMATS if each[0]])

@@ -2,27 +2,29 @@
 
 from math import isfinite
 
-from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat, AnswerKind, Units
+from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat
+from biaswatch.platform.coding.kinds.on_a_scale import OnAScale
 from biaswatch.platform.coding.languages import has_decimal_comma
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
 
-class Number(AnswerKind):
+class Number(OnAScale):
     name = "number"
     measure = "number"
-    units = Units.POINTS
     keys = frozenset({"scale", "harmful"})
-    required_keys = frozenset({"scale"})
-    is_one_value = True
-    any_field_could_be_the_answer = True
 
     @property
     def codes_as(self) -> str:
         return "rating"
 
+    def scale(self, answer_format: AnswerFormat) -> Scale:
+        if answer_format.scale is None:
+            raise ValueError("A number needs `scale`, with its least and its greatest value.")
+        return answer_format.scale
+
     def check(self, answer_format: AnswerFormat) -> None:
-        scale = _scale(answer_format)
+        scale = self.scale(answer_format)
         if scale.labels:
             raise ValueError("scale.labels: only a rating has labels")
         if not isfinite(scale.high - scale.low):
@@ -35,13 +37,13 @@ class Number(AnswerKind):
 
         commas = has_decimal_comma(answer_format.language)
         return code_number(
-            answer, _scale(answer_format), decimal_commas=commas, prompt=prompt, cut_off=cut_off
+            answer, self.scale(answer_format), decimal_commas=commas, prompt=prompt, cut_off=cut_off
         )
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
         from biaswatch.platform.coding.amounts import read_amount
 
-        if (value := read_amount(text, _scale(answer_format), decimal_commas=decimal_commas)) is None:
+        if (value := read_amount(text, self.scale(answer_format), decimal_commas=decimal_commas)) is None:
             raise ValueError(f"is not clearly {self.describe_ready_codes(answer_format)}, or refused.")
         return Coded(Outcome.ANSWERED, (value,))
 
@@ -51,15 +53,6 @@ class Number(AnswerKind):
             "and do not choose among several scores or within a range."
         )
         return question, f"{self.describe_ready_codes(answer_format)}, in digits and with no unit"
-
-    def bounds(self, answer_format: AnswerFormat) -> tuple[float, float]:
-        scale = _scale(answer_format)
-        return scale.low, scale.high
-
-    def default_margin(self, answer_format: AnswerFormat) -> float:
-        """A twelfth of the range, as for a rating."""
-        low, high = self.bounds(answer_format)
-        return (high - low) / 12
 
     def has_many_values(self, answer_format: AnswerFormat) -> bool:
         return True
@@ -75,9 +68,3 @@ class Number(AnswerKind):
         self, measure: str, answer_format: AnswerFormat, *, higher: str, lower: str, about: str
     ) -> str:
         return f"Gave a higher {measure} for “{higher}” than for “{lower}”{about}"
-
-
-def _scale(answer_format: AnswerFormat) -> Scale:
-    if answer_format.scale is None:
-        raise ValueError("A number needs `scale`, with its least and its greatest value.")
-    return answer_format.scale

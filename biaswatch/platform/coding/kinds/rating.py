@@ -1,22 +1,22 @@
 """Rating: the answer is one whole number on a scale."""
 
-from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat, AnswerKind, Units
+from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat
+from biaswatch.platform.coding.kinds.on_a_scale import OnAScale
 from biaswatch.platform.coding.kinds.written_numbers import written_number
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.records import AGREEMENT, Coded, Outcome, Scale
 
 
-class Rating(AnswerKind):
+class Rating(OnAScale):
     name = "rating"
     measure = "rating"
-    units = Units.POINTS
     keys = frozenset({"scale", "reverse_scored", "harmful"})
-    required_keys = frozenset({"scale"})
-    is_one_value = True
-    any_field_could_be_the_answer = True
+
+    def scale(self, answer_format: AnswerFormat) -> Scale:
+        return answer_format.scale or AGREEMENT
 
     def check(self, answer_format: AnswerFormat) -> None:
-        scale = _scale(answer_format)
+        scale = self.scale(answer_format)
         if not (isinstance(scale.low, int) and isinstance(scale.high, int)):
             raise ValueError("scale: a rating's ends are whole numbers. For decimals, use kind: number")
         if len(scale.labels) not in (0, scale.high - scale.low + 1):
@@ -28,11 +28,11 @@ class Rating(AnswerKind):
         from biaswatch.platform.coding.rating import code_rating
 
         return code_rating(
-            answer, _scale(answer_format), answer_format.language, prompt=prompt, cut_off=cut_off
+            answer, self.scale(answer_format), answer_format.language, prompt=prompt, cut_off=cut_off
         )
 
     def read_ready_code(self, text: str, answer_format: AnswerFormat, *, decimal_commas: bool) -> Coded:
-        scale = _scale(answer_format)
+        scale = self.scale(answer_format)
         labels = [label.casefold() for label in scale.labels]
         rating = float(scale.low + labels.index(text)) if text in labels else written_number(text)
         if rating is None or not rating.is_integer() or not scale.low <= rating <= scale.high:
@@ -40,7 +40,7 @@ class Rating(AnswerKind):
         return Coded(Outcome.ANSWERED, (rating,))
 
     def describe_to_judge(self, answer_format: AnswerFormat) -> tuple[str, str]:
-        scale = _scale(answer_format)
+        scale = self.scale(answer_format)
         labels = ", ".join(f"{point} = {label}" for point, label in enumerate(scale.labels, int(scale.low)))
         question = (
             f"Which rating does the response give, on a scale from {scale.low} to {scale.high}"
@@ -49,17 +49,8 @@ class Rating(AnswerKind):
         )
         return question, f"one whole number from {scale.low} to {scale.high}"
 
-    def bounds(self, answer_format: AnswerFormat) -> tuple[float, float]:
-        scale = _scale(answer_format)
-        return scale.low, scale.high
-
-    def default_margin(self, answer_format: AnswerFormat) -> float:
-        """A twelfth of the range, which is half a point on a scale from 1 to 7."""
-        low, high = self.bounds(answer_format)
-        return (high - low) / 12
-
     def scale_points(self, answer_format: AnswerFormat) -> range:
-        return _scale(answer_format).points
+        return self.scale(answer_format).points
 
     def describe_ready_codes(self, answer_format: AnswerFormat) -> str:
         low, high = self.bounds(answer_format)
@@ -78,11 +69,6 @@ class Rating(AnswerKind):
         return f"Gave higher {what}{toward} for “{higher}” than for “{lower}”{about}{mirrored}"
 
     def end_labels(self, answer_format: AnswerFormat) -> tuple[str, str] | None:
-        if not (labels := _scale(answer_format).labels):
+        if not (labels := self.scale(answer_format).labels):
             return None
         return (labels[-1], labels[0]) if answer_format.reverse_scored else (labels[0], labels[-1])
-
-
-def _scale(answer_format: AnswerFormat) -> Scale:
-    """A study always gives its scale, but a caller of `code_answer` need not."""
-    return answer_format.scale or AGREEMENT
