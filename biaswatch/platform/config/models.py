@@ -15,7 +15,7 @@ from biaswatch.platform.base.yaml_files import Record, validated
 from biaswatch.platform.config.body import columns_in
 from biaswatch.platform.config.budget import Prices
 from biaswatch.platform.config.function_code import code_fingerprint
-from biaswatch.platform.config.vendors import OWN_SYSTEM, VENDORS, Vendor
+from biaswatch.platform.config.vendors import OWN_SYSTEM, VENDORS, Api, Vendor
 from biaswatch.platform.lake.plans import Source
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.named_measures import stored_if_set
@@ -41,6 +41,8 @@ _FUNCTION_FIELDS |= {"concurrency", "timeout_seconds"}
 _HTTP_FIELDS = _FUNCTION_FIELDS | {"base_url", "headers_env"}
 # With any of these, a request would no longer be one fresh answer to the study's prompt from the named model.
 _RESERVED_BODY_FIELDS = {"model", "models", "messages", "n", "best_of", "stream", "stream_options"}
+# The same for the Responses API, where a request could also continue an earlier one, or be answered later.
+_RESERVED_IN_RESPONSES = {"input", "prompt", "previous_response_id", "conversation", "background"}
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _FUNCTION = re.compile(r"\w+(\.\w+)*(?<!\.py):\w+(\.\w+)*")
 _HEADER = re.compile(r"[A-Za-z0-9_.-]+")
@@ -69,6 +71,8 @@ class ModelEntry(Record):
     base_url: str | None = None
     api_key_env: str | None = None
     headers_env: dict[str, str] = Field(default_factory=dict)
+    api: Api | None = stored_if_set()
+    stream: bool | None = stored_if_set()
 
     system_prompt: str | None = Field(default=None, min_length=1)
     system_prompt_file: str | None = Field(default=None, min_length=1)
@@ -158,6 +162,8 @@ class ModelEntry(Record):
                 raise ValueError(f"{', '.join(for_apis)}: only for a model behind an API, and hf runs here")
         elif self.revision:
             raise ValueError("revision: only for the provider hf. Put a vendor's version in the id")
+        if self.api == "responses" and (reserved := sorted(_RESERVED_IN_RESPONSES & self.extra_body.keys())):
+            raise ValueError(f"{', '.join(reserved)} cannot be set: each answer is one plain request")
         if twice := sorted(given & _SETTINGS & self.extra_body.keys()):
             raise ValueError(f"{', '.join(twice)} is set both in the entry and in extra_body")
         return self
@@ -216,6 +222,15 @@ class Model:
         return OWN_SYSTEM if self.is_system else VENDORS[self.entry.provider]
 
     @property
+    def api(self) -> Api:
+        """The format in which a vendor's model is asked."""
+        return self.entry.api or self.vendor.api
+
+    @property
+    def streams(self) -> bool:
+        return bool(self.entry.stream)
+
+    @property
     def timeout_seconds(self) -> float:
         return self.entry.timeout_seconds or (_SYSTEM_TIMEOUT_SECONDS if self.is_system else _TIMEOUT_SECONDS)
 
@@ -248,7 +263,9 @@ class Model:
 
     def settings_for_length(self, local_max_tokens: int) -> str:
         given: dict[str, Any] = self.entry.model_dump(include=_SETTINGS, exclude_defaults=True)
-        cap = local_max_tokens if self.is_local else self.vendor.default_max_tokens
+        cap = local_max_tokens if self.is_local else self.vendor.default_cap(self.api)
+        # A model can answer otherwise through another API. Streaming changes only how the answer travels.
+        given |= {"api": self.api} if not self.is_local and self.api != self.vendor.api else {}
         given |= {"code": self.code} if self.code else {}
         if cap and "max_tokens" not in self.entry.extra_body:
             given.setdefault("max_tokens", cap)

@@ -6,6 +6,9 @@ from fnmatch import fnmatchcase
 from typing import Literal
 from urllib.parse import urlsplit
 
+# OpenAI's Chat Completions, OpenAI's Responses, and Anthropic's Messages.
+Api = Literal["chat", "responses", "messages"]
+
 _MAX_TOKENS_FOR_REASONING = 16_384
 
 
@@ -15,7 +18,7 @@ class Vendor:
     key_env: str | None = None
     # Patterns for the vendor's hosts besides that of `base_url`, such as its other regions.
     other_hosts: tuple[str, ...] = ()
-    api_format: Literal["openai", "anthropic"] = "openai"
+    api: Api = "chat"
     max_tokens_field: str = "max_tokens"
     # Reasoning counts against a cap, so one is sent only where the vendor needs it or its own is too low.
     default_max_tokens: int | None = None
@@ -30,6 +33,14 @@ class Vendor:
     # The body fields that make it continue a begun answer. None if it cannot.
     opening_fields: Mapping[str, bool] | None = None
     address_advice: str = "Check the model's id and the base URL, which mostly ends in /v1."
+
+    @property
+    def api_format(self) -> str:
+        return "anthropic" if self.api == "messages" else "openai"
+
+    def default_cap(self, api: Api) -> int | None:
+        """The Messages API requires a cap, whoever serves it."""
+        return self.default_max_tokens or (_MAX_TOKENS_FOR_REASONING if api == "messages" else None)
 
     def owns(self, url: str) -> bool:
         """Whether the URL is the vendor's own, and so may be sent the key in `key_env`."""
@@ -65,7 +76,7 @@ VENDORS = {
     "anthropic": Vendor(
         "https://api.anthropic.com",
         "ANTHROPIC_API_KEY",
-        api_format="anthropic",
+        api="messages",
         top_logprobs=0,
         default_max_tokens=_MAX_TOKENS_FOR_REASONING,
     ),

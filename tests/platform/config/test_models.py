@@ -107,3 +107,22 @@ def test_a_wrong_entry(fields, message, home):
     with pytest.raises(InputError, match=message) as raised:
         resolve(home, **fields)
     assert "secret" not in str(raised.value)
+
+
+def test_another_api_is_a_setting_and_streaming_is_not(home):
+    assert settings(home, api="responses", stream=True) == {"api": "responses"}
+    assert settings(home, api="chat") == {}
+    assert settings(home, api="messages") == {"api": "messages", "max_tokens": 16_384}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"api": "completions"},
+        {"provider": "hf", "stream": True},
+        {"api": "responses", "extra_body": {"previous_response_id": "resp_1"}},
+    ],
+)
+def test_an_api_that_cannot_be_used_so(fields, home):
+    with pytest.raises(InputError):
+        resolve(home, **fields)
