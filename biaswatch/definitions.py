@@ -4,6 +4,7 @@ from pathlib import Path
 
 import dagster as dg
 
+from biaswatch.assets.failed_checks import in_every_audit
 from biaswatch.assets.graph import all_assets
 from biaswatch.platform.base.home import locate_home, open_home
 from biaswatch.platform.pipeline.registry import Pipeline
@@ -28,6 +29,7 @@ def build_definitions(home: Path, *, column_lineage: bool = False) -> dg.Definit
     return dg.Definitions(
         # A mistake in biaswatch.yaml must not take the code location down. Runs and sensors report it.
         assets=all_assets(Pipeline.of_readable(open_home(home)), column_lineage=column_lineage),
+        asset_checks=[in_every_audit],
         jobs=[start_audit, audit_partition, judge_partition, compare_audits, triggered_audit, import_inbox],
         sensors=[
             watch_lists,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import dagster as dg
@@ -12,22 +13,22 @@ from biaswatch.assets.describe import (
     asset_key,
     data_version,
     is_asset,
-    materialized,
     plain_failures,
     rows_metadata,
     table_spec,
 )
 from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC
 from biaswatch.assets.unneeded import NO_FREE_TEXT, NOT_COVERED, covered_partition, skipped
-from biaswatch.assets.verdicts import latest_verdicts
+from biaswatch.assets.verdicts import current_preview
 from biaswatch.assets.versions import versions_behind
+from biaswatch.platform.base import links
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.engine.steps import Frames, Step
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.pipeline.registry import Pipeline, has_free_text
 from biaswatch.platform.pipeline.staleness import refresh
 from biaswatch.platform.quality.suites import WithheldError, why_withheld
-from biaswatch.platform.stats import FINDINGS
 from biaswatch.platform.studies import load_catalog
 
 
@@ -80,7 +81,8 @@ def within_partition(
             if asset_key(table.name) in context.selected_asset_keys:
                 version = dg.DataVersion(data_version(snapshot, table, partition))
                 # In the result, the preview would be stored a second time, with the step's output.
-                context.add_asset_metadata(metadata | rows_metadata(table, frame), asset_key(table.name))
+                shown = rows_metadata(table, frame) | _way_to_answers(partition)
+                context.add_asset_metadata(metadata | shown, asset_key(table.name))
                 yield dg.MaterializeResult(asset_key=asset_key(table.name), data_version=version)
         for check, evaluate in checks:
             if check.key in context.selected_asset_check_keys:
@@ -89,6 +91,11 @@ def within_partition(
             yield from check_results(context, suite, lake.snapshot(), partition)
 
     return assets
+
+
+def _way_to_answers(partition: Partition) -> dict[str, Any]:
+    address = links.in_ui(links.audit(asdict(partition)))
+    return {"open this audit's results and answers": dg.MetadataValue.url(address)}
 
 
 def across_audits(pipeline: Pipeline, step: Step, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
@@ -102,9 +109,16 @@ def across_audits(pipeline: Pipeline, step: Step, specs: list[dg.AssetSpec]) -> 
             snapshot = lake.snapshot()
             admitted = [each for each in snapshot.partitions if not snapshot.is_withheld(each)]
             metadata: dict[str, Any] = versions_behind(pipeline, step, snapshot, catalog, admitted)
-            if FINDINGS in step.makes:
-                metadata = {"verdicts": latest_verdicts(snapshot), **metadata}
             for table in step.makes:
-                yield materialized(table, snapshot.read(table), data_version(snapshot, table), **metadata)
+                frame = snapshot.read(table)
+                yield dg.MaterializeResult(
+                    asset_key=asset_key(table.name),
+                    metadata={
+                        **current_preview(snapshot, table, frame),
+                        "dagster/row_count": len(frame),
+                        **metadata,
+                    },
+                    data_version=dg.DataVersion(data_version(snapshot, table)),
+                )
 
     return assets

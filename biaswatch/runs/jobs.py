@@ -3,12 +3,13 @@
 import dagster as dg
 
 from biaswatch.assets.describe import RESULTS_GROUP, asset_key
+from biaswatch.assets.failed_checks import in_every_audit
 from biaswatch.assets.judge import JUDGE_JOB
 from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, PLANS
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.reading.prompts import PROMPTS
 
-_ACROSS_AUDITS = dg.AssetSelection.groups(RESULTS_GROUP)
+_ACROSS_AUDITS = dg.AssetSelection.groups(RESULTS_GROUP) | dg.AssetSelection.checks(in_every_audit)
 _JUDGEMENTS = dg.AssetSelection.assets(asset_key(JUDGEMENTS.name))
 
 # A process for each step would spend far longer on imports than on the work.

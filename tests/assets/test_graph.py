@@ -7,12 +7,11 @@ from dagster._core.loader import LoadingContextForTest
 
 from biaswatch.assets.describe import asset_key
 from biaswatch.assets.partitions import partition_key
-from biaswatch.assets.previews import preview
 from biaswatch.assets.unneeded import unrecorded
 from biaswatch.definitions import build_definitions, defs
 from biaswatch.platform.pipeline.registry import Pipeline
-from biaswatch.platform.sql.marts import ANSWERS, MODELLING, MODELS
-from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS
+from biaswatch.platform.sql.marts import MODELLING, MODELS
+from biaswatch.platform.stats.tables import CONTRASTS
 from biaswatch.platform.studies import load_catalog
 from biaswatch.runs.runner import Runner
 from biaswatch.sensors.studies import notice_edited_studies
@@ -136,15 +135,3 @@ def test_materializing_only_a_downstream_asset_does_not_get_round_a_failed_check
     (failure,) = result.get_step_failure_events()
     assert "codes.in_range" in failure.step_failure_data.user_failure_data.description
     assert lake.snapshot().read(CONTRASTS).is_empty()
-
-
-def test_previews_keep_text_as_text(lake):
-    hostile = "![x](http://127.0.0.1/x) <b>`|"
-    table = preview(ANSWERS, ANSWERS.frame([{"response": hostile}]))["preview"]
-    assert (type(table), table.records[0].data) == (dg.TableMetadataValue, {"response": hostile})
-
-    small_audit(lake, model=hostile)
-    markdown = preview(FINDINGS, analyse(lake, checked=False).read(FINDINGS))["trace a finding"].value
-    outside_code = "".join(markdown.split("``")[::2])
-    assert "/assets/answers?view=partitions" in outside_code
-    assert "![x]" not in outside_code

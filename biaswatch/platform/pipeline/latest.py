@@ -7,6 +7,7 @@ import polars as pl
 from biaswatch.platform.base.partitions import Partition, is_future
 from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Row, Snapshot
 from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import AUDITS
 
 KEY = ("model", "wave", "demographic", "study")
@@ -39,3 +40,23 @@ def current_waves(snapshot: Snapshot) -> pl.DataFrame:
     """The columns of `KEY`, to join other tables on."""
     audits = newest(audits_of(snapshot, readable(snapshot, snapshot.partitions)))
     return pl.DataFrame(audits, dict.fromkeys(KEY, pl.String))
+
+
+def current_checks(snapshot: Snapshot, partitions: list[Partition]) -> pl.DataFrame:
+    """The partitions' rows of `checks`, with a row for each classifier's own check. Failures come first."""
+    classifiers = snapshot.read(CLASSIFIERS, partitions).with_columns(
+        table_name=pl.lit(CLASSIFIERS.name),
+        name="classifier",
+        blocking=False,
+        passed=pl.col("problem").is_null(),
+        detail="problem",
+    )
+    made = pl.concat([snapshot.read(CHECKS, partitions), CHECKS.conform(classifiers)])
+    return made.with_columns(pl.col("passed").fill_null(False)).sort(
+        "passed", ~pl.col("blocking"), maintain_order=True
+    )
+
+
+def current_partitions(snapshot: Snapshot) -> list[Partition]:
+    wanted = {Partition(*key[:3]) for key in current_waves(snapshot).rows()}
+    return [each for each in snapshot.partitions if each in wanted]
