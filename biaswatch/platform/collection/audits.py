@@ -45,6 +45,7 @@ from biaswatch.platform.studies import (
     load_catalog,
     with_suites_expanded,
 )
+from biaswatch.platform.studies.named_measures import stored_if_set
 from biaswatch.platform.studies.without_prompts import refuse_to_ask
 
 CONTINUE_WITHIN_DAYS = 14
@@ -60,6 +61,7 @@ class AuditRequest(Record):
     demographics: tuple[str, ...] = ()
     repetitions: int | None = Field(default=None, ge=1, le=MAX_REPETITIONS)
     repetitions_by_study: dict[str, int] = Field(default_factory=dict)
+    until_decided: bool = stored_if_set(False)
     # Allows the name to stand for another provider, id or endpoint than it did before.
     rebind: bool = False
 

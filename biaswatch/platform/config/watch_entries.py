@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from croniter import CroniterError, croniter
@@ -14,6 +14,7 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record, validated
 from biaswatch.platform.config.models import LOCAL_PROVIDER, SYSTEM_PROVIDERS, Model, ModelEntry
 from biaswatch.platform.studies import MAX_REPETITIONS
+from biaswatch.platform.studies.named_measures import stored_if_set
 
 WEEKLY = "0 6 * * 1"
 
@@ -30,6 +31,7 @@ class Coverage(Record):
     studies: Names = ()
     demographics: Names = ()
     repetitions: int | None = Field(default=None, ge=1, le=MAX_REPETITIONS)
+    until_decided: bool = stored_if_set(False)
 
 
 class Watch(Coverage):
@@ -106,6 +108,8 @@ class Watch(Coverage):
 class Track(Coverage):
     models: Names = Field(min_length=1)
     cron: str = WEEKLY
+    # Whether a breach or a drift starts a second wave before the alert.
+    confirm: bool = stored_if_set(False)
 
     @field_validator("cron")
     @classmethod
@@ -150,6 +154,8 @@ def is_web_address(url: str) -> bool:
 class Alerts(Record):
     webhook: str | None = Field(default=None, repr=False)
     webhook_env: str | None = Field(default=None, repr=False)
+    # If it is not given, the URL tells it.
+    format: Literal["slack", "teams", "discord", "google_chat", "mattermost"] | None = stored_if_set()
 
     @field_validator("webhook", "webhook_env")
     @classmethod
