@@ -35,7 +35,7 @@ def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None
     elif len(paths) == 1 and Path(paths[0]).stat().st_size <= _SMALL_BYTES:
         frame = _read_small(table, paths[0]).clone()
     else:
-        rows = _scan(table, paths)
+        rows = scan_files(table, paths)
         return (rows if columns is None else rows.select(columns)).collect()
     return frame if columns is None else frame.select(columns)
 
@@ -43,10 +43,12 @@ def read_files(table: Table, paths: Iterable[str], columns: Iterable[str] | None
 @lru_cache(maxsize=128)
 def _read_small(table: Table, path: str) -> pl.DataFrame:
     """A step, its checks and its preview read the same file, which is named by its bytes."""
-    return _scan(table, [path]).collect()
+    return scan_files(table, [path]).collect()
 
 
-def _scan(table: Table, paths: list[str]) -> pl.LazyFrame:
+def scan_files(table: Table, paths: list[str]) -> pl.LazyFrame:
+    if not paths:
+        return table.frame().lazy()
     return pl.scan_parquet(
         paths,
         schema=table.schema,

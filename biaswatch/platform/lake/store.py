@@ -28,6 +28,7 @@ from biaswatch.platform.lake.files import (
     is_intact,
     mark_as_replaced,
     read_files,
+    scan_files,
 )
 from biaswatch.platform.lake.manifest import FILE, Manifest, Slot, read_manifest, write_manifest
 from biaswatch.platform.lake.manifest_checks import ACROSS_AUDITS
@@ -136,6 +137,11 @@ class Snapshot:
         if self._manifest.renamed and "model" in frame.columns:
             return frame.with_columns(pl.col("model").replace(self.renamed))
         return frame
+
+    def scan(self, table: Table, partition: Partition) -> pl.LazyFrame:
+        """For a stored table with a row for each answer, of which a reader needs few rows or columns."""
+        rows = scan_files(table, self.paths(table, [partition]))
+        return rows.with_columns(pl.col("model").replace(self.renamed)) if self.renamed else rows
 
     def rows_key(self, tables: Iterable[Table], partition: Partition) -> str:
         """Equal only where the partition has the same rows in the tables, as files are named by content."""
