@@ -21,6 +21,13 @@ PLANS = Table(
         Column("prompts_hash", "text", "Equal where the study's prompts for this demographic are equal."),
         Column("declaration", "text", "The study as JSON, so that results outlive the study's file."),
         Column("release", "text", "The wave's release label, such as v2.1, if it was given one."),
+        Column(
+            "looks",
+            "text",
+            "With --until-decided, the repetitions at which the answers are judged, as a JSON list.",
+        ),
+        Column("stops", "text", "With looks, the one at which each item was no longer asked, as JSON."),
+        Column("top_ups", "text", "The repetitions before each time that they were raised, as a JSON list."),
     ),
 )
 
