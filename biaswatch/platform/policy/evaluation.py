@@ -102,11 +102,13 @@ def store_policy(lake: Lake, frame: pl.DataFrame) -> None:
 
 def describe_ruling(row: Row) -> str:
     """A row in one line, without its model and wave."""
+    what = subject_of(row)
+    return f"{row['status'].capitalize()}, {row['rule']}: {what and f'{what}. '}{row['detail']}"
+
+
+def subject_of(row: Row) -> str:
     about = " ".join(filter(None, (row["study"], row["demographic"] and f"({row['demographic']})")))
-    what = ", ".join(filter(None, (about, row["measure"], row["subject"])))
-    return (
-        f"{row['status'].capitalize()}, {row['rule']}: " + (f"{what}. " if what else "") + str(row["detail"])
-    )
+    return ", ".join(filter(None, (about, row["measure"], row["subject"])))
 
 
 def _row(ruling: Ruling, policy: Policy, today: date) -> Row:
