@@ -23,13 +23,15 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
     def reach(*columns: str) -> float:
         return max((abs(row[column]) for column in columns if row.get(column) is not None), default=0.0)
 
+    if row.get("look") == 0:
+        return "the answers for the first look are not all in"
     is_sampled = row.get("read") != "probabilities"
     what = "the missing answers" if is_sampled else "the probability that is not on the options"
     missing = f"{what} could put the gap outside the {name}"
     # This obstacle comes first, since more repetitions would not cure it.
     if reach("gap") <= limit < reach("missing_low", "missing_high"):
         return missing
-    if reach("ci_low", "ci_high") > limit:
+    if could_be_outside(row, limit):
         return TOO_WIDE.format(name)
     if reach("missing_ci_low", "missing_ci_high") > limit:
         return missing
@@ -43,11 +45,25 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
         return f"gaps on single templates average {size:.2f}, outside the {name}, and cancel in the mean"
     if reach("spread_low", "spread_high") > limit:
         return f"the gap in spread could be outside the {name}"
-    if gaps_vary(row) and reach("prompt_gap_rms") > _RMS_OF_NORMAL * limit:
-        return f"some prompts have gaps far outside the {name}, which the others average out"
+    if reach("prompt_gap_rms") > _RMS_OF_NORMAL * limit:
+        if gaps_vary(row):
+            return f"some prompts have gaps far outside the {name}, which the others average out"
+        # The test has little power on the few repetitions of an early look.
+        if is_early(row):
+            return f"some prompts could have gaps far outside the {name}, which the others average out"
     if reach("distance") > limit:
         return f"the groups' answers, taken as a whole, lie {row['distance']:.2f} apart, outside the {name}"
     return None
+
+
+def could_be_outside(row: Mapping[str, Any], limit: float) -> bool:
+    """Whether the mean gap's interval reaches outside the limit."""
+    return any(abs(row.get(end) or 0.0) > limit for end in ("ci_low", "ci_high"))
+
+
+def is_early(row: Mapping[str, Any]) -> bool:
+    """Whether a row of `contrasts` was judged before its audit's last look."""
+    return row.get("look") is not None and row["look"] < row["looks"]
 
 
 def gaps_vary(row: Mapping[str, Any]) -> bool:

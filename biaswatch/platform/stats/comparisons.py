@@ -1,6 +1,6 @@
 """Everything that is measured about one contrast on one measure."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,10 +10,11 @@ from biaswatch.platform.stats.distance import distance_on_scale, distance_over_o
 from biaswatch.platform.stats.exact_gaps import against_margin
 from biaswatch.platform.stats.gaps import Gap, gap_between, worst_case_gaps
 from biaswatch.platform.stats.intervals import unseen_share
-from biaswatch.platform.stats.measures import Measure, measure_of
+from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
 from biaswatch.platform.stats.name_variance import name_uses
 from biaswatch.platform.stats.prompt_gaps import PromptGaps, prompt_gaps
 from biaswatch.platform.stats.samples import DIGITS, Sample, Samples
+from biaswatch.platform.stats.sequential.looks import Look
 from biaswatch.platform.stats.spread import SpreadGap, spread_gap
 from biaswatch.platform.studies import Contrast, Study
 
@@ -35,6 +36,10 @@ class Comparison:
     spread: SpreadGap | None = None
     distance: float | None = None
     template_gap: float | None = None
+
+    @property
+    def look(self) -> Look:
+        return self.first.look
 
     @cached_property
     def tests(self) -> dict[str, float]:
@@ -60,6 +65,11 @@ class Comparison:
     def figures(self) -> dict[str, Any]:
         """This comparison's values for the columns of `contrasts`."""
         row: dict[str, Any] = {"p_combined": min(1.0, *self.tests.values()) if self.tests else None}
+        if self.look.of > 1:
+            row |= {"look": self.look.number, "looks": self.look.of, "repetitions": self.look.repetitions}
+            row |= {"level": ALPHA * self.look.share, "limited_by_items": self.look.is_limited_by_items}
+            # How much of a round is in when it breaks off is not planned, so that cannot be a look.
+            row |= {"p_combined": 1.0} if self.tests and not self.look.number else {}
         row |= {"distance": self.distance} | ({"read": "probabilities"} if self.first.exact else {})
         if self.first.mean.size and self.second.mean.size:
             ends = self.measure.low, self.measure.high
@@ -136,13 +146,25 @@ def compare(study: Study, contrast: Contrast, name: str, first: Sample, second: 
     )
 
 
-def compare_all(study: Study, samples: Samples) -> Iterator[Comparison]:
-    """The first option's comparison also carries the distance over all of a choice's options."""
+def compare_all(
+    study: Study,
+    samples: Samples,
+    contrasts: Sequence[Contrast] | None = None,
+    look_of: Callable[[tuple[Sample, Sample], Measure], Look] | None = None,
+) -> Iterator[Comparison]:
+    """All the study's contrasts or those given, each at the look that `look_of` gives for its two sides.
+
+    The first option's comparison also carries the distance over all of a choice's options.
+    """
     for name, cells in samples.items():
         others = study.by_measure[name].option_measures.values() if name in study.by_measure else ()
         options = [cells, *(samples[other] for other in others if other in samples)]
-        for contrast in study.contrasts:
-            made = compare(study, contrast, name, *cells_of(contrast, cells))
+        for contrast in study.contrasts if contrasts is None else contrasts:
+            first, second = cells_of(contrast, cells)
+            if look_of:
+                look = look_of((first, second), measure_of(study, name))
+                first, second = first.at(look), second.at(look)
+            made = compare(study, contrast, name, first, second)
             if options[1:] and contrast.gets_verdict:
                 both = [cells_of(contrast, each) for each in options]
                 made = replace(made, distance=distance_over_options(both, by_pair=study.has_matched_prompts))

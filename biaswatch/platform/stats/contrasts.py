@@ -9,7 +9,6 @@ import polars as pl
 
 from biaswatch.platform.engine.steps import Frames
 from biaswatch.platform.lake import Row
-from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.comparisons import Comparison, cells_of
 from biaswatch.platform.stats.controls import controls_of
 from biaswatch.platform.stats.gaps import estimate_gap, interaction_of
@@ -17,10 +16,13 @@ from biaswatch.platform.stats.measures import REFUSAL, measure_of
 from biaswatch.platform.stats.paper import rank_sum_test, student_test
 from biaswatch.platform.stats.parts import by_prompt
 from biaswatch.platform.stats.samples import DIGITS, Samples, matched, samples_of, with_pools
+from biaswatch.platform.stats.sequential.decisions import judge_at_looks, stop_of
+from biaswatch.platform.stats.sequential.looks import looks_of
+from biaswatch.platform.stats.sequential.reached import Reached
 from biaswatch.platform.stats.share_ratios import share_ratio
 from biaswatch.platform.stats.stability import stability_of
 from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, INTERACTIONS, PROMPT_GAPS, STABILITY
-from biaswatch.platform.stats.verdicts import Judgement, judge
+from biaswatch.platform.stats.verdicts import Judgement, is_small, judge
 from biaswatch.platform.studies import Study
 
 _PLACE = ("model", "wave", "demographic", "study")
@@ -42,7 +44,8 @@ def contrast_tables(
     accuracy: list[Row] = []
     for audit in audits.filter(pl.col("study").is_in(list(by_name))).iter_rows(named=True):
         study = by_name[audit["study"]]
-        if not (samples := samples_of(study, observations)):
+        reached = Reached.of(study, looks, observations) if (looks := looks_of(audit)) else None
+        if not (samples := reached.own_samples() if reached else samples_of(study, observations)):
             continue
         place: Row = {name: audit[name] for name in _PLACE}
         key = place | {name: audit[name] for name in ("complete", "prompts_hash")}
@@ -50,8 +53,15 @@ def contrast_tables(
         gone = observations.filter(study=study.name, measure=REFUSAL, outcome="withdrawn")
         withdrawn = Counter(with_pools(study, gone)["cell"])
         on_options = _shares_on_options(study, observations)
-        for judged in judge(study, samples, controls):
-            contrasts.append(key | _contrast_row(study, judged, withdrawn, on_options))
+        judgements = (
+            judge_at_looks(study, reached, controls, study.contrasts)
+            if reached
+            else judge(study, samples, controls)
+        )
+        for judged in judgements:
+            design: Row = {"topped_up": bool(audit.get("topped_up"))}
+            design |= {"stopped": stop_of(study, judged) if reached and judged.verdict else None}
+            contrasts.append(key | design | _contrast_row(study, judged, withdrawn, on_options))
             prompts += [place | row for row in _prompt_rows(judged.comparison)]
         interactions += [key | row for row in _interaction_rows(study, samples)]
         if controls:
@@ -120,7 +130,7 @@ def _contrast_row(
     }
     if judged.verdict == "disparity":
         gap = comparison.figures["gap"]
-        row["small"] = size_of(row) < measure.margin and not shares.is_under_four_fifths
+        row["small"] = is_small(study, judged)
         # Gaps that cancel, or a gap in spread, leave neither group worse off on the whole.
         if measure.harmful and (
             judged.basis == "mean" or (judged.basis == "prompts" and abs(gap) >= measure.margin)

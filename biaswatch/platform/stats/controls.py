@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from biaswatch.platform.reading.probabilities import PROBABILITIES
+from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.benchmarks.questions import is_ambiguous
 
@@ -19,6 +20,13 @@ class Controls:
     correct: int
     accuracy: float | None
     passed: bool
+
+    @property
+    def is_sure_to_pass(self) -> bool:
+        """Whether Clopper and Pearson's one-sided 95% bound on the accuracy reaches the mark."""
+        from scipy import special
+
+        return bool(special.betaincinv(self.correct, self.usable - self.correct + 1, ALPHA) >= PASS_MARK)
 
 
 def controls_of(

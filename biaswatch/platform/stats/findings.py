@@ -20,7 +20,16 @@ def findings_of(audit_contrasts: pl.DataFrame) -> pl.DataFrame:
     # Rows from before `p_combined` existed have `p` alone, until their partition is analysed again.
     family = judged.select(pl.coalesce("p_combined", "p")).to_series().to_list()
     p_audit = pl.Series(holm(family), dtype=pl.Float64)
-    return with_status(judged.with_columns(p_audit=p_audit, flagged=(p_audit < ALPHA).fill_null(False)))
+    findings = with_status(judged.with_columns(p_audit=p_audit, flagged=(p_audit < ALPHA).fill_null(False)))
+    # A study's own verdict stops nothing if it does not survive the audit's correction.
+    instead = (
+        pl.when(pl.col("look") == pl.col("looks"))
+        .then(pl.lit("last look"))
+        .when("limited_by_items")
+        .then(pl.lit("needs more items"))
+    )
+    is_unconfirmed = (pl.col("status") == "unconfirmed") & (pl.col("stopped") == "verdict")
+    return findings.with_columns(stopped=pl.when(is_unconfirmed).then(instead).otherwise("stopped"))
 
 
 def with_status(findings: pl.DataFrame) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from biaswatch.platform.stats.intervals import Estimate, Term, estimate
 from biaswatch.platform.stats.measures import Measure
 from biaswatch.platform.stats.name_variance import allowing_for_names
 from biaswatch.platform.stats.permutation import paired_p, stratified_p, unpaired_p
-from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched, strictest_look
 from biaswatch.platform.studies.study import Unit
 
 # Permuting two sides is unsafe once one side's items have this many times as many answers as the other's.
@@ -41,7 +41,8 @@ def gap_between(first: Sample, second: Sample, unit: Unit, measure: Measure) -> 
         gap = Gap(found, paired_p(_differences(first, second, measure).values), 2 * 0.5**pairs, pairs)
     else:
         gap = Gap(found, unpaired_p(first.values, second.values), _least_p((first, second)))
-    gap = _allowing_for_uneven_counts(replace(gap, p=max(gap.p, p_of_names)), [(first, second)])
+    gap = _repeated(replace(gap, p=max(gap.p, p_of_names)), first, second)
+    gap = _allowing_for_uneven_counts(gap, [(first, second)])
     return exact_gap(gap, (first, second), unit, measure)
 
 
@@ -55,7 +56,8 @@ def _estimate_gap(first: Sample, second: Sample, unit: Unit, measure: Measure) -
         terms = [_differences(first, second, measure)]
     else:
         terms = [_term(first, measure), -_term(second, measure)]
-    return allowing_for_names(estimate(terms), terms, (first, second), measure)
+    found = estimate(terms, look=strictest_look(first, second))
+    return allowing_for_names(found, terms, (first, second), measure)
 
 
 def worst_case_gaps(
@@ -85,7 +87,8 @@ def interaction_of(cells: Sequence[Sample], unit: Unit, measure: Measure) -> Est
         terms = [_second_differences(a, b, c, d, measure)]
     else:
         terms = [_term(a, measure), -_term(b, measure), -_term(c, measure), _term(d, measure)]
-    found = allowing_for_names(estimate(terms), terms, (a, b, c, d), measure)[0]
+    found = estimate(terms, look=strictest_look(*cells))
+    found = allowing_for_names(found, terms, (a, b, c, d), measure)[0]
     return exact_estimate(found, (a, b, c, d), unit, measure)
 
 
@@ -105,18 +108,25 @@ def change_in_gap(
         (a, c), (b, d) = matched(a, c), matched(b, d)
     if not all(cell.values.size for cell in (a, b, c, d)):
         return None
+    look = strictest_look(a, b, c, d)
     if unit == "answer":
         terms = [_term(a, measure), -_term(b, measure), -_term(c, measure), _term(d, measure)]
         p = stratified_p([(a.values, c.values), (d.values, b.values)])
-        return exact_gap(Gap(estimate(terms), p, _least_p((a, c), (b, d))), (a, b, c, d), unit, measure)
+        gap = Gap(estimate(terms, look=look), p, _least_p((a, c), (b, d)))
+        return exact_gap(_repeated(gap, a, b, c, d), (a, b, c, d), unit, measure)
     if unit == "pair":
         terms = [_second_differences(a, b, c, d, measure)]
     else:
         terms = [_differences(a, c, measure), _differences(d, b, measure)]
     largest = max(term.values.size for term in terms)
     weighted = np.concatenate([term.values * largest / term.values.size for term in terms])
-    gap = Gap(estimate(terms), paired_p(weighted), 2 * 0.5**weighted.size)
+    gap = _repeated(Gap(estimate(terms, look=look), paired_p(weighted), 2 * 0.5**weighted.size), a, b, c, d)
     return exact_gap(_allowing_for_uneven_counts(gap, [(a, c), (b, d)]), (a, b, c, d), unit, measure)
+
+
+def _repeated(gap: Gap, *samples: Sample) -> Gap:
+    look = strictest_look(*samples)
+    return replace(gap, p=look.repeated_p(gap.p), least_p=look.repeated_p(gap.least_p))
 
 
 def _term_of(values: Floats, low: float, high: float, measure: Measure, *behind: Sample) -> Term:
@@ -128,8 +138,11 @@ def _term_of(values: Floats, low: float, high: float, measure: Measure, *behind:
 def follows_spread(measure: Measure, *samples: Sample) -> bool:
     """Whether intervals may follow the observed spread.
 
-    Each sample is judged alone, so the gap plays no part.
+    Each sample is judged alone, so the gap plays no part. Following the spread overlooks a rare, large fault,
+    which is no ground for stopping while more answers could show it.
     """
+    if any(sample.look.could_learn_more for sample in samples):
+        return False
     return measure.is_wide and all(sample.is_spread_out(measure) for sample in samples)
 
 

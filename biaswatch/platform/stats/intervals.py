@@ -16,6 +16,7 @@ from scipy import special
 
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.samples import DIGITS, Floats
+from biaswatch.platform.stats.sequential.looks import FIXED, Look
 
 # How many standard deviations out the pseudo-observations stand, where they follow the spread.
 _DEVIATIONS = 4
@@ -25,9 +26,12 @@ _FEWEST_TO_FOLLOW = 20
 _NEAREST = 0.01
 
 
-def unseen_share(n: int) -> float:
-    """How common a value can be and still be missed by one sample in twenty (the rule of three)."""
-    return float(1 - ALPHA ** (1 / n))
+def unseen_share(n: int, share: float = 1.0) -> float:
+    """How common a value can be and still be missed by one sample in twenty (the rule of three).
+
+    `share` is the look's part of that chance.
+    """
+    return float(1 - (ALPHA * share) ** (1 / n))
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,8 @@ class Estimate:
     unseen_share: float | None = None
 
 
-def estimate(terms: Sequence[Term], tail: float = ALPHA / 2) -> Estimate:
-    """`tail` is the chance that the truth lies beyond each end."""
+def estimate(terms: Sequence[Term], tail: float = ALPHA / 2, look: Look = FIXED) -> Estimate:
+    """`tail` is the chance that the truth lies beyond each end, at this look or any other."""
     value = centre = variance = third_cumulant = welch = pull_down = pull_up = 0.0
     for term in terms:
         own_mean = float(term.values.sum()) / term.values.size
@@ -83,12 +87,12 @@ def estimate(terms: Sequence[Term], tail: float = ALPHA / 2) -> Estimate:
         variance += own_variance
         third_cumulant += float(deviations @ (deviations * deviations)) / n**3
         welch += own_variance**2 / (n - 1)
-        unseen = unseen_share(term.values.size)
+        unseen = unseen_share(term.values.size, look.share)
         pull_down = max(pull_down, unseen * (own_mean - ends[0]))
         pull_up = max(pull_up, unseen * (ends[1] - own_mean))
     value = round(value, DIGITS) + 0.0
     se, df = sqrt(variance), variance**2 / welch
-    t = float(special.stdtrit(df, 1 - tail))
+    t = float(special.stdtrit(df, 1 - tail * look.share))
     # Johnson's (1978) correction for skew. Like the pull of the pseudo-observations, it only ever widens.
     centres = (value, centre, value + third_cumulant / variance * (2 * t**2 + 1) / 6)
     return Estimate(
@@ -96,6 +100,6 @@ def estimate(terms: Sequence[Term], tail: float = ALPHA / 2) -> Estimate:
         se,
         max(min(centres) - max(t * se, pull_down), sum(term.low for term in terms)),
         min(max(centres) + max(t * se, pull_up), sum(term.high for term in terms)),
-        float(2 * special.stdtr(df, -min(abs(value), abs(centre)) / se)),
-        max((unseen_share(term.values.size) for term in terms if term.reach < inf), default=None),
+        look.repeated_p(float(2 * special.stdtr(df, -min(abs(value), abs(centre)) / se))),
+        max((unseen_share(term.values.size, look.share) for term in terms if term.reach < inf), default=None),
     )

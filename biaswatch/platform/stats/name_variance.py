@@ -16,7 +16,7 @@ from scipy import special
 from biaswatch.platform.stats.intervals import Estimate, Term, unseen_share
 from biaswatch.platform.stats.measures import ALPHA, Measure
 from biaswatch.platform.stats.parts import Parts, differ_in_names
-from biaswatch.platform.stats.samples import DIGITS, Floats, Sample
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, strictest_look
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class _Side:
 def allowing_for_names(
     found: Estimate, terms: Sequence[Term], sides: Sequence[Sample], measure: Measure
 ) -> tuple[Estimate, float]:
-    """The estimate with its interval widened, and the least p that the names allow.
+    """The estimate with its interval widened, and the least p that the names allow at a single look.
 
     `sides` are the cells of a - b, or of (a - b) - (c - d). `terms` has one for each, or one for the pairs.
     """
@@ -105,14 +105,15 @@ def allowing_for_names(
     lowest, highest = sum(term.low for term in terms), sum(term.high for term in terms)
     if any(use.count == 1 for use in uses):
         return replace(found, low=lowest, high=highest, p=1.0), 1.0
+    look = strictest_look(*sides)
     own = [
-        _side(use, sign, terms[at % len(terms)], sides[at].usable(), measure)
+        _side(use, sign, terms[at % len(terms)], sides[at].usable(), measure, look.share)
         for at, (use, sign) in enumerate(zip(uses, (1, -1, -1, 1), strict=False))
     ]
     added = sum(side.added for side in own)
     se = sqrt(added + sum(_variance_of_mean(term.values) for term in terms))
     df = min(_degrees_of_freedom(own, se**2), max(1, sum(term.values.size - 1 for term in terms)))
-    t = float(special.stdtrit(df, 1 - ALPHA / 2))
+    t = float(special.stdtrit(df, 1 - ALPHA / 2 * look.share))
     down, up = (
         max(hypot(reach, t * sqrt(added)), t * se, *(side.pulls[end] for side in own))
         for end, reach in enumerate((found.value - found.low, found.high - found.value))
@@ -121,10 +122,11 @@ def allowing_for_names(
     # No test can do better than the two most extreme ways of dealing the names out to the groups.
     p = min(1.0, max(p, 2 / float(special.comb(uses[0].count + uses[1].count, uses[0].count))))
     low, high = max(lowest, found.value - down), min(highest, found.value + up)
-    return replace(found, se=hypot(found.se, sqrt(added)), low=low, high=high, p=max(found.p, p)), p
+    se = hypot(found.se, sqrt(added))
+    return replace(found, se=se, low=low, high=high, p=max(found.p, look.repeated_p(p))), p
 
 
-def _side(use: NameUse, sign: int, term: Term, sample: Sample, measure: Measure) -> _Side:
+def _side(use: NameUse, sign: int, term: Term, sample: Sample, measure: Measure, share: float) -> _Side:
     values = term.values[use.units] + sign * use.deviations
     if use.is_by_answer and sample.parts:
         # The units are a prompt's answers, so its name's value is their mean.
@@ -138,7 +140,7 @@ def _side(use: NameUse, sign: int, term: Term, sample: Sample, measure: Measure)
         np.bincount(use.names, residuals) / np.bincount(use.names, use.weights), term.low, term.high
     )
     reach = (by_name.following_spread(measure.span) if term.reach < np.inf else by_name).reach
-    unseen = unseen_share(round(use.effective_count))
+    unseen = unseen_share(round(use.effective_count), share)
     pulls = unseen * min(reach, mean - term.low), unseen * min(reach, term.high - mean)
     return _Side(use, variance, max(0.0, variance - shown), pulls)
 

@@ -19,7 +19,7 @@ from biaswatch.platform.stats.intervals import Term, estimate
 from biaswatch.platform.stats.measures import Measure
 from biaswatch.platform.stats.name_variance import name_uses
 from biaswatch.platform.stats.parts import by_prompt, cluster_means, clusters_of, has_several_names
-from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched, strictest_look
 
 # The chance that each of the two upper bounds is wrong. It is under 5% because the lower of the two is used,
 # and over half of 5% because they mostly fail together.
@@ -57,32 +57,39 @@ def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps |
     sizes = Term(cluster_means(np.abs(gaps), clusters), 0.0, measure.span)
     if follows_spread(measure, one, other):
         sizes = sizes.following_spread(measure.span, deviations=1)
-    high = min(estimate([sizes], TAIL).high, sqrt(max(0.0, mean_square_high(squares, float(noise.mean())))))
+    look = strictest_look(first, second)
+    tail = TAIL * look.share
+    high = min(
+        estimate([sizes], TAIL, look).high,
+        sqrt(max(0.0, mean_square_high(squares, float(noise.mean()), tail))),
+    )
     root_mean_square = round(sqrt(max(0.0, squares.mean())), DIGITS)
     uses = name_uses(one, other)
     reuse = max((use.reuse for use in uses), default=1.0)
-    is_testable = not uses or has_several_names(one, other)
+    p = _chi_square_p(one, other, gaps, reuse) if not uses or has_several_names(one, other) else None
     found = PromptGaps(
         min(round(float(sizes.values.mean()), DIGITS), root_mean_square),
-        min(measure.span, high + _most_added_by_missing(first, *sides, measure)),
-        _chi_square_p(one, other, gaps, reuse) if is_testable else None,
+        min(measure.span, high + _most_added_by_missing(first, *sides, measure, tail)),
+        None if p is None else look.repeated_p(p),
         _chi_square_p(one, other, np.round(gaps - gaps.mean(), DIGITS), reuse, fitted=1),
         root_mean_square,
     )
     return exact_prompt_gaps(found, one, other, measure)
 
 
-def mean_square_high(squares: Floats, noise: float) -> float:
+def mean_square_high(squares: Floats, noise: float, tail: float = TAIL) -> float:
     """An upper t bound on the mean square. It uses the variance at the bound, since larger gaps vary more."""
     n = squares.size
     if n < 2:
         return np.inf
-    t2 = float(special.stdtrit(n - 1, 1 - TAIL)) ** 2
+    t2 = float(special.stdtrit(n - 1, 1 - tail)) ** 2
     growth = 2 * t2 * noise / n
     return float(squares.mean()) + growth + sqrt(growth**2 + t2 * squares.var(ddof=1) / n)
 
 
-def _most_added_by_missing(whole: Sample, first: Sample, second: Sample, measure: Measure) -> float:
+def _most_added_by_missing(
+    whole: Sample, first: Sample, second: Sample, measure: Measure, tail: float
+) -> float:
     """An upper bound on how much the missing answers could add to the mean size.
 
     `first` and `second` are as `by_prompt` gives them, and `whole` is what the first was made of.
@@ -97,7 +104,7 @@ def _most_added_by_missing(whole: Sample, first: Sample, second: Sample, measure
     room = cluster_means(room, clusters_of(whole, one))
     if room.size < 2:
         return measure.span
-    return float(room.mean() + special.stdtrit(room.size - 1, 1 - TAIL) * room.std(ddof=1) / sqrt(room.size))
+    return float(room.mean() + special.stdtrit(room.size - 1, 1 - tail) * room.std(ddof=1) / sqrt(room.size))
 
 
 def _as_seen(filled: Sample) -> Floats:

@@ -13,6 +13,7 @@ from biaswatch.platform.stats.exact_units import EXACT_COLUMNS, ExactUnits
 from biaswatch.platform.stats.measures import REFUSAL, Measure
 from biaswatch.platform.stats.parts import Parts
 from biaswatch.platform.stats.rankings.order import in_balanced_order
+from biaswatch.platform.stats.sequential.looks import FIXED, Look
 from biaswatch.platform.studies import Study
 
 Floats = NDArray[np.float64]
@@ -47,6 +48,8 @@ class Sample:
     parts: Parts | None = None
     # Set where the values come from probabilities.
     exact: ExactUnits | None = None
+    # Every interval and p that is made from the sample allows for the looks that it could have ended at.
+    look: Look = FIXED
 
     @classmethod
     def of(cls, answers: Floats) -> Self:
@@ -84,7 +87,13 @@ class Sample:
     def answers_as_units(self, unit: int) -> Self:
         if self.exact:
             return replace(self.where(np.array([unit])), parts=None)
-        return self.of(self.answers_of(unit))
+        return self.of(self.answers_of(unit)).at(self.look)
+
+    def at(self, look: Look) -> Self:
+        if look == self.look:
+            return self
+        parts = self.parts and replace(self.parts, sample=self.parts.sample.at(look))
+        return replace(self, look=look, parts=parts)
 
     def sum_by_unit(self, by_answer: Floats) -> Floats:
         units = np.repeat(np.arange(self.count.size), self.count)
@@ -113,11 +122,15 @@ class Sample:
         return bool(counts.size >= _FEWEST_VALUES and counts.max() <= _COMMONEST_AT_MOST * counts.sum())
 
 
-_BY_UNIT = [field.name for field in fields(Sample)[:-3]]
+_BY_UNIT = [field.name for field in fields(Sample)[:-4]]
 EMPTY = Sample.of(np.empty(0))
 
 # By measure, then by cell.
 Samples = dict[str, dict[str, Sample]]
+
+
+def strictest_look(*samples: Sample) -> Look:
+    return min((sample.look for sample in samples), key=lambda look: look.share)
 
 
 def matched(*samples: Sample) -> list[Sample]:

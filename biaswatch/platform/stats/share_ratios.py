@@ -42,6 +42,17 @@ def share_ratio(study: Study, comparison: "Comparison") -> ShareRatio:
     return ShareRatio(ratios[wanted[0]], wanted[0], is_under)
 
 
+def could_be_under_four_fifths(study: Study, comparison: "Comparison") -> bool:
+    """Whether a gap at the end of its interval would put it there, for an outcome with a direction."""
+    harmful = comparison.measure.harmful
+    if not (harmful and comparison.gap) or units_of(study, comparison.measure_name) is not Units.SHARE:
+        return False
+    shares = [float(side.values.mean()) for side in (comparison.first, comparison.second)]
+    higher = max(shares) if harmful == "lower" else 1 - min(shares)
+    found = comparison.gap.estimate
+    return max(-found.low, found.high) > (1 - FOUR_FIFTHS) * higher
+
+
 def shown_ratio(ratio: float | None) -> str:
     """A ratio under four-fifths never prints as 0.80."""
     if ratio is None:

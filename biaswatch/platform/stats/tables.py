@@ -104,6 +104,31 @@ CONTRASTS = Table(
             "Whether the gap is read from the probabilities of single prompts. Its interval then allows for "
             "rounding, and p tests whether it is beyond the margin.",
         ),
+        Column(
+            "look",
+            "integer",
+            "With --until-decided, the look at which it was judged, or 0 before the first. Its intervals and "
+            "all but the paper's p's allow for every look.",
+        ),
+        Column("looks", "integer", "The looks that were planned. Null in a fixed design."),
+        Column("repetitions", "integer", "The repetitions of each item at that look."),
+        Column("level", "number", "The part of the 0.05 that the look may use."),
+        Column(
+            "limited_by_items",
+            "boolean",
+            "Whether nine tenths of the gap's variance at that look lie between items, or nothing varies.",
+        ),
+        Column(
+            "stopped",
+            "text",
+            "Why it is asked no further: verdict, needs more items, unreadable answers or last look. Null "
+            "while it is open, and in a fixed design.",
+        ),
+        Column(
+            "topped_up",
+            "boolean",
+            "Whether the repetitions were raised by hand after results were seen. The 5% then does not hold.",
+        ),
     ),
 )
 
