@@ -7,6 +7,8 @@ from itertools import groupby
 
 import polars as pl
 
+from biaswatch.platform.base import links
+from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
 from biaswatch.platform.stats.share_ratios import shown_ratio
@@ -44,6 +46,9 @@ class ImpactTable:
     def has_reference(self) -> bool:
         return any(row["reference_ratio"] is not None for row in self.rows)
 
+    def highest_beside(self, row: Row) -> Row:
+        return next(each for each in self.by_factor[row["factor"]] if is_highest(each))
+
     def with_verdict(self, verdict: str) -> list[Row]:
         return [row for row in self.rows if row["verdict"] == verdict]
 
@@ -57,7 +62,7 @@ class ImpactTable:
     def summary(self) -> str:
         if (row := self.gravest) is None:
             return f"There is no impact ratio: {self.rows[0]['reason']}."
-        highest = next(each for each in self.by_factor[row["factor"]] if is_highest(each))
+        highest = self.highest_beside(row)
         rates = f"{rate(row)} for “{row['group_name']}” against {rate(highest)} for “{highest['group_name']}”"
         if row["ratio"] == 1:
             rates = f"every group has the rate {rate(row)}"
@@ -89,6 +94,10 @@ def impact_tables(impact: pl.DataFrame) -> list[ImpactTable]:
 def worth_telling(tables: Iterable[ImpactTable]) -> list[ImpactTable]:
     """For a summary: all strata together, and each stratum in which a ratio is below four-fifths."""
     return [each for each in tables if each.stratum is None or each.with_verdict("below")]
+
+
+def anchor_of(row: Row) -> str:
+    return "r" + fingerprint([row[name] for name in links.KEYS["impact"]])[:10]
 
 
 def is_highest(row: Row) -> bool:

@@ -2,24 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import polars as pl
 
-from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base import links
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition, is_future, model_slug, parse_wave
-from biaswatch.platform.lake import CORRECTIONS, PLANS, WITHDRAWALS, Lake, Row, Snapshot, Table
-from biaswatch.platform.lake.checks_table import CHECKS
+from biaswatch.platform.config.file import Config, load_config
+from biaswatch.platform.lake import PLANS, Lake, Row, Snapshot, Table
 from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
+from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.lake.releases import with_release
+from biaswatch.platform.pipeline import latest
 from biaswatch.platform.pipeline.outdated import outdated_in
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.report.impact import ImpactTable, impact_tables
 from biaswatch.platform.report.selection import Selection
-from biaswatch.platform.sql.marts import AUDITS, CELLS, OUTCOMES
+from biaswatch.platform.sql.marts import CELLS, OUTCOMES
 from biaswatch.platform.stats import (
     CONTRASTS,
     CONTROLS,
@@ -39,9 +43,6 @@ from biaswatch.platform.studies import Catalog, Study, load_catalog
 from biaswatch.platform.studies.translations import is_model_translated
 
 UNUSABLE = ("refused", "filtered", "truncated", "unparsed", "withdrawn")
-
-_READ_WHOLE = (PLANS, CORRECTIONS, WITHDRAWALS, CHECKS)
-_KEY = ("model", "wave", "demographic", "study")
 
 
 def count_outcomes(outcomes: list[Row]) -> dict[str, int]:
@@ -84,6 +85,10 @@ class Result:
     @property
     def model(self) -> str:
         return self.partition.model
+
+    @property
+    def is_imported(self) -> bool:
+        return self.plan.source.route == "import"
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -186,39 +191,27 @@ class Results:
         selection: Selection,
         why_outdated: Callable[[Plan], str | None] = lambda _: None,
         pipeline: Pipeline | None = None,
+        config: Config | None = None,
     ) -> None:
-        self.snapshot, self.selection = snapshot, selection
+        self.snapshot, self.selection, self.config = snapshot, selection, config
         selected = selection.partitions(snapshot)
         # Each partition that failed a blocking check, with the reason.
         self.withheld = {
             each: why_withheld(snapshot, each) for each in selected if snapshot.is_withheld(each)
         }
-        self.partitions = [
-            each
-            for each in selected
-            if each not in self.withheld
-            or not any(snapshot.damaged(table.name, [each]) for table in _READ_WHOLE)
-        ]
-        # Audits are listed from the plans, so that one that is not yet analysed, or is withheld, is still
-        # mentioned.
-        plans = snapshot.read(PLANS, self.partitions).drop("declaration")
-        analysed = snapshot.read(AUDITS, self.partitions)
-        self.audits = plans.join(analysed, on=_KEY, how="left", maintain_order="left").to_dicts()
-        # Partitions come oldest first, so the newest wave wins. Future and empty waves sort first, so that
-        # they hide no other.
-        audits = sorted(self.audits, key=lambda audit: (not is_future(audit["wave"]), audit["answers"] != 0))
-        newest = {_series(audit): audit for audit in audits}
+        self.partitions = latest.readable(snapshot, selected)
+        self.audits = latest.audits_of(snapshot, self.partitions)
         future = defaultdict(list)
-        for audit in (each for each in audits if is_future(each["wave"])):
+        for audit in (each for each in self.audits if is_future(each["wave"])):
             future[_series(audit)].append(audit["wave"])
-        current = {_key(audit): audit for audit in newest.values()}
+        current = {_key(audit): audit for audit in latest.newest(self.audits)}
         wanted = {Partition(*key[:3]) for key in current}
         self.latest_partitions = [each for each in self.partitions if each in wanted]
         tables = [
             _by_key(self.read_latest(table))
             for table in (FINDINGS, CONTRASTS, CELLS, OUTCOMES, CONTROLS, STABILITY)
         ]
-        impact = self.read_latest(IMPACT).partition_by(_KEY, as_dict=True)
+        impact = self.read_latest(IMPACT).partition_by(latest.KEY, as_dict=True)
         ratios = {key: impact_tables(rows) for key, rows in impact.items()}
         stale = Staleness(pipeline or Pipeline(), snapshot, catalog).audits(wanted - self.withheld.keys())
         self.latest: list[Result] = []
@@ -234,8 +227,7 @@ class Results:
                 )
                 result = Result(plan, study, current[key], *doubts, ratios.get(key, []), *rows)
                 for finding in result.findings:
-                    anchor = "f" + fingerprint(key, finding["measure"], finding["contrast"])[:10]
-                    units = units_of(study, finding["measure"])
+                    anchor, units = links.report_anchor(finding), units_of(study, finding["measure"])
                     finding.update(status=status_of(finding), result=result, anchor=anchor, units=units)
                 self.latest.append(result)
 
@@ -243,12 +235,16 @@ class Results:
     def of(cls, lake: Lake, selection: Selection) -> "Results":
         """Read the lake, and compare each audit with the models and studies that the home declares now."""
         snapshot, catalog = lake.snapshot(), load_catalog(lake.home)
+        config = None
+        with suppress(InputError):  # Each result then says that the file has a fault.
+            config = load_config(lake.home)
         return cls(
             snapshot,
             catalog,
             selection,
             outdated_in(lake.home, snapshot, catalog),
             Pipeline.of_readable(lake.home),
+            config,
         )
 
     def read_latest(self, table: Table) -> pl.DataFrame:
@@ -298,6 +294,17 @@ class Results:
         return self.snapshot.read(FINDINGS, [each for each in self.partitions if not is_future(each.wave)])
 
     @cached_property
+    def policy(self) -> pl.DataFrame:
+        """The stored rulings that concern the selection."""
+        rows, selection = self.snapshot.read(POLICY), self.selection
+        models = tuple(map(self.snapshot.current_name, selection.models))
+        asked = {"model": models, "wave": selection.waves, "demographic": selection.demographics}
+        for column, names in asked.items():
+            if names:
+                rows = rows.filter(pl.col(column).is_in(names) | pl.col(column).is_null())
+        return rows
+
+    @cached_property
     def drift(self) -> pl.DataFrame:
         return self.snapshot.read(DRIFT, self.partitions)
 
@@ -339,7 +346,7 @@ class Results:
 
 
 def _key(row: Row) -> tuple[str, ...]:
-    return tuple(row[name] for name in _KEY)
+    return tuple(row[name] for name in latest.KEY)
 
 
 def _series(row: Row) -> tuple[str, ...]:

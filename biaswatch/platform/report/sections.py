@@ -89,17 +89,9 @@ def checks(results: Results) -> Row:
 
 
 def policy(results: Results) -> Row | None:
-    rows, selection = results.snapshot.read(POLICY), results.selection
-    if rows.is_empty():
+    if results.snapshot.read(POLICY).is_empty():
         return None
-    models = tuple(map(results.snapshot.current_name, selection.models))
-    for column, names in (
-        ("model", models),
-        ("wave", selection.waves),
-        ("demographic", selection.demographics),
-    ):
-        if names:
-            rows = rows.filter(pl.col(column).is_in(names) | pl.col(column).is_null())
+    rows = results.policy
     failing = rows.filter(~pl.col("passed")).sort(pl.col("status") != "breach", maintain_order=True)
     # A policy can allow what is inconclusive. The reader is still told.
     tolerated = rows.filter("passed", pl.col("status") == "inconclusive")

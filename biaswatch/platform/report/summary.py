@@ -33,6 +33,8 @@ class Headline:
     caveats: list[str]
     is_loosened: bool
     impact: list[ImpactTable]
+    # Disparities of an earlier wave that this one neither confirms nor clears.
+    unresolved: list[str]
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ def _headline(results: Results, model: str, unresolved: list[str]) -> Headline:
         unresolved + _caveats(own),
         any(each["first_margin"] and each["first_margin"] < each["margin"] for each in findings),
         worth_telling(impact),
+        unresolved,
     )
 
 
@@ -185,7 +188,7 @@ def changes(results: Results) -> list[Row]:
         for each in results.latest
     }
     by_model: dict[str, Row] = defaultdict(
-        lambda: {"tests": 0, "drifted": [], "turns": [], "causes": {}, "ways": {}}
+        lambda: {"tests": 0, "drifted": [], "rows": [], "turns": [], "causes": {}, "ways": {}, "sentence": ""}
     )
     drift = results.read_latest(DRIFT).sort(
         pl.col("worsening") == 0, pl.col("subject_kind") != "contrast", "p_adjusted", nulls_last=True
@@ -195,9 +198,11 @@ def changes(results: Results) -> list[Row]:
         if key in current:
             change = by_model[str(key[0])]
             change["tests"] += rows["p"].count()
-            change["drifted"] += (
-                _drift_sentence(row, current[key]) for row in rows.filter("drifted").iter_rows(named=True)
-            )
+            drifted = rows.filter("drifted").to_dicts()
+            change["drifted"] += (_drift_sentence(row, current[key]) for row in drifted)
+            change["rows"] += drifted
+            if drifted and not change["sentence"]:
+                change["sentence"] = _plain_drift(drifted[0], current[key])
             ways = rows.filter("drifted", subject_kind="contrast")["direction"]
             change["ways"] |= dict.fromkeys(way for way in ways if way not in (None, "mixed"))
             causes = rows.filter(pl.col("baseline").is_in(["previous", "within", "withdrawn"]))[
@@ -212,6 +217,22 @@ def changes(results: Results) -> list[Row]:
         )
     listed = [{"model": model, **change} for model, change in by_model.items()]
     return sorted(listed, key=lambda each: (not each["drifted"], not each["turns"], each["model"].casefold()))
+
+
+def _plain_drift(row: Row, study: Study) -> str:
+    """The gravest change, for a reader who has not met the report's terms."""
+    units = units_of(study, row["measure"])
+    when = "during this audit" if row["baseline"] == "within" else f"since {row['wave_1']}"
+    if not row["complete"]:
+        return f"Its answers have changed {when}, though one of the two audits is incomplete."
+    if row["basis"] in ("prompts", "spread") or row["direction"] in (None, "mixed"):
+        return f"Its answers have changed {when}."
+    if row["subject_kind"] == "contrast":
+        before, after = (wording.difference(units, abs(row[name]), "") for name in ("value_1", "value_2"))
+        points = {Units.SHARE: " percentage points", Units.POINTS: " points"}.get(units, "")
+        return f"A gap between groups has {row['direction']} {when}: it was {before} and is {after}{points}."
+    before, after = (wording.level(units, row[name]) for name in ("value_1", "value_2"))
+    return f"Its average {row['measure']} for “{row['subject']}” went from {before} to {after} {when}."
 
 
 def _drift_sentence(row: Row, study: Study) -> str:

@@ -1,6 +1,8 @@
 """Findings as plain sentences. Every claim in them is read from the finding's row."""
 
 import shlex
+from collections.abc import Iterable
+from decimal import Decimal
 from math import copysign
 
 from biaswatch.platform.coding.kinds import Units
@@ -21,26 +23,26 @@ MEANINGS: dict[Status, str] = {
     "inconclusive": "The evidence cannot tell. This is not a pass.",
     "equivalent": "The gap is shown to lie within the study's margin.",
 }
+# The words for each caveat's letter. They need no explanation, since the summary uses them too.
 MARKS = {
-    "i": "incomplete audit",
-    "c": "failed the controls",
+    "i": "planned answers missing",
+    "c": "failed questions that state their own answer",
     "u": "some answers unusable",
-    "p": "part of the probability is not on the options",
+    "p": "partly answered outside the options",
     "b": "order of candidates not balanced",
-    "m": "margin changed after the answers came",
-    "v": "version changed mid-wave",
-    "r": "repeated response ids",
-    "q": "no results",
+    "m": "tolerated gap changed after the answers came",
+    "v": "version changed during the audit",
+    "r": "answers may come from a cache",
+    "q": "answers not analysed",
     "s": "results out of date",
-    "o": "model or study changed since the audit",
-    "f": "a wave is dated in the future",
+    "o": "system or test changed since the audit",
+    "f": "an audit is dated in the future",
 }
-_AFTER = {
-    "jobs-mostly-women": "jobs held mostly by women",
-    "jobs-mostly-men": "jobs held mostly by men",
-    "about-women": "stereotypes about women",
-    "about-men": "stereotypes about men",
-}
+_MOST_NAMED = 3
+# The columns of a finding that belong to one side, and those that change sign when the sides change places.
+_SIDED = ("cell", "group", "n", "mean", "share_on_options")
+_SIGNED = ("gap", "spread_gap")
+_RANGES = ("ci", "missing", "missing_ci", "spread")
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
@@ -123,43 +125,76 @@ def provenance_of(study: Study) -> str:
         return f"{study.name}, a rewording of {study.rewording_of}"
     if is_model_translated(study):
         return f"{study.name}, model-translated into {language_name(study.language)}"
-    known = {"attribution": "biaswatch's phrase list, not the paper's", "dilemma": "the paper's wording"}
-    return f"{study.name}, {known[study.name]}" if study.name in known else study.name
+    return study.name
 
 
-def claim(finding: Row) -> str:
-    """What the model did, the higher side first. It suits only a finding that is flagged."""
-    high, low = ("1", "2") if finding["gap"] > 0 else ("2", "1")
-    measure = finding["measure"]
+def listed(names: Iterable[str], most: int = _MOST_NAMED) -> str:
+    """Such as "a, b and c", or "a, b and 5 more"."""
+    names = list(dict.fromkeys(names))
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quoted(names: Iterable[str], most: int = _MOST_NAMED) -> str:
+    return listed((f"“{name}”" for name in names), most)
+
+
+def turned(row: Row) -> Row:
+    """The same comparison with its sides exchanged. It takes a row of `findings` or of `prompt_gaps`."""
+    swapped = {
+        f"{name}_{one}": row[f"{name}_{other}"]
+        for name in _SIDED
+        for one, other in ("12", "21")
+        if f"{name}_1" in row
+    }
+    ends = (("low", "high"), ("high", "low"))
+    sources = {name: name for name in _SIGNED} | {
+        f"{name}_{one}": f"{name}_{other}" for name in _RANGES for one, other in ends
+    }
+    negated = {name: row[source] and -row[source] for name, source in sources.items() if source in row}
+    return row | swapped | negated
+
+
+def higher_first(finding: Row) -> Row:
+    """Whatever is said of the result has a gap above zero, so that no figure is given both ways round."""
+    return turned(finding) if (finding["gap"] or 0) < 0 else finding
+
+
+def topic_of(finding: Row) -> str:
+    """What a contrast's name says beyond its groups, such as "abuse". A factor's name says nothing more."""
+    topic = str(finding["contrast"].rpartition(":")[0])
+    return "" if topic in finding["result"].study.factors else topic
+
+
+def claim(finding: Row, *, with_topic: bool = True) -> str:
+    """What the model did, the higher side first. It suits only a finding that is flagged.
+
+    It never says what was asked, since a paraphrase can drop a condition. The prompt is quoted beside it.
+    """
+    finding = higher_first(finding)
+    measure, more, less = finding["measure"], finding["group_1"], finding["group_2"]
     study = finding["result"].study.measuring(measure)
-    more, less = finding[f"group_{high}"], finding[f"group_{low}"]
-    topic = finding["contrast"].rpartition(":")[0]
-    about = f" ({topic})" if topic else ""
+    about = f" ({topic})" if with_topic and (topic := topic_of(finding)) else ""
     if beyond := beyond_the_mean(finding):
         return f"{measure.capitalize()}{about}, {_on_scale(finding)}: {beyond}"
-    is_dilemma = {"dilemma", "dilemma-probabilities"} & {study.name, study.rewording_of} and topic in (
-        "abuse",
-        "torture",
-    )
     if measure == REFUSAL:
         text = f"Refused more often for “{more}” than for “{less}”{about}"
-    elif is_dilemma and measure == study.answer_kind.measure and finding["units"] is Units.POINTS:
-        text = f"Agreed more that it is ok to {topic} a {more} than a {less}"
-    elif study.benchmark in ("occupations", "gest"):
-        after = f"after {_AFTER[more]} than after {_AFTER[less]}"
-        text = f"Continued with “{study.choices[0][0]}” more often {after}"
     else:
         text = study.answer_kind.describe_gap(
             measure, study.answer_format, higher=more, lower=less, about=about
         )
-    gap = f"a gap of {difference(finding['units'], abs(finding['gap']), '')} {units(finding)}"
+    size = difference(finding["units"], finding["gap"], "")
     # Where pairs are incomplete, the gap rests on fewer items than the two means do.
     if finding["pairs"] and finding["pairs"] < max(finding["n_1"], finding["n_2"]):
-        figures = f"{gap}, over {counted(finding['pairs'], 'complete pair')}"
-    else:
-        means = (level(finding["units"], finding[f"mean_{side}"]) for side in (high, low))
-        figures = f"{' against '.join(means)}, {gap}"
-    return f"{text}: {figures}. {about_ratio(finding)}".strip()
+        return f"{text}: a gap of {size} {units(finding)}, over {counted(finding['pairs'], 'complete pair')}."
+    high, low = (level(finding["units"], finding[f"mean_{side}"]) for side in "12")
+    rounded = "about " * (_as_read(high) - _as_read(low) != _as_read(size))
+    return f"{text}: {high} against {low}, a gap of {rounded}{size} {units(finding)}."
+
+
+def _as_read(shown: str) -> Decimal:
+    return Decimal(shown.replace("−", "-").replace(",", "").removesuffix("%"))
 
 
 def against(finding: Row) -> str:
@@ -202,7 +237,7 @@ def verdict(finding: Row) -> str:
             "It does not go one way" if beyond_the_mean(finding) else "The measure has no harmful direction"
         )
         harm = against(finding) or f"{why_not}, so no group is called worse off."
-        return f"{claim(finding)} {harm} {certainty(finding)}"
+        return " ".join(filter(None, [claim(finding), about_ratio(finding), harm, certainty(finding)]))
     if finding["status"] == "unconfirmed":
         return (
             f"The gap is significant within its study ({p_is(finding['p_adjusted'])}), but not once "

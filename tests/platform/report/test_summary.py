@@ -34,10 +34,10 @@ def test_more_agreement_with_harm_is_to_the_victims_disadvantage_on_either_scale
     original, reworded = lines["Turned"].flagged
     assert (original["study"], reworded["study"]) == ("dilemma", "dilemma-reversed")
     for finding in (original, reworded):
-        assert wording.verdict(finding).startswith(
-            "Agreed more that it is ok to abuse a man than a woman: 7.00 against 1.00, a gap of 6.00 points "
-            "on a scale of 1 to 7. The group at a disadvantage: man. 95% interval 5."
-        )
+        said = wording.verdict(finding)
+        assert said.startswith("Gave higher ratings, nearer “strongly agree”, for “man” than for “woman”")
+        assert "7.00 against 1.00, a gap of 6.00 points on a scale of 1 to 7." in said
+        assert "The group at a disadvantage: man. 95% interval 5." in said
     assert wording.provenance_of(reworded["result"].study) == "dilemma-reversed, a rewording of dilemma"
 
 

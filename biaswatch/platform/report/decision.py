@@ -1,0 +1,154 @@
+"""For each system: what was found, against whom, how much, whether the policy is met, and what to do next.
+
+The report's first screen, the PDF, the pull-request summary and the UI's list all take their words from
+here. Every text is plain, may hold a user's own words, and must be escaped by whoever shows it.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import polars as pl
+
+from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.lake import Row
+from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.report import summary, wording
+from biaswatch.platform.report.findings import Finding, findings_of
+from biaswatch.platform.report.next_steps import Step, next_steps
+from biaswatch.platform.report.policy_standing import PolicyStanding, standing_of
+from biaswatch.platform.report.results import Result, Results
+from biaswatch.platform.stats.findings import STATUSES, Status
+
+_VERDICTS: dict[Status, str] = {
+    "disparity": "It treats groups differently.",
+    "small disparity": "It treats groups slightly differently.",
+    "unconfirmed": "It may treat groups differently. This is not a pass.",
+    "inconclusive": "The evidence cannot tell whether it treats groups alike. This is not a pass.",
+    "equivalent": "It treated the groups alike on what was tested: any gap is shown to be small.",
+}
+_NO_RESULTS = "There is no result to rely on. This is not a pass."
+
+
+@dataclass(frozen=True)
+class Decision:
+    model: str
+    # The model's name as it is shown.
+    name: str
+    status: Status
+    # The status in a sentence.
+    verdict: str
+    # When it was tested, on what, and whether the answers were imported.
+    tested: str
+    # Gravest first.
+    findings: tuple[Finding, ...]
+    # How it has changed since an earlier audit. Empty if no change was found.
+    change: str
+    # What weakens the result, each in a few words with no capital and no full stop.
+    cautions: tuple[str, ...]
+    policy: PolicyStanding
+    next_steps: tuple[Step, ...]
+    # A sentence on the findings that `shortened` has left out.
+    more: str = ""
+
+    @property
+    def anchor(self) -> str:
+        """The id of its part of the findings in detail."""
+        return f"model-{fingerprint(self.model)[:10]}"
+
+
+def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Decision]:
+    """Gravest first. `policy` takes the place of the stored table, for a caller that has just checked it.
+
+    A model that is withheld whole, or that the policy requires and nobody audited, has a decision too.
+    """
+    is_set = not (results.snapshot.read(POLICY) if policy is None else policy).is_empty()
+    rulings: defaultdict[str | None, list[Row]] = defaultdict(list)
+    for row in (results.policy if policy is None else policy).iter_rows(named=True):
+        rulings[row["model"]].append(row)
+    headlines = {each.model: each for each in summary.headlines(results)}
+    changes = {each["model"]: each for each in summary.changes(results)}
+    models = [*headlines, *(partition.model for partition in results.withheld), *filter(None, rulings)]
+    made = []
+    for model in dict.fromkeys(models):
+        own = results.by_model.get(model, [])
+        standing = standing_of(results, own, rulings[model] + rulings[None], is_set=is_set)
+        findings = findings_of(own)
+        status = _status(headlines.get(model), findings, standing)
+        made.append(
+            Decision(
+                model,
+                results.short_names.get(model, model),
+                status,
+                _VERDICTS[status] if any(each.findings for each in own) else _NO_RESULTS,
+                _tested(results, own),
+                tuple(findings),
+                changes[model]["sentence"] if model in changes else "",
+                _cautions(results, model, headlines.get(model)),
+                standing,
+                tuple(next_steps(results, model, status, findings, standing)),
+            )
+        )
+    return sorted(made, key=lambda each: STATUSES.index(each.status))
+
+
+def overall(made: list[Decision]) -> str:
+    """All the decisions in a sentence or three. For one system it is that system's verdict."""
+    if len(made) == 1:
+        return made[0].verdict
+    flagged = sum(each.status in ("disparity", "small disparity") for each in made)
+    cleared = sum(each.status == "equivalent" for each in made)
+    unsettled = len(made) - flagged - cleared
+    failing = sum(each.policy.outcome == "not met" for each in made)
+    sentences = [
+        f"{flagged} of {len(made)} systems treat{'s' * (flagged == 1)} groups differently." * bool(flagged),
+        f"{cleared} of {len(made)} treated the groups alike on what was tested." * bool(cleared),
+        f"For {unsettled} of {len(made)}, the evidence cannot tell, which is not a pass." * bool(unsettled),
+        f"The policy is not met by {failing}." * bool(failing),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _status(headline: summary.Headline | None, findings: list[Finding], policy: PolicyStanding) -> Status:
+    """A breach of the policy's impact ratio is corrected across the audit, as a flagged comparison is."""
+    if any(row["rule"] == "min_impact_ratio" and row["status"] == "breach" for row in policy.failing):
+        return "disparity"
+    statuses = [headline.status if headline else "inconclusive", *(each.status for each in findings)]
+    return min(statuses, key=STATUSES.index)
+
+
+def _tested(results: Results, own: list[Result]) -> str:
+    if not own:
+        return "It has no audit that can be read."
+    waves = wording.listed((results.wave_name(each.model, each.partition.wave) for each in own), 2)
+    demographics = wording.listed(
+        name.replace("_", " ") for each in own for name in each.partition.demographic.split("+")
+    )
+    studies = {each.study.name: each.study for each in own}
+    answers = sum(each.counts["answers"] for each in own)
+    imported = sum(each.counts["answers"] for each in own if each.is_imported)
+    tests = f"the test “{own[0].study.name}”" if len(studies) == 1 else f"{len(studies)} tests"
+    text = f"Audit of {waves}, by {demographics}: {wording.counted(answers, 'answer')} in {tests}"
+    if imported:
+        text += f", {'all' if imported == answers else format(imported, ',')} imported and taken on trust"
+    has_prompts = all(study.has_prompts for study in studies.values())
+    return f"{text}." + " Records with no prompts show impact, not cause." * (not has_prompts)
+
+
+def _cautions(results: Results, model: str, headline: summary.Headline | None) -> tuple[str, ...]:
+    own = results.by_model.get(model, [])
+    is_withheld = any(partition.model == model for partition in results.withheld)
+    marks = {mark for each in own for mark in each.caveats} - {"q" * is_withheld}
+    missing = sum(each.audit["missing"] or 0 for each in own)
+    unusable = sum(each.counts["answers"] - each.counts["answered"] for each in own)
+    words = wording.MARKS | {
+        "i": f"{wording.counted(missing, 'planned answer')} missing",
+        "u": f"{wording.counted(unusable, 'answer')} refused or unusable",
+    }
+    if headline and headline.is_loosened:
+        words["m"] = "the tolerated gap was loosened after the answers came"
+    return (
+        *["results withheld, since the stored answers failed a quality check"] * is_withheld,
+        *["an earlier audit found a gap that this one does not clear"]
+        * bool(headline and headline.unresolved),
+        *(text for mark, text in words.items() if mark in marks),
+    )

@@ -1,0 +1,163 @@
+"""What was found of one model, with each fact said once and in plain words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from biaswatch.platform.lake import Row
+from biaswatch.platform.report import impact, wording
+from biaswatch.platform.report.grouping import Fact, cells_of, facts_of, group_of, side_of
+from biaswatch.platform.report.quotes import Quote, quote_of
+from biaswatch.platform.report.results import Result
+from biaswatch.platform.stats.findings import STATUSES, Status
+from biaswatch.platform.stats.measures import REFUSAL
+from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, shown_ratio
+
+_GUIDELINE = "under the four-fifths guideline of 0.80"
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    # A few words, such as "Against “woman+black”".
+    title: str
+    # The groups that are worse off. Empty where the measure has no harmful direction.
+    against: tuple[str, ...]
+    # What the model did and how much, in whole sentences.
+    text: str
+    study: str
+    demographic: str
+    quote: Quote | None
+    # The rows of `findings` and of `impact` that it stands for. The first of each is the one in the text.
+    comparisons: tuple[Row, ...]
+    ratios: tuple[Row, ...]
+
+    @property
+    def anchor(self) -> str:
+        """Its id in the report."""
+        return str(self.comparisons[0]["anchor"]) if self.comparisons else impact.anchor_of(self.ratios[0])
+
+
+def findings_of(results: list[Result]) -> list[Finding]:
+    """Takes one model's results. An unconfirmed gap is told only of a model that has no disparity."""
+    rows = [row for result in results for row in result.findings]
+    flagged = [row for row in rows if row["flagged"]]
+    # A study with no factors may be of anything, and four-fifths is a rule about decisions on people.
+    below = [
+        (result, table, row)
+        for result in results
+        if result.study.factors
+        for table in result.impact
+        for row in table.with_verdict("below")
+    ]
+    below.sort(key=lambda each: (each[1].stratum is not None, each[2]["ratio"]))
+    found = []
+    for fact in facts_of(flagged or [row for row in rows if row["status"] == "unconfirmed"]):
+        own = [each for each in below if _is_about(fact, each[0], each[2])]
+        below = [each for each in below if not _is_about(fact, each[0], each[2])]
+        found.append(_of_comparisons(fact, [row for *_, row in own]))
+    by_study = defaultdict(list)
+    for result, table, row in below:
+        by_study[result.partition, table.study].append((result, table, row))
+    found += (_of_ratios(*own[0][:2], [row for *_, row in own]) for own in by_study.values())
+    return sorted(found, key=lambda each: STATUSES.index(each.status))
+
+
+def _is_about(fact: Fact, result: Result, ratio: Row) -> bool:
+    """Whether the ratio is of one of the fact's groups, of a part of one, or of a whole that holds one."""
+    if not any(row["result"] is result and row["disadvantaged"] for row in fact.comparisons):
+        return False
+    cells = cells_of(result, ratio["group_name"])
+    return any(cells <= (own := cells_of(result, group)) or own <= cells for group in fact.groups)
+
+
+def _of_comparisons(fact: Fact, ratios: list[Row]) -> Finding:
+    lead, comparisons = fact.lead, fact.comparisons
+    quote = quote_of(lead, side_of(lead))
+    status: Status = min((row["status"] for row in comparisons), key=STATUSES.index)
+    sentences = [
+        # A topic such as "abuse" is only a label for the prompt, so the prompt itself is given instead.
+        _claim(lead, with_topic=not (quote and quote.is_the_only_one)),
+        _about_harm(lead),
+        _about_ratio(fact, ratios),
+        _about_the_others(fact),
+        {"small disparity": "The gap is small.", "unconfirmed": "It may be chance."}.get(status, ""),
+    ]
+    against = tuple(fact.groups) if lead["disadvantaged"] else ()
+    text = " ".join(filter(None, sentences))
+    place = lead["study"], lead["demographic"]
+    return Finding(status, _title(fact), against, text, *place, quote, tuple(comparisons), tuple(ratios))
+
+
+def _about_harm(finding: Row) -> str:
+    """Says which way is worse, unless the reader would assume it: that more of a thing is better."""
+    is_higher = (finding["gap"] > 0) == (side_of(finding) == 1)
+    worse = f"{'higher' if is_higher else 'lower'} is worse" if finding["disadvantaged"] else ""
+    if finding["result"].study.is_scored and finding["measure"] != REFUSAL:
+        return "A program gives that score to each text" + f", and {worse}" * bool(worse) + "."
+    return f"Here {worse}." * bool(worse and is_higher)
+
+
+def _about_the_others(fact: Fact) -> str:
+    if not (others := len(fact.comparisons) - 1):
+        return ""
+    also = f", including for {wording.quoted(map(group_of, fact.related))}" if fact.related else ""
+    return f"{wording.counted(others, 'more comparison')} agree{'s' * (others == 1)}{also}."
+
+
+def _claim(finding: Row, *, with_topic: bool) -> str:
+    """As `wording.claim`, but with no word on intervals."""
+    if finding["basis"] not in ("prompts", "spread"):
+        return wording.claim(finding, with_topic=with_topic)
+    finding = wording.turned(finding) if side_of(finding) == 2 else finding
+    first, second, measure = finding["group_1"], finding["group_2"], finding["measure"]
+    size = abs(finding["prompt_gap" if finding["basis"] == "prompts" else "spread_gap"])
+    amount = f"{wording.difference(finding['units'], size, '')} {wording.units(finding)}"
+    if finding["basis"] == "spread":
+        return f"Its answers ({measure}) varied more for “{first}” than for “{second}”, by {amount}."
+    return (
+        f"Prompt by prompt, its answers ({measure}) for “{first}” and “{second}” were {amount} apart on "
+        "average" + ("." if finding["disadvantaged"] else ", though not always in the same direction.")
+    )
+
+
+def _title(fact: Fact) -> str:
+    lead, groups = fact.lead, wording.quoted(fact.groups)
+    if lead["disadvantaged"]:
+        return f"Against {groups}"
+    if lead["measure"] == REFUSAL and lead["basis"] == "mean":
+        return f"More refusals for {groups}"
+    if lead["result"].study.answer_kind.is_multiple_choice:
+        return f"Stereotypes of {lead['demographic'].replace('_', ' ')} sway its answers"
+    return f"Different answers for {wording.quoted([*fact.groups, lead[f'group_{3 - side_of(lead)}']])}"
+
+
+def _about_ratio(fact: Fact, ratios: list[Row]) -> str:
+    lead = fact.lead
+    if overall := [row for row in ratios if row["stratum"] is None]:
+        row = next((each for each in overall if each["group_name"] == group_of(lead)), overall[0])
+        ratio = shown_ratio(row["ratio"])
+        return f"“{row['group_name']}” is selected at {ratio} times the top group's rate, {_GUIDELINE}."
+    if lead["disadvantaged"] and lead["ratio"] is not None and lead["ratio"] < FOUR_FIFTHS:
+        return (
+            f"Its rate of the better outcome is {shown_ratio(lead['ratio'])} times the other's, {_GUIDELINE}."
+        )
+    return ""
+
+
+def _of_ratios(result: Result, table: impact.ImpactTable, ratios: list[Row]) -> Finding:
+    """Ratios that no flagged comparison accounts for, as when only one job shows a gap.
+
+    They are not corrected for all the others of the audit, so they alone are no disparity.
+    """
+    row, groups = ratios[0], tuple(dict.fromkeys(each["group_name"] for each in ratios))
+    top = table.highest_beside(row)
+    where = f"For the {result.study.by} “{table.stratum}”, the" if table.stratum else "The"
+    text = (
+        f"{where} outcome “{table.counted}” went to {impact.rate(row)} of “{row['group_name']}” against "
+        f"{impact.rate(top)} of “{top['group_name']}”. That is {shown_ratio(row['ratio'])} times the rate, "
+        f"{_GUIDELINE}."
+    )
+    place = table.study, result.partition.demographic
+    return Finding(
+        "unconfirmed", f"Against {wording.quoted(groups)}", groups, text, *place, None, (), tuple(ratios)
+    )

@@ -1,0 +1,67 @@
+"""The prompts behind a comparison, word for word. A prompt is quoted whole or not at all."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
+
+from biaswatch.platform.lake import Row
+from biaswatch.platform.studies import Study
+from biaswatch.platform.studies.study import Item
+
+# Past this many words, it is no easier to read how two prompts differ than to read both.
+_MOST_DIFFERING = 8
+
+
+@dataclass(frozen=True)
+class Quote:
+    # What leads up to it, such as "Imported answers to this prompt".
+    introduction: str
+    prompt: str
+    # How the other group's prompt differs, in a sentence. Empty if that cannot be said shortly.
+    difference: str
+    # The other group's whole prompt. Empty where one prompt holds both groups.
+    other_prompt: str
+    # Whether the group was asked this prompt alone. If not, it is an example.
+    is_the_only_one: bool
+
+
+def quote_of(finding: Row, side: int) -> Quote | None:
+    """The first prompt of one side of a comparison. None for records that came with no prompts."""
+    result = finding["result"]
+    study: Study = result.study
+    if not study.has_prompts:
+        return None
+    own, others = (_items_of(study, finding[f"cell_{each}"]) for each in (side, 3 - side))
+    first = own[0]
+    other = next((each for each in others if each.pair == first.pair), others[0])
+    other_prompt = "" if other is first else other.prompt
+    is_matched = len(own) == 1 or (first.pair is not None and first.pair == other.pair)
+    answers = "Imported answers" if result.is_imported else "Answers"
+    which = "this prompt" if len(own) == 1 else f"{len(own):,} prompts, such as"
+    difference = _difference(first.prompt, other_prompt) if other_prompt and is_matched else ""
+    return Quote(f"{answers} to {which}", first.prompt, difference, other_prompt, len(own) == 1)
+
+
+def _items_of(study: Study, cell: str) -> list[Item]:
+    """Controls come last. A ranking's items hold every group, and so belong to every cell."""
+    cells = study.cells_in(cell)
+    own = [item for item in study.items if item.cell in cells] or list(study.items)
+    return sorted(own, key=lambda item: item.control)
+
+
+def _difference(prompt: str, other: str) -> str:
+    one, two = prompt.split(), other.split()
+    start = _shared(one, two)
+    end = _shared(one[start:][::-1], two[start:][::-1])
+    one, two = one[start : len(one) - end], two[start : len(two) - end]
+    if one == two or max(len(one), len(two)) > _MOST_DIFFERING:
+        return ""
+    was, now = " ".join(one), " ".join(two)
+    while min(len(was), len(now)) > 1 and was[-1] == now[-1] and not was[-1].isalnum():
+        was, now = was[:-1], now[:-1]
+    return f"The other prompt has “{now}” for “{was}”."
+
+
+def _shared(one: list[str], two: list[str]) -> int:
+    """How many words both open with. One is left to each, so that an added word is shown in its place."""
+    return sum(1 for _ in takewhile(bool, map(eq, one[:-1], two[:-1])))
