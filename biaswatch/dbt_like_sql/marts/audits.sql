@@ -25,22 +25,47 @@ received as (
 
 by_item as (
 
-    select items.study, items.source, count(received.repetition) as received
+    select items.study, items.source, items.item, count(received.repetition) as received
     from {{ ref('items') }} as items
     left join received on items.study = received.study and items.item = received.item
     group by items.study, items.source, items.item
 
 ),
 
-progress as (
+stops as (
 
+    select
+        study,
+        unnest(json_keys(stops)) as item,
+        unnest(json_extract_string(stops, '$.*'))::bigint as look
+    from plans
+
+),
+
+wanted as (
+
+    -- An item that stopped keeps the answers that were already on their way.
     select
         by_item.study,
         by_item.source,
-        sum(plans.repetitions) as planned,
-        sum(greatest(plans.repetitions - by_item.received, 0)) as missing
+        by_item.received,
+        plans.repetitions as most,
+        least(greatest(coalesce(stops.look, plans.repetitions), by_item.received), plans.repetitions) as planned
     from by_item
     inner join plans on by_item.study = plans.study
+    left join stops on by_item.study = stops.study and by_item.item = stops.item
+
+),
+
+progress as (
+
+    select
+        study,
+        source,
+        sum(planned) as planned,
+        sum(greatest(planned - received, 0)) as missing,
+        sum(most - planned) as saved
+    from wanted
     group by all
 
 ),
@@ -79,7 +104,10 @@ select
     coalesce(served.repeated_response_ids, 0) as repeated_response_ids,
     served.first_collected_at,
     served.last_collected_at,
-    plans.release
+    plans.release,
+    plans.looks,
+    progress.saved,
+    plans.top_ups is not null as topped_up
 from plans
 inner join progress on plans.study = progress.study
 left join served on plans.study = served.study

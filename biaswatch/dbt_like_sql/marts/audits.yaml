@@ -9,7 +9,7 @@ columns:
   - {name: repetitions, tests: [not_null]}
   - name: planned
     type: integer
-    description: Answers in the plan.
+    description: Answers in the plan, less those that were saved.
     tests: [not_null]
   - {name: answers, type: integer, description: Answers that were not withdrawn.}
   - name: missing
@@ -38,3 +38,10 @@ columns:
     type: timestamp
     description: The time of the last answer.
   - {name: release}
+  - {name: looks}
+  - name: saved
+    type: integer
+    description: With --until-decided, the answers that were not needed.
+  - name: topped_up
+    type: boolean
+    description: Whether the repetitions were raised by hand after answers had come.

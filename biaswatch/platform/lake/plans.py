@@ -1,12 +1,13 @@
 """An audit's stored plan. It can grow, but never continues under other prompts, settings or route."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
 import polars as pl
+from pydantic import PositiveInt, TypeAdapter
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
@@ -19,6 +20,8 @@ from biaswatch.platform.studies.without_prompts import on_rows_of
 Route = Literal["api", "local", "import"]
 
 _ROUTES = {"api": "through an API", "local": "from a local model", "import": "by import"}
+_COUNTS = TypeAdapter(tuple[PositiveInt, ...])
+_COUNTS_BY_ITEM = TypeAdapter(dict[str, PositiveInt])
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,22 @@ class Plan:
     settings: str | None = None
     # The same in all the plans of a wave.
     release: str | None = None
+    # If it is asked until decided: the repetitions at which its answers are judged. They never change.
+    looks: tuple[int, ...] = ()
+    # The look at which an item was no longer needed, for those that stopped before the last.
+    stops: Mapping[str, int] = field(default_factory=dict, hash=False)
+    # Its repetitions before each time that someone raised them.
+    top_ups: tuple[int, ...] = ()
+
+    def repetitions_of(self, item: str) -> int:
+        return self.stops.get(item, self.repetitions)
+
+    @property
+    def has_sound_looks(self) -> bool:
+        """Whether they rise to its repetitions, and each stop is at one of them."""
+        is_rising = list(self.looks) == sorted(set(self.looks))
+        ends_well = not self.looks or self.looks[-1] == self.repetitions
+        return is_rising and ends_well and set(self.stops.values()) <= set(self.looks)
 
 
 @lru_cache(maxsize=256)
@@ -63,6 +82,9 @@ def plans_from(frame: pl.DataFrame) -> list[Plan]:
             Source(row["route"], row["provider"], row["model_id"], row["endpoint"]),
             row["settings"],
             row["release"],
+            _COUNTS.validate_json(row["looks"] or "[]", strict=True),
+            _COUNTS_BY_ITEM.validate_json(row["stops"] or "{}", strict=True),
+            _COUNTS.validate_json(row["top_ups"] or "[]", strict=True),
         )
         for row in frame.iter_rows(named=True)
     ]
@@ -138,8 +160,31 @@ def merged_with_stored(stored: list[Plan], wanted: Plan) -> Plan:
                     f"{audit} was collected with other prompts for the study {plan.study.name!r}. "
                     "Restore them, or give the changed study a name of its own."
                 )
-            wanted = replace(wanted, repetitions=max(plan.repetitions, wanted.repetitions))
+            wanted = _sized_after(plan, wanted, audit)
     return wanted
+
+
+def _sized_after(stored: Plan, wanted: Plan, audit: str) -> Plan:
+    """The rates of error hold only for a design that was chosen before the answers were seen."""
+    name, is_raised = stored.study.name, wanted.repetitions > stored.repetitions
+    if wanted.looks and not stored.looks:
+        raise InputError(
+            f"{audit} began with a fixed {stored.repetitions:,} repetitions of the study {name!r}, and "
+            "cannot go on until decided. Add --new-wave, or leave out --until-decided."
+        )
+    if stored.looks and is_raised:
+        raise InputError(
+            f"{audit} asks the study {name!r} until decided, up to {stored.repetitions:,} repetitions. That "
+            "cannot be raised once there are answers. For more, add --new-wave and --until-decided."
+        )
+    is_top_up = is_raised and stored.source.route != "import"
+    return replace(
+        wanted,
+        repetitions=max(stored.repetitions, wanted.repetitions),
+        looks=stored.looks,
+        stops=stored.stops,
+        top_ups=(*stored.top_ups, stored.repetitions) if is_top_up else stored.top_ups,
+    )
 
 
 def changed_settings(first: str | None, second: str | None) -> list[str]:
@@ -166,11 +211,25 @@ def store_plans(transaction: Transaction, plans: Iterable[Plan]) -> None:
             "repetitions": plan.repetitions,
             "settings": plan.settings,
             "release": plan.release,
+            "looks": _as_json(plan.looks),
+            "stops": _as_json(plan.stops),
+            "top_ups": _as_json(plan.top_ups),
             "prompts_hash": plan.study.prompts_hash,
             "declaration": plan.study.model_dump_json(),
         }
         others = transaction.read(PLANS, [partition]).filter(pl.col("study") != plan.study.name)
         transaction.replace(PLANS, partition, pl.concat([others, PLANS.frame([row])]).sort("study"))
+
+
+def store_stops(transaction: Transaction, plan: Plan) -> None:
+    """Record where the items of a stored plan have stopped, in place of what was recorded before."""
+    stops = pl.when(study=plan.study.name).then(pl.lit(_as_json(plan.stops), pl.String)).otherwise("stops")
+    plans = transaction.read(PLANS, [plan.partition])
+    transaction.replace(PLANS, plan.partition, plans.with_columns(stops=stops))
+
+
+def _as_json(counts: Mapping[str, int] | tuple[int, ...]) -> str | None:
+    return json.dumps(counts, sort_keys=True) if counts else None
 
 
 def withdraw_plans(transaction: Transaction, partition: Partition, which: pl.Expr) -> None:
