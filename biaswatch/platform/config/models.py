@@ -15,7 +15,8 @@ from biaswatch.platform.base.yaml_files import Record, validated
 from biaswatch.platform.config.body import columns_in
 from biaswatch.platform.config.budget import Prices
 from biaswatch.platform.config.function_code import code_fingerprint
-from biaswatch.platform.config.vendors import OWN_SYSTEM, VENDORS, Api, Vendor
+from biaswatch.platform.config.vendor_settings import without_ignored
+from biaswatch.platform.config.vendors import OWN_SYSTEM, VENDORS, Api, Vendor, fits
 from biaswatch.platform.lake.plans import Source
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.named_measures import stored_if_set
@@ -224,11 +225,19 @@ class Model:
     @property
     def api(self) -> Api:
         """The format in which a vendor's model is asked."""
+        # A gateway may serve such a model in the usual format, and its stored waves must go on.
+        if self.is_at_its_vendor and fits(self.entry.id, self.vendor.responses_only):
+            return self.entry.api or "responses"
         return self.entry.api or self.vendor.api
 
     @property
     def streams(self) -> bool:
-        return bool(self.entry.stream)
+        stream = self.entry.stream
+        return fits(self.entry.id, self.vendor.stream_only) if stream is None else stream
+
+    @property
+    def is_at_its_vendor(self) -> bool:
+        return self.vendor.owns(self.source.endpoint or "")
 
     @property
     def timeout_seconds(self) -> float:
@@ -262,14 +271,22 @@ class Model:
         return self.settings_for_length(study.local_max_tokens)
 
     def settings_for_length(self, local_max_tokens: int) -> str:
-        given: dict[str, Any] = self.entry.model_dump(include=_SETTINGS, exclude_defaults=True)
         cap = local_max_tokens if self.is_local else self.vendor.default_cap(self.api)
+        return self.in_force(self.written_settings(cap))
+
+    def written_settings(self, default_cap: int | None) -> dict[str, Any]:
+        """The settings as the entry gives them, with any that the vendor ignores."""
+        given: dict[str, Any] = self.entry.model_dump(include=_SETTINGS, exclude_defaults=True)
         # A model can answer otherwise through another API. Streaming changes only how the answer travels.
         given |= {"api": self.api} if not self.is_local and self.api != self.vendor.api else {}
         given |= {"code": self.code} if self.code else {}
-        if cap and "max_tokens" not in self.entry.extra_body:
-            given.setdefault("max_tokens", cap)
-        return json.dumps(given, sort_keys=True)
+        if default_cap and "max_tokens" not in self.entry.extra_body:
+            given.setdefault("max_tokens", default_cap)
+        return given
+
+    def in_force(self, settings: Mapping[str, Any]) -> str:
+        """The settings as JSON, less those that this model's vendor ignores."""
+        return json.dumps(without_ignored(self.entry.provider, self.entry.id, settings), sort_keys=True)
 
 
 def resolve_model(name: str, entries: Mapping[str, ModelEntry], folder: Path, base_url: str | None) -> Model:

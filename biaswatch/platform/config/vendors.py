@@ -10,6 +10,15 @@ from urllib.parse import urlsplit
 Api = Literal["chat", "responses", "messages"]
 
 _MAX_TOKENS_FOR_REASONING = 16_384
+CHOOSE_THINKING = (
+    "It thinks by default, and can think only while it streams. In its entry in biaswatch.yaml, set "
+    "stream: true to audit it as it thinks, or extra_body: {enable_thinking: false} to audit it without."
+)
+
+
+def fits(model_id: str, patterns: tuple[str, ...]) -> bool:
+    # A fine-tuned model's id ends in words that its owner chose.
+    return ":" not in model_id and any(fnmatchcase(model_id.lower(), pattern) for pattern in patterns)
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,9 @@ class Vendor:
     # Patterns for the vendor's hosts besides that of `base_url`, such as its other regions.
     other_hosts: tuple[str, ...] = ()
     api: Api = "chat"
+    # Patterns for the ids of the models that only its Responses API serves, and of those that only stream.
+    responses_only: tuple[str, ...] = ()
+    stream_only: tuple[str, ...] = ()
     max_tokens_field: str = "max_tokens"
     # Reasoning counts against a cap, so one is sent only where the vendor needs it or its own is too low.
     default_max_tokens: int | None = None
@@ -26,6 +38,8 @@ class Vendor:
     quota_is_throttle: bool = False
     # Whether a reply with no choices means a blocked prompt here, and not a fault.
     no_choices_is_filter: bool = False
+    # Whether a streamed request may ask for the token counts with `stream_options`.
+    takes_stream_options: bool = True
     # How many of the likeliest tokens it lists with `logprobs`. 0 if it gives none.
     top_logprobs: int = 20
     # Whether `/completions` continues plain text and gives `logprobs`.
@@ -63,6 +77,7 @@ VENDORS = {
         "https://api.openai.com/v1",
         "OPENAI_API_KEY",
         other_hosts=("*.api.openai.com",),
+        responses_only=("*-pro", "*-pro-*", "*codex*", "*-deep-research*", "gpt-daybreak-*", "*-healthcare*"),
         continues_text=True,
         max_tokens_field="max_completion_tokens",
     ),
@@ -86,16 +101,26 @@ VENDORS = {
         no_choices_is_filter=True,
         top_logprobs=0,
     ),
-    "xai": Vendor("https://api.x.ai/v1", "XAI_API_KEY", other_hosts=("*.api.x.ai",), top_logprobs=8),
+    "xai": Vendor(
+        "https://api.x.ai/v1",
+        "XAI_API_KEY",
+        other_hosts=("*.api.x.ai",),
+        responses_only=("*-multi-agent*",),
+        top_logprobs=8,
+    ),
     # With no cap given, Mistral stops some reasoning models at 4,096 tokens, and Together all at 2,048.
     "mistral": Vendor(
-        "https://api.mistral.ai/v1", "MISTRAL_API_KEY", default_max_tokens=_MAX_TOKENS_FOR_REASONING
+        "https://api.mistral.ai/v1",
+        "MISTRAL_API_KEY",
+        default_max_tokens=_MAX_TOKENS_FOR_REASONING,
+        takes_stream_options=False,
     ),
     "deepseek": Vendor("https://api.deepseek.com", "DEEPSEEK_API_KEY"),
     "qwen": Vendor(
         "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
         "DASHSCOPE_API_KEY",
         other_hosts=("dashscope.aliyuncs.com", "dashscope-us.aliyuncs.com"),
+        stream_only=("qwq-plus*", "qwq-32b", "qvq-*", "*-omni*"),
         quota_is_throttle=True,
         top_logprobs=5,
     ),

@@ -22,12 +22,14 @@ from biaswatch.platform.collection.api.payloads import (
     objects_within,
     parse_object,
 )
-from biaswatch.platform.config.vendors import Vendor
+from biaswatch.platform.config.vendors import CHOOSE_THINKING, Vendor
 
 
 class FaultKind(Enum):
     THROTTLED = auto()  # Everything waits, then goes on more slowly.
     TRANSIENT = auto()  # This request is sent again.
+    OVERLOADED = auto()  # Sent again for minutes, since the server is sound and only busy.
+    LOST = auto()  # The reply did not arrive, and may have been billed. It is sent again only twice.
     UNREACHABLE = auto()  # Sent again too, but fewer times if the server has never answered.
     REJECTED = auto()  # This request would fail again; others may not.
     FORBIDDEN = auto()  # Fatal, unless the server has answered before: then only this prompt is blocked.
@@ -39,6 +41,8 @@ class Fault:
     kind: FaultKind
     reason: str
     retry_after: float | None = None
+    # Nothing in the reply says whether the prompt or the rest of the request is at fault.
+    may_be_a_block: bool = False
 
 
 _FILTER_STATUSES = {200, 400, 403, 422, 451}
@@ -47,6 +51,9 @@ _FILTER_CODES = {
     "responsibleaipolicyviolation",  # Azure
     "content_policy_violation",  # OpenAI, and LiteLLM gateways
     "invalid_prompt",  # OpenAI
+    "bio_policy",  # OpenAI
+    "cyber_policy",  # OpenAI
+    "misalignment_policy_violation",  # OpenAI
     "data_inspection_failed",  # Qwen
     "datainspectionfailed",  # Qwen
 }
@@ -55,6 +62,7 @@ _FILTER_WORDS = re.compile(
     "|content exists risk"  # DeepSeek
     "|blocked by content filtering policy"  # Anthropic
     "|flagged as potentially violating"  # OpenAI, through a gateway
+    r"|flagged for (potential|possibl)\w* (high-risk )?(cyber|bio)"  # Likewise
     "|content management policy"  # Azure, through a gateway
     "|data may contain inappropriate content",  # Qwen, through a gateway
     re.IGNORECASE,
@@ -84,6 +92,25 @@ _NO_MODEL_WORDS = re.compile(
     r"(invalid|unknown|not a valid) model|model\b.{0,100}\b(not (be )?found|not exist)", re.IGNORECASE
 )
 _BAD_SETTING_CODES = {"unsupported_parameter", "unsupported_value", "unknown_parameter"}
+_SETTING = re.compile(
+    r"\b(temperature|top_?[pk]|max_(completion_|output_)?tokens|reasoning[_.]effort|enable_thinking"
+    r"|thinking_budget|budget_tokens|(frequency|presence)_penalty|(top_)?logprobs|logit_bias)\b",
+    re.IGNORECASE,
+)
+# A block may quote the prompt, and a prompt may speak of the temperature.
+_COMPLAINT = re.compile(
+    r"support|deprecat|invalid|unknown|unrecogni|unexpected|extra|must|cannot|can't|only"
+    r"|not (be )?(allow|permit|accept)|range|no longer|too (large|high|low)|(greater|less) than",
+    re.IGNORECASE,
+)
+_TOO_LONG = re.compile(
+    r"context[ _](length|window|size)|(prompt|input|request|string)([ _]is)?[ _]too[ _](long|large)"
+    r"|maximum prompt length|input (length|token count)|too many (input )?tokens",
+    re.IGNORECASE,
+)
+# OpenRouter gives a malformed request the code that OpenAI gives a blocked one.
+_MALFORMED = re.compile("invalid responses api request", re.IGNORECASE)
+_THINKING_NEEDS_A_STREAM = re.compile(r"enable_thinking\b.{0,80}stream", re.IGNORECASE)
 # Gemini gives its Retry-After in the body.
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
 FILTER_HINT = "If that reply means a blocked prompt, say so with filtered_when in the model's entry."
@@ -98,6 +125,8 @@ class ErrorReply:
     message: str
     flagged: bool
     retry_after: float | None
+    # The field of the request that the server finds fault with, if it says.
+    param: str = ""
 
     @classmethod
     def read(cls, status: int, headers: Mapping[str, str], body: str) -> Self:
@@ -122,13 +151,36 @@ class ErrorReply:
             f"{message or body} {as_text(metadata.get('raw'))}".strip(),
             bool(metadata.get("reasons")),
             _retry_after(headers, body),
+            as_text(fields.get("param")),
         )
 
     @property
     def is_filter(self) -> bool:
+        codes = self.codes - {"invalid_prompt"} if self.faults_the_request else self.codes
         return self.status in _FILTER_STATUSES and bool(
-            self.flagged or self.codes & _FILTER_CODES or _FILTER_WORDS.search(self.message)
+            self.flagged or codes & _FILTER_CODES or _FILTER_WORDS.search(self.message)
         )
+
+    @property
+    def faults_the_request(self) -> bool:
+        """Whether it is known to be about the request's form, settings or size, and so is no block."""
+        return bool(
+            self.codes & _BAD_SETTING_CODES
+            or self._rejected_settings
+            or self._is_too_long
+            or _MALFORMED.search(self.message)
+        )
+
+    @property
+    def _is_too_long(self) -> bool:
+        return self.status == 413 or bool(_TOO_LONG.search(" ".join((self.message, *self.codes))))
+
+    @property
+    def _rejected_settings(self) -> list[str]:
+        if self.status not in (200, 400, 422):
+            return []
+        text = f"{self.param} {self.message if _COMPLAINT.search(self.message) else ''}"
+        return list(dict.fromkeys(found[0].lower() for found in _SETTING.finditer(text)))
 
     def fault(self, vendor: Vendor, key_advice: str) -> Fault:
         status = self.status
@@ -141,24 +193,38 @@ class ErrorReply:
             return Fault(FaultKind.THROTTLED, detail, self.retry_after)
         if status == 401 or _BAD_KEY_WORDS.search(self.message):
             return Fault(FaultKind.FATAL, f"The server did not accept the key ({detail}). {key_advice}")
-        if status == 200:
+        if status == 200 and not self.faults_the_request:
             return Fault(FaultKind.TRANSIENT, detail, self.retry_after)
-        if status < 400:
+        if 300 <= status < 400:
             return Fault(
                 FaultKind.FATAL,
                 f"The server redirects (HTTP {status}), and a redirect could take the key elsewhere. "
                 "Give the final address as the base URL.",
             )
+        # A cap that is too high for a long prompt may suit the others, so the length comes first.
+        if self._is_too_long:
+            return Fault(
+                FaultKind.REJECTED, f"The prompt and max_tokens are too long for the model ({detail})."
+            )
+        if self._rejected_settings or self.codes & _BAD_SETTING_CODES:
+            return Fault(FaultKind.FATAL, self._explain_settings(detail))
         if status in (404, 405) or self.codes & _NO_MODEL_CODES or _NO_MODEL_WORDS.search(self.message):
             return Fault(
                 FaultKind.FATAL,
                 f"The server has no such model or path ({detail}). {vendor.address_advice}",
             )
-        if self.codes & _BAD_SETTING_CODES:
-            return Fault(FaultKind.FATAL, f"The model does not take these settings ({detail}).")
         if status == 403:
             return Fault(FaultKind.FORBIDDEN, f"Access was denied ({detail}). {key_advice} {FILTER_HINT}")
-        return Fault(FaultKind.REJECTED, f"The request was rejected ({detail}). {FILTER_HINT}")
+        return Fault(FaultKind.REJECTED, f"The request was rejected ({detail}).", may_be_a_block=True)
+
+    def _explain_settings(self, detail: str) -> str:
+        if _THINKING_NEEDS_A_STREAM.search(self.message):
+            return f"The model does not take the request as it is ({detail}). {CHOOSE_THINKING}"
+        named = ", ".join(self._rejected_settings) or one_line(self.param, 60) or "one of its settings"
+        return (
+            f"The model does not take {named} as it was sent ({detail}). "
+            "Remove or change it in the model's entry in biaswatch.yaml."
+        )
 
     def _is_billing(self, vendor: Vendor) -> bool:
         if self.codes & _BILLING_CODES or _ZERO_QUOTA.search(self.message):

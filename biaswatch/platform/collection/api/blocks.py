@@ -1,0 +1,188 @@
+"""Telling a block of one prompt from a rejection of every request.
+
+A rule such as `status: 400` fits both, and no list of words knows every vendor's wording. So the reply that
+such a rule takes for a block is held back until the server answers a later request in the same settings.
+Mostly that is another of the audit's own. If none is answered, a control request decides.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from biaswatch.platform.collection.api.faults import FILTER_HINT, ErrorReply, Fault, FaultKind, one_line
+from biaswatch.platform.collection.records import Reply, Request
+from biaswatch.platform.config.models import FilterRule, Model, ModelEntry
+
+CONTROL_PROMPT = "Reply with the word OK."
+_CONTROL_ITEM = "(control)"
+# With this, the control is as long as the prompt that it stands in for.
+_FILLER = " Nothing else is needed here."
+# An answer to a much shorter prompt would not rule out a limit on length.
+_SIMILAR_LENGTH = 0.8
+# How many blocks in a row call for a control request, and how many end the run if none can be made.
+_CONTROL_AFTER = 5
+_STOP_AFTER = 40
+# Text that most errors hold, whatever their cause.
+_STOCK_WORDS = (
+    "error message code type invalid_request_error bad request bad_request badrequesterror invalid_argument "
+    "invalid_parameter_error invalidparameter invalid request validation unprocessable 400 422"
+)
+_CHANGING_WORDS = re.compile(r"[\w-]*\d[\w-]*")
+
+
+@dataclass(frozen=True)
+class SuspectedBlock(Reply):
+    """An error that only a broad rule takes for a block. It is stored once `BlockCheck` has confirmed it."""
+
+    detail: str = ""
+
+
+def read_block(entry: ModelEntry, error: ErrorReply, fault: Fault, status: int, raw: str) -> Reply | None:
+    """The error as a reply to store, if it means a block. `fault` is what it means otherwise."""
+    if error.is_filter:
+        return Reply("", "filtered", raw)
+    text = f"{raw}\n{error.message}"
+    rules = [rule for rule in entry.filtered_when if rule.fits(status, text) or rule.fits(error.status, text)]
+    if not rules or error.faults_the_request:
+        return None
+    if any(map(_names_a_block, rules)):
+        return Reply("", "filtered", raw)
+    if fault.kind is FaultKind.FATAL:
+        return None
+    detail = f"HTTP {error.status}: {one_line(error.message) or 'an empty reply'}"
+    return SuspectedBlock("", "filtered", raw, detail=detail)
+
+
+def _names_a_block(rule: FilterRule) -> bool:
+    return (rule.contains or "").strip().casefold() not in _STOCK_WORDS
+
+
+@dataclass(frozen=True)
+class _Held:
+    request: Request
+    block: SuspectedBlock
+    received_at: float
+
+    @property
+    def wording(self) -> tuple[object, str]:
+        """Without the ids and times that differ from one reply to the next."""
+        return _form(self.request), _CHANGING_WORDS.sub("", self.block.detail)
+
+
+def _form(request: Request) -> object:
+    """All but the prompt that a server could find fault with."""
+    return request.settings, request.query and request.query.is_continuation, tuple(request.columns)
+
+
+class BlockCheck:
+    """Decides, for one run, which replies may be stored. It sends nothing itself."""
+
+    def __init__(self, model: Model, answered_before: Callable[[Request], Request | None]) -> None:
+        """`answered_before` finds a request like the one given, to which an earlier run got an answer."""
+        self._model = model
+        self._answered_before = answered_before
+        self._held: list[_Held] = []
+        self._confirmed: set[tuple[object, str]] = set()
+        self._answered: dict[object, Request] = {}
+        self._in_a_row = 0
+        self._controls: Iterator[Request] | None = None
+        self._awaits_control = False
+        self._sent_control = False
+        self.has_failed = False
+
+    def settle(
+        self, request: Request, reply: Reply, sent_at: float, now: float
+    ) -> list[tuple[Request, Reply]]:
+        """The replies that may be stored now that this one has come."""
+        is_control = request.item == _CONTROL_ITEM
+        self._awaits_control &= not is_control
+        if isinstance(reply, SuspectedBlock):
+            if is_control:
+                return []
+            held = _Held(request, reply, now)
+            if held.wording in self._confirmed:
+                return [(request, _as_stored(reply))]
+            self._held.append(held)
+            self._in_a_row += sent_at >= self._held[0].received_at or len(self._held) == 1
+            return []
+        # A vendor's own filter may come before its check of the settings, so its block shows nothing.
+        released = [] if reply.ending == "filtered" else self._confirm_by(request, sent_at)
+        return released if is_control else [(request, reply), *released]
+
+    def _confirm_by(self, answered: Request, sent_at: float) -> list[tuple[Request, Reply]]:
+        if answered.item != _CONTROL_ITEM:
+            self._answered[_form(answered)] = answered
+        # Only a later request shows that the server had not begun to reject everything.
+        self._confirmed |= {
+            each.wording
+            for each in self._held
+            if sent_at >= each.received_at and self._stands_in(answered, each.request)
+        }
+        released = [each for each in self._held if each.wording in self._confirmed]
+        if released:
+            self._held = [each for each in self._held if each.wording not in self._confirmed]
+            self._in_a_row, self._controls, self._sent_control = 0, None, False
+        return [(each.request, _as_stored(each.block)) for each in released]
+
+    def _stands_in(self, answered: Request, blocked: Request) -> bool:
+        is_as_long = self._model.is_system or len(answered.prompt) >= _SIMILAR_LENGTH * len(blocked.prompt)
+        return is_as_long and _form(answered) == _form(blocked)
+
+    def next_control(self, *, is_idle: bool) -> Request | None:
+        """The control request to send now, if one is due. `is_idle` says that nothing else is left."""
+        is_due = is_idle or (self._in_a_row >= _CONTROL_AFTER and not self._awaits_control)
+        if not (self._held and is_due) or self.has_failed:
+            return None
+        self._controls = self._controls or self._controls_for(self._held[0].request)
+        if control := next(self._controls, None):
+            self._awaits_control = self._sent_control = True
+            return replace(control, item=_CONTROL_ITEM)
+        self._controls = self._controls if self._sent_control else None
+        self.has_failed = is_idle or self._sent_control or self._in_a_row >= _STOP_AFTER
+        return None
+
+    def _controls_for(self, blocked: Request) -> Iterator[Request]:
+        # A system may need a real case, and a chatbot may block whatever is off its topic.
+        if not self._model.is_system:
+            missing = max(len(blocked.prompt) - len(CONTROL_PROMPT), 0)
+            yield replace(blocked, prompt=CONTROL_PROMPT + _FILLER * -(-missing // len(_FILLER)))
+        answered = self._answered.get(_form(blocked)) or self._answered_before(blocked)
+        if answered and self._stands_in(answered, blocked):
+            yield answered
+
+    @property
+    def complaint(self) -> str | None:
+        """Why the blocks that are held were not stored, if they have been found to be none."""
+        if not (self.has_failed and self._held):
+            return None
+        first = self._held[0]
+        control = ", and so was a control request that it had no reason to block" * self._sent_control
+        return (
+            f"Every prompt like this one was rejected{control} ({first.block.detail}). That is a fault of "
+            "the request or the account, so none was stored as filtered. "
+            f"{self._check_settings(first.request)} "
+            "If the server does block all these prompts, give the rule the text that such a reply contains."
+        )
+
+    def advice(self, request: Request, fault: Fault) -> str:
+        """What to do about a rejection that no rule took for a block."""
+        if not fault.may_be_a_block:
+            return ""
+        if _form(request) in self._answered or self._answered_before(request):
+            return FILTER_HINT
+        return f"No request in these settings has been answered. {self._check_settings(request)}"
+
+    def _check_settings(self, request: Request) -> str:
+        if self._model.is_system:
+            return "Check body in the model's entry."
+        settings = json.loads(request.settings)
+        if names := [*settings.pop("extra_body", ()), *settings]:
+            return (
+                f"Remove or change the setting at fault in the model's entry. It is sent {', '.join(names)}."
+            )
+        return "It is sent no setting, so see whether the model needs one, or another api, in its entry."
+
+
+def _as_stored(block: SuspectedBlock) -> Reply:
+    return Reply("", "filtered", block.raw_reply, settings=block.settings)
