@@ -53,21 +53,17 @@ def _jsonable(value: Any) -> Any:
 
 
 def _print_table(names: list[str], rows: list[tuple[Any, ...]]) -> None:
-    from rich import box
-    from rich.table import Table
-
+    from biaswatch.cli.tables import WholeWordTable
     from biaswatch.cli.terminal import out, plain, warn
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    table = WholeWordTable()
     for name in names:
-        table.add_column(plain(name), overflow="fold", max_width=60)
+        table.add_column(plain(name))
     for row in rows[:_TABLE_ROWS]:
         cells = (
             "" if value is None else f"{value:.6g}" if isinstance(value, float) else value for value in row
         )
         table.add_row(*map(plain, cells))
-    # At its natural width: squeezed into the terminal's, a wide table would break its numbers.
-    table.width = out.measure(table, options=out.options.update_width(10_000)).maximum
     out.print(table, crop=False)
     if len(rows) > _TABLE_ROWS:
         warn(f"These are the first {_TABLE_ROWS:,} of {len(rows):,} rows. --format csv prints them all.")
