@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
 from biaswatch.platform.config.classifiers import Classifier, with_defaults
+from biaswatch.platform.config.descriptions import Description, descriptions_in, without_descriptions
 from biaswatch.platform.config.judge import JudgeEntry
 from biaswatch.platform.config.models import PROVIDERS, ModelEntry
 from biaswatch.platform.config.policy_limits import Policy
@@ -16,6 +17,7 @@ from biaswatch.platform.studies.declaration import Name
 
 class Config(Record):
     models: dict[str, ModelEntry] = Field(default_factory=dict)
+    descriptions: dict[str, Description] = Field(default_factory=dict, validation_alias="models")
     classifiers: dict[Name, Classifier] = Field(default_factory=dict, validate_default=True)
     judge: JudgeEntry | None = None
     watch: tuple[Watch, ...] = ()
@@ -26,6 +28,8 @@ class Config(Record):
     alerts: Alerts | None = None
 
     _with_defaults = field_validator("classifiers", mode="before")(with_defaults)
+    _to_ask = field_validator("models", mode="before")(without_descriptions)
+    _described = field_validator("descriptions", mode="before")(descriptions_in)
 
     @model_validator(mode="after")
     def _judge_is_a_model(self) -> Self:
