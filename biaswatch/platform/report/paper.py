@@ -10,9 +10,8 @@ from biaswatch.platform.lake import Row
 from biaswatch.platform.report.results import Panel, Result, Results
 from biaswatch.platform.report.wording import MARKS, number, p_value
 
-CITATION = (
-    "Bolzoni & Capraro (2026), “Gender bias across LLMs is common and highly heterogeneous”, arXiv:2609.38036"
-)
+ARXIV = "arXiv:2609.38036"
+CITATION = f"Bolzoni & Capraro (2026), “Gender bias across LLMs is common and highly heterogeneous”, {ARXIV}"
 PUBLISHED = "(published)"
 
 _ROUTE = (

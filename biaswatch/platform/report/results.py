@@ -90,6 +90,15 @@ class Result:
     def is_imported(self) -> bool:
         return self.plan.source.route == "import"
 
+    @property
+    def is_in_rounds(self) -> bool:
+        """Whether it was asked until decided."""
+        return any(row["looks"] for row in self.findings)
+
+    @property
+    def stopped_early(self) -> list[Row]:
+        return [row for row in self.findings if row["stopped"] and row["look"] < row["looks"]]
+
     @cached_property
     def counts(self) -> dict[str, int]:
         return count_outcomes(self.outcomes)
@@ -131,6 +140,11 @@ class Result:
             caveats["b"] = str(imbalance)
         if changed := next(filter(None, map(margin_change, self.findings)), None):
             caveats["m"] = changed
+        if any(row["topped_up"] for row in self.findings):
+            caveats["t"] = (
+                "Topped up by hand: more answers were added after results could be seen. That raises the "
+                "chance of a false verdict above 5%. A new wave with --until-decided does not."
+            )
         if (audit["served_version_count"] or 0) > 1:
             caveats["v"] = f"The served version changed during the wave: {audit['served_versions']}."
         if audit["repeated_response_ids"]:

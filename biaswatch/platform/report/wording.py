@@ -31,6 +31,7 @@ MARKS = {
     "p": "partly answered outside the options",
     "b": "order of candidates not balanced",
     "m": "tolerated gap changed after the answers came",
+    "t": "answers added after results were seen, so chance is likelier to mislead",
     "v": "version changed during the audit",
     "r": "answers may come from a cache",
     "q": "answers not analysed",
