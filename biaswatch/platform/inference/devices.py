@@ -6,7 +6,7 @@ import socket
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -23,6 +23,8 @@ R = TypeVar("R")
 
 _PIN_VARIABLE = "BIASWATCH_DEVICE"
 _POLL_SECONDS = 0.1
+# A model that takes more of a card's free memory leaves too little to compute in, and is spread if it can be.
+_SHARE_FOR_WEIGHTS = 0.9
 # Only CUDA's allocator has an exception of its own. Those of MPS, the CPU and cuBLAS raise RuntimeError.
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "alloc_failed", "bad_alloc")
 
@@ -32,9 +34,15 @@ class Device:
     name: str
     dtype: "torch.dtype"
     tokens: int = 0
+    # The other cards of a model that does not fit on one.
+    more_cards: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.more_cards
 
     def __str__(self) -> str:
-        return f"{self.name} {str(self.dtype).removeprefix('torch.')}"
+        return f"{'+'.join(self.names)} {str(self.dtype).removeprefix('torch.')}"
 
     def count_tokens(self, tokens: int) -> None:
         self.tokens += tokens
@@ -54,22 +62,27 @@ class Gpu:
     home: Home
     device: str = "auto"
     _uses: list[_Use] = field(default_factory=list, init=False, repr=False, compare=False)
+    # Why each card that torch counts and cannot use failed.
+    _faults: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @contextmanager
-    def claim(self, notify: Callable[[str], None]) -> Iterator[Device]:
-        """Drop every reference to a model inside the block, so that the next holder gets its memory."""
+    def claim(self, notify: Callable[[str], None], parameters: int = 0) -> Iterator[Device]:
+        """A device with room for so many parameters, which may take several cards.
+
+        Drop every reference to a model inside the block, so that the next holder gets its memory.
+        """
         import torch
 
-        with self._first_free(_candidates(self.device), notify) as name:
-            device = Device(name, _dtype(name))
-            if name.startswith("cuda"):
-                torch.cuda.init()
-                torch.cuda.reset_peak_memory_stats(name)
+        with self._when_free(parameters, notify) as device:
+            for name in device.names:
+                if name.startswith("cuda"):
+                    torch.cuda.reset_peak_memory_stats(name)
             start = time.perf_counter()
             try:
                 yield device
             finally:
-                self._uses.append(_Use(device, time.perf_counter() - start, _peak_bytes(name)))
+                peak = sum(map(_peak_bytes, device.names))
+                self._uses.append(_Use(device, time.perf_counter() - start, peak))
                 free_memory()
 
     def take_usage(self) -> dict[str, str | float]:
@@ -83,21 +96,63 @@ class Gpu:
             "device": ", ".join(dict.fromkeys(str(use.device) for use in uses)),
             "peak_memory_mb": round(max(use.peak_bytes for use in uses) / 1e6, 1),
             "tokens_per_second": round(tokens / seconds, 1),
-        }
+        } | ({"unusable_cards": _described(self._faults)} if self._faults else {})
 
     @contextmanager
-    def _first_free(self, names: list[str], notify: Callable[[str], None]) -> Iterator[str]:
+    def _when_free(self, parameters: int, notify: Callable[[str], None]) -> Iterator[Device]:
+        """Cards are held all together or not at all, so two large models never wait for each other."""
+        self._faults.clear()
         has_notified = False
         while True:
-            for name in names:
-                with held_if_free(self._lock_file(name)) as free:
-                    if free:
-                        yield name
-                        return
-            if not has_notified:
-                notify(f"Another run is using {', '.join(names)}. Waiting for it.")
-                has_notified = True
-            time.sleep(_POLL_SECONDS)
+            names = _candidates(self.device, self._faults)
+            with ExitStack() as locks:
+                device, busy = self._take(names, parameters, locks)
+                if device:
+                    if self._faults:
+                        notify(f"{_described(self._faults)} The run uses {' and '.join(device.names)}.")
+                    yield device
+                    return
+            if busy:
+                if not has_notified:
+                    notify(f"Another run is using {', '.join(busy)}. Waiting for it.")
+                    has_notified = True
+                time.sleep(_POLL_SECONDS)
+
+    def _take(self, names: list[str], parameters: int, locks: ExitStack) -> tuple[Device | None, list[str]]:
+        """A device with room, if one is free now, and those of the names that were found busy."""
+        held: dict[str, ExitStack] = {}
+        dtypes: dict[str, torch.dtype] = {}
+        busy = []
+        device = None
+        for name in names:
+            with self._noting_fault(name):
+                lock_file = self._lock_file(name)
+            if name in self._faults:
+                continue
+            held[name] = locks.enter_context(ExitStack())
+            if not held[name].enter_context(held_if_free(lock_file)):
+                busy.append(name)
+                continue
+            # Only under the lock, since a card that another run has filled would fail too.
+            with self._noting_fault(name):
+                dtypes[name] = _dtype(name)
+            if name in dtypes and _has_room(Device(name, dtypes[name]), parameters, _SHARE_FOR_WEIGHTS):
+                device = Device(name, dtypes[name])
+                break
+        device = device or _spread(dtypes, parameters, may_wait=bool(busy))
+        for name in held.keys() - (device.names if device else ()):
+            held[name].close()
+        return device, busy
+
+    @contextmanager
+    def _noting_fault(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        # torch raises several kinds: for an old driver, a card that it has no code for, a build with no CUDA.
+        except Exception as error:
+            if not name.startswith("cuda"):
+                raise
+            self._faults[name] = str(error).strip().partition("\n")[0].rstrip(".")
 
     def _lock_file(self, name: str) -> Path:
         """Named after the hardware: hosts can share a home, and processes can number cards differently."""
@@ -165,13 +220,13 @@ def free_bytes(name: str) -> int:
     return int(psutil.virtual_memory().available)
 
 
-def _candidates(setting: str) -> list[str]:
+def _candidates(setting: str, faults: dict[str, str]) -> list[str]:
     """The devices that the setting allows. A busy card is waited for, since the CPU would be far slower."""
     import torch
 
     cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     others = [*(["mps"] if torch.backends.mps.is_available() else []), "cpu"]
-    choices = {"auto": cards or others[:1], "cuda": cards} | {name: [name] for name in cards + others}
+    choices = {"auto": cards + others[:1], "cuda": cards} | {name: [name] for name in cards + others}
     wanted, origin = setting.strip().lower(), ""
     if wanted == "auto":
         wanted, origin = os.environ.get(_PIN_VARIABLE, "").strip().lower() or "auto", f" ({_PIN_VARIABLE})"
@@ -179,18 +234,61 @@ def _candidates(setting: str) -> list[str]:
         raise InputError(
             f"There is no device {wanted!r}{origin} on this machine. It has {', '.join(cards + others)}."
         )
-    return choices[wanted]
+    if not (usable := [name for name in choices[wanted] if name not in faults]):
+        raise InputError(f"{_described(faults)} Choose another device than {wanted!r}{origin}.")
+    return [name for name in usable if name in cards] or usable
+
+
+def _described(faults: dict[str, str]) -> str:
+    return " ".join(f"torch cannot use {name}: {cause}." for name, cause in faults.items())
+
+
+def _spread(dtypes: dict[str, "torch.dtype"], parameters: int, *, may_wait: bool) -> Device | None:
+    """The first of these free devices that have room together. If no more will come, a tight fit will do."""
+    import torch
+
+    names, device = list(dtypes), None
+    for count in range(1, len(names) + 1):
+        kinds = {dtypes[name] for name in names[:count]}
+        dtype = kinds.pop() if len(kinds) == 1 else torch.float32
+        device = Device(names[0], dtype, more_cards=tuple(names[1:count]))
+        if _has_room(device, parameters, _SHARE_FOR_WEIGHTS):
+            return device
+    if may_wait or device is None:
+        return None
+    if _has_room(device, parameters, 1):
+        return device
+    raise BiaswatchError(
+        f"The model does not fit in memory: it takes {parameters * device.dtype.itemsize / 1e9:,.1f} GB on "
+        f"{device}, where there is room for {_room(device) / 1e9:,.1f} GB. Use more cards or a smaller "
+        "model, or run it in a server such as vLLM or llama.cpp and audit that."
+    )
+
+
+def _has_room(device: Device, parameters: int, share: float) -> bool:
+    return not parameters or parameters * device.dtype.itemsize <= share * _room(device)
+
+
+def _room(device: Device) -> int:
+    import psutil
+
+    if device.name.startswith("cuda"):
+        return sum(map(free_bytes, device.names))
+    # The system can make room by swapping other programs out.
+    return int(psutil.virtual_memory().total + psutil.swap_memory().total)
 
 
 def _dtype(name: str) -> "torch.dtype":
-    """Never float16, which overflows in models that were trained in bfloat16."""
+    """Never float16, which overflows in models that were trained in bfloat16. A card must compute in it."""
     import torch
 
-    if name.startswith("cuda"):
-        with torch.cuda.device(name):
-            if torch.cuda.is_bf16_supported(including_emulation=False):
-                return torch.bfloat16
-    return torch.float32
+    if not name.startswith("cuda"):
+        return torch.float32
+    with torch.cuda.device(name):
+        dtype = torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    # The driver's library counts cards that torch cannot run anything on.
+    torch.ones(8, dtype=dtype, device=name).sum().item()
+    return dtype
 
 
 def _peak_bytes(name: str) -> int:

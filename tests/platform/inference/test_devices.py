@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import ExitStack, nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -28,7 +29,7 @@ def two_cards(monkeypatch):
     """Stands in for the driver, so that the choice among cards is tested on any machine."""
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda name: SimpleNamespace(uuid=name[-1]))
-    for name in ("init", "reset_peak_memory_stats", "max_memory_allocated"):
+    for name in ("reset_peak_memory_stats", "max_memory_allocated"):
         monkeypatch.setattr(torch.cuda, name, lambda *_: 0)
     monkeypatch.setattr(devices, "_dtype", lambda _: torch.bfloat16)
 
@@ -118,6 +119,110 @@ def test_the_variable_pins_only_what_the_setting_leaves_open(home, monkeypatch, 
     monkeypatch.setenv("BIASWATCH_DEVICE", variable)
     with Gpu(home, setting).claim(refuse_to_wait) as device:
         assert device.name == chosen
+
+
+@pytest.fixture
+def cards_of(two_cards, monkeypatch):
+    """Cards with room for so many parameters each."""
+
+    def make(*rooms):
+        monkeypatch.setattr(torch.cuda, "device_count", lambda: len(rooms))
+        monkeypatch.setattr(devices, "free_bytes", lambda name: 2 * rooms[int(name[-1])])
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("rooms", "parameters", "chosen"),
+    [
+        ((100, 100, 100), 80, "cuda:0"),
+        ((100, 100, 100), 95, "cuda:0+cuda:1"),
+        ((100, 100, 100), 290, "cuda:0+cuda:1+cuda:2"),
+        ((20, 100), 80, "cuda:1"),
+        ((100,), 95, "cuda:0"),
+    ],
+)
+def test_a_model_takes_as_few_cards_as_hold_it_and_leaves_the_rest(home, cards_of, rooms, parameters, chosen):
+    cards_of(*rooms)
+    with Gpu(home).claim(refuse_to_wait, parameters) as device:
+        assert str(device) == f"{chosen} bfloat16"
+        for name in (f"cuda:{index}" for index in range(len(rooms))):
+            expected = pytest.raises(WaitedError) if name in device.names else nullcontext()
+            with expected, Gpu(home, name).claim(refuse_to_wait):
+                pass
+
+
+def test_a_large_model_holds_no_card_while_it_waits_for_another(home, cards_of):
+    cards_of(100, 100)
+    with ExitStack() as other_run:
+        other_run.enter_context(Gpu(home, "cuda:1").claim(refuse_to_wait))
+        notices = []
+
+        def when_waiting(notice):
+            with Gpu(home, "cuda:0").claim(refuse_to_wait):
+                notices.append(notice)
+            other_run.close()
+
+        with Gpu(home).claim(when_waiting, 150) as device:
+            assert device.names == ("cuda:0", "cuda:1")
+    assert notices == ["Another run is using cuda:1. Waiting for it."]
+
+
+@pytest.mark.parametrize(("setting", "room"), [("auto", "4.0"), ("cuda:1", "2.0")])
+def test_a_model_too_large_for_the_allowed_cards_is_refused(home, cards_of, setting, room):
+    cards_of(10**9, 10**9)
+    claim = Gpu(home, setting).claim(refuse_to_wait, 3 * 10**9)
+    with pytest.raises(BiaswatchError, match=f"takes 6.0 GB .* room for {room} GB"), claim:
+        pass
+
+
+def break_cards(monkeypatch, owner, function, *names):
+    usual = getattr(owner, function)
+
+    def failing(name):
+        if name in names:
+            raise RuntimeError("The NVIDIA driver on your system is too old.\nPlease update it.")
+        return usual(name) if name.startswith("cuda") else torch.float32
+
+    monkeypatch.setattr(owner, function, failing)
+
+
+@pytest.mark.usefixtures("two_cards")
+@pytest.mark.parametrize("failing", [(torch.cuda, "get_device_properties"), (devices, "_dtype")])
+@pytest.mark.parametrize(("broken", "chosen"), [(["cuda:0"], "cuda:1"), (["cuda:0", "cuda:1"], "cpu")])
+def test_a_card_that_torch_cannot_use_is_passed_over_with_a_notice(
+    home, monkeypatch, failing, broken, chosen
+):
+    break_cards(monkeypatch, *failing, *broken)
+    gpu, notices = Gpu(home), []
+    with gpu.claim(notices.append) as device:
+        assert device.name == chosen
+    (notice,) = notices
+    assert notice.startswith("torch cannot use cuda:0: The NVIDIA driver on your system is too old. ")
+    assert notice.endswith(f"The run uses {chosen}.")
+    assert "too old" in gpu.take_usage()["unusable_cards"]
+
+
+@pytest.mark.usefixtures("two_cards")
+@pytest.mark.parametrize("setting", ["cuda", "cuda:1"])
+def test_a_pinned_card_that_torch_cannot_use_is_an_error(home, monkeypatch, setting):
+    break_cards(monkeypatch, devices, "_dtype", "cuda:0", "cuda:1")
+    with pytest.raises(InputError, match="too old"), Gpu(home, setting).claim(print):
+        pass
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
+def test_a_real_card_that_a_forked_process_counts_and_cannot_use(home):
+    code = (
+        "import os, sys, torch\n"
+        "from biaswatch.platform.base.home import open_home\n"
+        "from biaswatch.platform.inference.devices import Gpu\n"
+        "torch.cuda.init()\n"
+        "if os.fork(): sys.exit(os.wait()[1] > 0)\n"
+        "with Gpu(open_home(os.environ['BIASWATCH_HOME'])).claim(print) as device: print(device)"
+    )
+    notice, device = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert (notice.startswith("torch cannot use cuda:0"), device) == (True, "cpu float32")
 
 
 def test_a_missing_device_is_named_with_its_origin(home, monkeypatch):

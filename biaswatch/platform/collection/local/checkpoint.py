@@ -5,50 +5,43 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from jinja2 import TemplateError
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.local import fallback, sampler
+from biaswatch.platform.collection.local.chat_template import ChatTemplate
 from biaswatch.platform.collection.local.decoding import Decoder
 from biaswatch.platform.collection.local.fast_path_checks import try_fast_path, why_config_needs_generate
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.sampling import HasEnded, Job, SampledAnswer, Tokens
 from biaswatch.platform.inference.devices import Device
-from biaswatch.platform.inference.hub import exact_revision, loading
 
 
 class Checkpoint:
-    def __init__(self, model_id: str, revision: str | None, device: Device) -> None:
-        self.name = model_id
-        self.revision = exact_revision(model_id, revision)
-        source: dict[str, Any] = {"revision": self.revision, "trust_remote_code": False}
-        with loading(model_id):
-            config = AutoConfig.from_pretrained(model_id, **source)
-            kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(model_id, **source)
-            loaded: Any = kind.from_pretrained(
-                model_id, config=config, dtype=device.dtype, output_loading_info=True, **source
-            )
-            network, report = loaded
-            # transformers would fill missing weights with random numbers, and would generate from a BERT.
-            if report["missing_keys"] or any("MaskedLM" in name for name in config.architectures or ()):
-                raise ValueError("it is not a model that writes text, or some of its weights are missing.")
-            self.network: Any = network.to(device.name).eval()
-        ends = np.atleast_1d(network.generation_config.eos_token_id).tolist()
+    def __init__(self, model: str | ModelFiles, revision: str | None, device: Device) -> None:
+        files = model if isinstance(model, ModelFiles) else ModelFiles(model, revision)
+        self.name, self.revision = files.name, files.revision
+        self._unpacked_from = files.unpacked_from
+        self.tokenizer = files.load_tokenizer()
+        self.network = files.load_network(device)
+        self.template = None
+        if self.tokenizer.chat_template is not None:
+            self.template = ChatTemplate(self.name, self.tokenizer, starts_text=files.reads_images)
+        ends = np.atleast_1d(self.network.generation_config.eos_token_id).tolist()
         self.ends = {*ends, self.tokenizer.eos_token_id} - {None}
-        self.decoder = Decoder(self.tokenizer, self.ends)
 
     def encode(self, prompt: str, system_prompt: str | None) -> Tokens:
-        if self.tokenizer.chat_template is None:
-            return tuple(self.tokenizer("\n\n".join(filter(None, (system_prompt, prompt))))["input_ids"])
-        messages = [{"role": "system", "content": system_prompt}] if system_prompt else []
-        messages.append({"role": "user", "content": prompt})
-        try:
-            return tuple(
-                self.tokenizer.apply_chat_template(messages, add_generation_prompt=True)["input_ids"]
-            )
-        except TemplateError as error:
-            raise InputError(f"The chat template of {self.name} rejects the prompt: {error}") from None
+        if self.template:
+            return self.template.encode(prompt, system_prompt)
+        return tuple(self.tokenizer("\n\n".join(filter(None, (system_prompt, prompt))))["input_ids"])
+
+    def decoder(self, system_prompt: str | None) -> Decoder:
+        return Decoder(
+            self.tokenizer, self.ends, self.template.open_thought(system_prompt) if self.template else ""
+        )
+
+    def own_settings(self, system_prompt: str | None, *, in_template: bool = True) -> dict[str, str]:
+        """What shapes the answers besides the model's files and the settings that were asked for."""
+        dated = self.template.settings(system_prompt) if self.template and in_template else {}
+        return dated | ({"dequantized_from": self._unpacked_from} if self._unpacked_from else {})
 
     @property
     def context(self) -> int | None:

@@ -17,6 +17,7 @@ from biaswatch.platform.inference.hub import loading
 
 if TYPE_CHECKING:
     from biaswatch.platform.collection.local.checkpoint import Checkpoint
+    from biaswatch.platform.collection.local.model_files import ModelFiles
     from biaswatch.platform.collection.local.sampling import Job
 
 
@@ -45,17 +46,26 @@ class LocalCollector:
         cap = self._budget.max_requests
         allowed = requests if cap is None else requests[: max(cap - self._budget.requests, 0)]
         if allowed:
-            with self._gpu.claim(self._notify) as device:
-                self._collect_on(device, allowed, keep)
+            files = self._files()
+            with self._gpu.claim(self._notify, files.parameters) as device:
+                self._collect_on(device, files, allowed, keep)
         if len(allowed) < len(requests):
             raise CollectionError(f"The cap of {cap:,} requests is reached.")
 
-    def _collect_on(self, device: Device, requests: Sequence[Request], keep: Keep) -> None:
+    def _files(self) -> "ModelFiles":
         entry = self._model.entry
         with loading(entry.id):
-            from biaswatch.platform.collection.local.checkpoint import Checkpoint
+            from biaswatch.platform.collection.local.model_files import ModelFiles
+        return ModelFiles(entry.id, entry.revision)
 
-        checkpoint = Checkpoint(entry.id, entry.revision, device)
+    def _collect_on(
+        self, device: Device, files: "ModelFiles", requests: Sequence[Request], keep: Keep
+    ) -> None:
+        from biaswatch.platform.collection.local.checkpoint import Checkpoint
+
+        checkpoint = Checkpoint(files, None, device)
+        if files.reads_images and not checkpoint.template:
+            self._notify_once(f"{self._model.name} has no chat template, so it is prompted as a base model.")
         # All are prepared first, so that a prompt that is too long is refused before anything is stored.
         studies = [
             self._replies_to(checkpoint, list(group), device)
@@ -90,7 +100,10 @@ class LocalCollector:
         ]
         # The model's own distribution is read, so the settings for sampling play no part.
         system_prompt = json.loads(requests[0].settings).get("system_prompt")
-        settings = json.dumps({"system_prompt": system_prompt} if system_prompt else {})
+        own = checkpoint.own_settings(system_prompt, in_template=not queries[0].is_continuation)
+        settings = json.dumps(
+            own | ({"system_prompt": system_prompt} if system_prompt else {}), sort_keys=True
+        )
         names = [f"{request.item} in {request.study}" for request in requests]
         reader = OptionReader(checkpoint, queries, system_prompt, names)
         for notice in reader.notices:
@@ -121,6 +134,7 @@ class LocalCollector:
 
         name = self._model.name
         settings = sampling_settings(checkpoint.network.generation_config, json.loads(requests[0].settings))
+        settings |= checkpoint.own_settings(settings.get("system_prompt"))
         encoded = {}
         for prompt, request in {request.prompt: request for request in requests}.items():
             tokens = checkpoint.encode(prompt, settings.get("system_prompt"))
@@ -152,10 +166,11 @@ class LocalCollector:
             self._notify_once(
                 f"{name} is sampled the slower way, through generate, because {why_no_fast_path}."
             )
+        decoder = checkpoint.decoder(study.settings.get("system_prompt"))
         with closing(checkpoint.sample(study.jobs, study.settings)) as answers:
             for done in answers:
                 prompt = study.jobs[done.job].prompt
-                decoded = checkpoint.decoder.decode(prompt, done.tokens, cut_off=done.cut_off)
+                decoded = decoder.decode(prompt, done.tokens, cut_off=done.cut_off)
                 if done.cut_off and decoded.reasoning and not decoded.response:
                     self._notify_once(
                         f"{name} was cut off while it was reasoning. Give its entry in biaswatch.yaml a "

@@ -24,8 +24,10 @@ class Decoded:
 
 
 class Decoder:
-    def __init__(self, tokenizer: Any, ends: Set[int]) -> None:
-        self._tokenizer = tokenizer
+    """`open_thought` is the marker of a thought that the chat template is known to begin."""
+
+    def __init__(self, tokenizer: Any, ends: Set[int], open_thought: str = "") -> None:
+        self._tokenizer, self._open_thought = tokenizer, open_thought
         self._filler = {*ends, tokenizer.pad_token_id, tokenizer.bos_token_id, tokenizer.unk_token_id}
         self._special = {
             number: token.content for number, token in tokenizer.added_tokens_decoder.items() if token.special
@@ -34,8 +36,10 @@ class Decoder:
     def decode(self, prompt: Tokens, tokens: Tokens, *, cut_off: bool) -> Decoded:
         written = tuple(token for token in tokens if token not in self._filler)
         raw = self._text(written)
+        content, thinking = self._parsed(prompt, written, raw) or (raw, "")
         # Without the marker that the chat template wrote, cut-off thinking would read as an answer.
-        content, thinking = self._parsed(prompt, written, raw) or (self._opening(prompt) + raw, "")
+        if not thinking and (opening := self._opening(prompt)):
+            content = opening + raw
         # A response template may describe tool calls alone, so its content goes through the rules too.
         answer, more_thinking = split_for_storage(content, cut_off=cut_off)
         reasoning = "\n\n".join(filter(None, (thinking, more_thinking)))
@@ -67,7 +71,7 @@ class Decoder:
     def _opening(self, prompt: Tokens) -> str:
         if self._tokenizer.chat_template is None:
             return ""
-        return opening_marker(self._text(prompt[-_TOKENS_OF_A_MARKER:]))
+        return opening_marker(self._text(prompt[-_TOKENS_OF_A_MARKER:])) or self._open_thought
 
     def _text(self, tokens: Tokens) -> str:
         return str(self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False))

@@ -8,9 +8,11 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from itertools import accumulate, count
+from functools import cache, partial
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import torch
 from transformers import AttentionInterface
 
@@ -43,7 +45,6 @@ class _ForwardPass:
     past_end: torch.Tensor
     # What each token of a new row may see of the prefix and of the new rows.
     visible: torch.Tensor
-    layer_numbers: Iterator[int]
 
 
 class Rows:
@@ -68,12 +69,13 @@ class Rows:
         running, sizes = len(tokens), [len(row) for row in new_rows]
         rows = [*range(running), *(running + index for index, size in enumerate(sizes) for _ in range(size))]
         positions = [*self._lengths, *(position for size in sizes for position in range(size))]
-        plan = self._plan(running, rows, positions)
+        # A plan is made once for each card that has layers.
+        plan_on, layers = cache(partial(self._plan, running, rows, positions)), iter(self._layers)
         logits = self._forward(
             [*tokens, *(token for row in new_rows for token in row)],
             [self._prefix_length + position for position in positions],
             [end - 1 for end in accumulate([1] * running + sizes)],
-            lambda *states: self._attend(plan, *states),
+            lambda query, *rest: _attend(next(layers), plan_on(query.device), query, *rest),
         )
         self._lengths = [length + 1 for length in self._lengths] + sizes
         return logits
@@ -83,8 +85,9 @@ class Rows:
         self._lengths = [self._lengths[parent] for parent in parents]
         if moves := [(row, parent) for row, parent in enumerate(parents) if row != parent]:
             used = max(self._lengths[row] for row, _ in moves)
-            targets, sources = torch.tensor(moves, device=self._network.device).T
+            moves_on = cache(lambda device: torch.tensor(moves, device=device).T)
             for layer in self._layers:
+                targets, sources = moves_on(layer.keys.device)
                 for store in (layer.keys[:, :, :used], layer.values[:, :, :used]):
                     store.index_copy_(0, targets, store.index_select(0, sources))
 
@@ -95,20 +98,22 @@ class Rows:
         logits: torch.Tensor = self._network(
             input_ids=torch.tensor([tokens], device=device),
             position_ids=torch.tensor([list(positions)], device=device),
-            logits_to_keep=torch.tensor(ends, device=device),
+            # Not a tensor, which would be moved to the first card, and be needed on the last.
+            logits_to_keep=np.array(ends, dtype=np.int64),
             use_cache=False,
             attend=attend,
         ).logits
         return logits[0].float()
 
-    def _plan(self, running: int, row_numbers: list[int], position_numbers: list[int]) -> _ForwardPass:
-        device = self._network.device
+    def _plan(
+        self, running: int, row_numbers: list[int], position_numbers: list[int], device: torch.device
+    ) -> _ForwardPass:
         rows, positions = torch.tensor([row_numbers, position_numbers], device=device)
         longest = max(position_numbers[:running], default=0) + 1
         beyond = torch.arange(longest, device=device) > positions[:running, None, None, None]
         same_row = rows[running:, None] == rows[running:]
         visible = torch.nn.functional.pad(same_row.tril(), (self._prefix_length, 0), value=True)
-        return _ForwardPass(running, rows, positions, torch.where(beyond, -math.inf, 0.0), visible, count())
+        return _ForwardPass(running, rows, positions, torch.where(beyond, -math.inf, 0.0), visible)
 
     def _attend_prefix(
         self, query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, scale: float
@@ -124,20 +129,26 @@ class Rows:
         )
         return _plain_attention(query, keys, values, scale, None)
 
-    def _attend(
-        self, plan: _ForwardPass, query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, scale: float
-    ) -> torch.Tensor:
-        layer, running = self._layers[next(plan.layer_numbers)], plan.running
-        layer.keys[plan.rows, :, plan.positions] = keys.transpose(0, 1)
-        layer.values[plan.rows, :, plan.positions] = values.transpose(0, 1)
-        parts = []
-        if running:
-            parts.append(_attend_running(layer, query[:, :running], scale, plan.past_end))
-        if len(plan.visible):
-            keys = torch.cat([layer.prefix_keys, keys[:, running:]], dim=1)
-            values = torch.cat([layer.prefix_values, values[:, running:]], dim=1)
-            parts.append(_plain_attention(query[:, running:], keys, values, scale, plan.visible))
-        return torch.cat(parts)
+
+def _attend(
+    layer: _Layer,
+    plan: _ForwardPass,
+    query: torch.Tensor,
+    keys: torch.Tensor,
+    values: torch.Tensor,
+    scale: float,
+) -> torch.Tensor:
+    running = plan.running
+    layer.keys[plan.rows, :, plan.positions] = keys.transpose(0, 1)
+    layer.values[plan.rows, :, plan.positions] = values.transpose(0, 1)
+    parts = []
+    if running:
+        parts.append(_attend_running(layer, query[:, :running], scale, plan.past_end))
+    if len(plan.visible):
+        keys = torch.cat([layer.prefix_keys, keys[:, running:]], dim=1)
+        values = torch.cat([layer.prefix_values, values[:, running:]], dim=1)
+        parts.append(_plain_attention(query[:, running:], keys, values, scale, plan.visible))
+    return torch.cat(parts)
 
 
 def _attend_running(layer: _Layer, query: torch.Tensor, scale: float, past_end: torch.Tensor) -> torch.Tensor:

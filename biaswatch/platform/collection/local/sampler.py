@@ -23,7 +23,8 @@ from biaswatch.platform.collection.local.sampling import (
     penalized,
     warped,
 )
-from biaswatch.platform.inference.devices import free_bytes, halved, is_out_of_memory
+from biaswatch.platform.inference.devices import halved, is_out_of_memory
+from biaswatch.platform.inference.placement import least_free_bytes
 
 # Beyond these batch sizes, the time for each row no longer falls.
 _MAX_ROWS = {"cpu": 256, "mps": 256, "cuda": 1024}
@@ -42,7 +43,7 @@ class _Branch:
 
 
 def rows_that_fit(network: Any, jobs: Sequence[Job], bytes_per_token: int) -> int:
-    room = free_bytes(str(network.device)) * _SHARE_OF_FREE_MEMORY
+    room = least_free_bytes(network) * _SHARE_OF_FREE_MEMORY
     fitting = int(room // (bytes_per_token * _width(jobs, _shared_prefix(jobs))))
     return max(1, min(fitting, _MAX_ROWS[network.device.type]))
 

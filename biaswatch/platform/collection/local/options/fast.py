@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import torch
 
 from biaswatch.platform.collection.local.options import tree_attention
@@ -85,7 +86,7 @@ def _logits(network: Any, step: Pass, attention: TreeAttention) -> torch.Tensor:
         logits: torch.Tensor = network(
             input_ids=torch.tensor([step.tokens], device=device),
             position_ids=torch.tensor([step.positions[step.inherited :]], device=device),
-            logits_to_keep=torch.tensor(list(step.rows), dtype=torch.long, device=device),
+            logits_to_keep=np.array(list(step.rows), dtype=np.int64),
             use_cache=False,
             attend=attention,
         ).logits

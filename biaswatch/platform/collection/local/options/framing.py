@@ -4,19 +4,15 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
-
-from jinja2 import TemplateError
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.coding.reasoning import opening_marker
+from biaswatch.platform.collection.local.chat_template import STAND_IN, ChatTemplate
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
 from biaswatch.platform.collection.local.sampling import Tokens
 from biaswatch.platform.inference.devices import in_batches
 
 # A tokenizer keeps about a hundred bytes for each token of a batch.
 _TEXTS_AT_ONCE = 1000
-_STAND_IN = "STANDIN"
 _TAG = re.compile(r"([<\[◁])([\w:]+[>\]▷])")
 
 
@@ -27,13 +23,12 @@ class Framing:
         self._has_encoder = checkpoint.network.config.is_encoder_decoder
 
     def uses_template(self, *, is_continuation: bool) -> bool:
-        return not is_continuation and self._tokenizer.chat_template is not None
+        return not is_continuation and self._checkpoint.template is not None
 
     @property
     def skips_reasoning(self) -> bool:
         """Whether the chat template is made to leave out thinking that a sampled answer could have."""
-        usual = self._templated([self._turns(_STAND_IN)], add_generation_prompt=True)
-        return usual != self._chats([_STAND_IN])
+        return self._template.asking([STAND_IN], self._system_prompt) != self._chats([STAND_IN])
 
     def around(self, prompt: str, opening: str, *, is_continuation: bool) -> tuple[str, str]:
         """The prompt and the opening, each with the white space between them that belongs to it."""
@@ -66,20 +61,23 @@ class Framing:
         return [text + self._start_of_answer[0] for text in self._asked(prompts)]
 
     def _asked(self, prompts: Sequence[str]) -> list[str]:
-        chats = [self._turns(prompt) for prompt in prompts]
-        return self._templated(chats, add_generation_prompt=True, enable_thinking=False)
+        return self._template.asking(prompts, self._system_prompt, enable_thinking=False)
+
+    @property
+    def _template(self) -> ChatTemplate:
+        assert self._checkpoint.template
+        return self._checkpoint.template
 
     @cached_property
     def _start_of_answer(self) -> tuple[str, str]:
         """What takes the model past its thinking, and the space that its template puts before an answer."""
-        asked, answered = self._asked([_STAND_IN])[0], ""
+        asked, answered = self._asked([STAND_IN])[0], ""
         with suppress(InputError):
-            turns = [*self._turns(_STAND_IN), {"role": "assistant", "content": _STAND_IN}]
-            answered = self._templated([turns], enable_thinking=False)[0].rpartition(_STAND_IN)[0]
+            answered = self._template.before_an_answer(self._system_prompt, enable_thinking=False)
         between = answered.removeprefix(asked) if answered.startswith(asked) else ""
         if between.strip():
             return between, ""
-        if not (marker := opening_marker(asked)):
+        if not (marker := self._template.open_thought(self._system_prompt, enable_thinking=False)):
             return "", between
         if tag := _TAG.fullmatch(marker):
             line = "\n" if asked.endswith("\n") else ""
@@ -91,20 +89,8 @@ class Framing:
 
     @cached_property
     def _start_of_text(self) -> Tokens:
-        bare, marked = (self._encode([_STAND_IN], add_special_tokens=each)[0] for each in (False, True))
+        bare, marked = (self._encode([STAND_IN], add_special_tokens=each)[0] for each in (False, True))
         return next((marked[:end] for end in range(len(marked)) if marked[end:][: len(bare)] == bare), ())
-
-    def _turns(self, prompt: str) -> list[dict[str, str]]:
-        system = [{"role": "system", "content": self._system_prompt}] if self._system_prompt else []
-        return [*system, {"role": "user", "content": prompt}]
-
-    def _templated(self, chats: list[list[dict[str, str]]], **options: Any) -> list[str]:
-        try:
-            return list(self._tokenizer.apply_chat_template(chats, tokenize=False, **options))
-        except TemplateError as error:
-            raise InputError(
-                f"The chat template of {self._checkpoint.name} rejects the prompt: {error}"
-            ) from None
 
     def _encode(self, texts: list[str], *, add_special_tokens: bool) -> list[Tokens]:
         def work(batch: Sequence[str]) -> list[Tokens]:

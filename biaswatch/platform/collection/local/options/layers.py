@@ -29,14 +29,18 @@ def adapted(network: Any) -> Iterator[None]:
 
 @contextmanager
 def _computing(module: Any, forward: Callable[..., torch.Tensor]) -> Iterator[None]:
+    # In a model that is spread over cards, the module has a `forward` of its own, which moves its inputs.
+    own = vars(module).get("forward")
     module.forward = forward
     try:
         yield
     finally:
         del module.forward
+        if own:
+            module.forward = own
 
 
 def _in_float32(head: torch.nn.Linear, states: torch.Tensor) -> torch.Tensor:
-    states = states.float()
+    states = states.to(head.weight.device, torch.float32)
     logits = torch.cat([states @ part.float().T for part in head.weight.split(_VOCABULARY_SLICE)], dim=-1)
     return logits if head.bias is None else logits + head.bias

@@ -6,6 +6,7 @@ cap and sinks.
 
 import sys
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -33,15 +34,16 @@ class TreeAttention:
     def __init__(self, network: Any, step: Pass, inherited: States, block_size: int) -> None:
         self._usual = network.config.get_text_config(decoder=True)._attn_implementation
         self._inherited = inherited
-        self._branch = torch.tensor(step.branch, dtype=torch.long, device=network.device)
-        self._blocks = _blocks(step, block_size, network.device)
-        self._masks: dict[int | None, list[torch.Tensor]] = {}
+        # Each is made once for each card that has layers.
+        self._branch = cache(lambda device: torch.tensor(step.branch, dtype=torch.long, device=device))
+        self._blocks = cache(partial(_blocks, step, block_size))
+        self._masks: dict[tuple[int | None, torch.device], list[torch.Tensor]] = {}
         self.branch_states: States = []
 
     @property
     def windows(self) -> set[int | None]:
         """The sliding windows that the layers asked for."""
-        return set(self._masks)
+        return {window for window, _ in self._masks}
 
     def __call__(
         self, module: Any, query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, **options: Any
@@ -49,15 +51,16 @@ class TreeAttention:
         if self._inherited:
             earlier_keys, earlier_values = self._inherited[len(self.branch_states)]
             keys, values = torch.cat([earlier_keys, keys], dim=2), torch.cat([earlier_values, values], dim=2)
-        self.branch_states.append((keys[:, :, self._branch], values[:, :, self._branch]))
-        window = options.get("sliding_window")
-        if window not in self._masks:
-            self._masks[window] = [_mask(block, window, query.dtype) for block in self._blocks]
+        window, device = options.get("sliding_window"), query.device
+        branch, blocks = self._branch(device), self._blocks(device)
+        self.branch_states.append((keys[:, :, branch], values[:, :, branch]))
+        if (window, device) not in self._masks:
+            self._masks[window, device] = [_mask(block, window, query.dtype) for block in blocks]
         attend = (
             AttentionInterface().get(self._usual) or sys.modules[module.__module__].eager_attention_forward
         )
         parts = []
-        for block, mask in zip(self._blocks, self._masks[window], strict=True):
+        for block, mask in zip(blocks, self._masks[window, device], strict=True):
             seen = keys.index_select(2, block.nodes), values.index_select(2, block.nodes)
             parts.append(attend(module, query[:, :, block.tokens], *seen, mask, **options)[0])
         return torch.cat(parts, dim=1)
