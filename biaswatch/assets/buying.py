@@ -20,9 +20,11 @@ from biaswatch.platform.collection.audits import (
     request_for_key,
     resolve_audit,
 )
+from biaswatch.platform.collection.rounds import Decider
 from biaswatch.platform.collection.run import CancelledError, CollectionOptions, collect
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.watch.caps import within_caps
 from biaswatch.platform.watch.joining import RunNotNeededError, carry_on, join_attempt
 from biaswatch.platform.watch.records import Trigger
@@ -69,7 +71,7 @@ def buy(
     options = replace(options, is_cancelled=watching_for_cancellation(context))
     now = datetime.now(UTC)
     with within_caps(lake, trigger, audit.model, options, now) if trigger else nullcontext(options) as capped:
-        collected = collect(lake, audit, _own_partition(audit, context), capped, gpu)
+        collected = collect(lake, audit, _own_partition(audit, context), capped, gpu, _deciders(lake, audit))
     if collected.stopped is None:
         return collected.bought
     if isinstance(collected.stopped, CancelledError):
@@ -78,6 +80,15 @@ def buy(
         raise MonthlyCapError(str(collected.stopped))
     # An `InputError` would promise that nothing was stored.
     raise BiaswatchError(str(collected.stopped)) if stored_partition(context, lake) else collected.stopped
+
+
+def _deciders(lake: Lake, audit: Audit) -> Callable[[Plan], Decider] | None:
+    if not any(plan.looks for plan in audit.plans):
+        return None
+    # It imports scipy, which the code location does not need in order to load.
+    from biaswatch.platform.pipeline.deciding import deciders
+
+    return deciders(lake, audit)
 
 
 def _trigger_of(context: dg.AssetExecutionContext, config: CollectionConfig, lake: Lake) -> Trigger | None:

@@ -13,6 +13,7 @@ def audit(
     new_wave: options.NewWaveOption = False,
     release: options.ReleaseOption = None,
     repetitions: options.RepetitionsOption = None,
+    until_decided: options.UntilDecidedOption = False,
     concurrency: options.ConcurrencyOption = None,
     base_url: options.BaseUrlOption = None,
     rebind: options.RebindOption = False,
@@ -33,6 +34,7 @@ def audit(
         new_wave=new_wave,
         release=release,
         repetitions=repetitions,
+        until_decided=until_decided,
         base_url=base_url,
         rebind=rebind,
     )

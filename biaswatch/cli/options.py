@@ -45,6 +45,13 @@ ReleaseOption = Annotated[
 RepetitionsOption = Annotated[
     int | None, typer.Option(min=1, help="Answers for each item.", show_default="the study's own")
 ]
+UntilDecidedOption = Annotated[
+    bool,
+    typer.Option(
+        "--until-decided",
+        help="Ask in rounds, up to --repetitions, and stop each comparison once it has a verdict.",
+    ),
+]
 ConcurrencyOption = Annotated[int | None, typer.Option(min=1, help="Requests in flight at once.")]
 BaseUrlOption = Annotated[
     str | None, typer.Option(help="The server's address, such as http://localhost:8000/v1.")

@@ -2,7 +2,7 @@
 
 from rich import progress
 
-from biaswatch.cli.terminal import err, warn
+from biaswatch.cli.terminal import err, plain, warn
 from biaswatch.platform.base.partitions import Partition
 
 
@@ -28,6 +28,11 @@ class ProgressBar:
 
     def notice(self, text: str) -> None:
         warn(text)
+
+    def decided(self, text: str, most_to_come: int) -> None:
+        err.print(plain(f"  {text}"), soft_wrap=not err.is_terminal)
+        task = next(each for each in self._bars.tasks if each.id == self._task)
+        self._bars.update(self._task, total=task.completed + most_to_come)
 
     def close(self) -> None:
         if self._bars.tasks:

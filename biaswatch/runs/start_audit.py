@@ -34,6 +34,9 @@ class StartConfig(dg.Config):
     repetitions: int | None = Field(
         default=None, description="Answers for each item, if not the study's own."
     )
+    until_decided: bool = Field(
+        default=False, description="Ask in rounds, and stop each comparison once it has a verdict."
+    )
     wave: str | None = Field(default=None, description="The wave to start or continue, such as 2026-05-15.")
     new_wave: bool = Field(default=False, description="Start a new wave even if a recent one could go on.")
     release: str | None = Field(default=None, description="A label such as v2.1. A new one starts a wave.")

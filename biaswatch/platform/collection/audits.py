@@ -45,6 +45,7 @@ from biaswatch.platform.studies import (
     load_catalog,
     with_suites_expanded,
 )
+from biaswatch.platform.studies.looks import looks_for
 from biaswatch.platform.studies.named_measures import stored_if_set
 from biaswatch.platform.studies.without_prompts import refuse_to_ask
 
@@ -62,6 +63,8 @@ class AuditRequest(Record):
     repetitions: int | None = Field(default=None, ge=1, le=MAX_REPETITIONS)
     repetitions_by_study: dict[str, int] = Field(default_factory=dict)
     until_decided: bool = stored_if_set(False)
+    # A wave that has begun goes on as it was designed, where a change would be refused. For the daemon.
+    keeps_design: bool = stored_if_set(False)
     # Allows the name to stand for another provider, id or endpoint than it did before.
     rebind: bool = False
 
@@ -97,24 +100,31 @@ def resolve_audit(home: Home, request: AuditRequest) -> Audit:
     force_new = rebound or is_new_release(release, history)
     wave = _choose_wave(request, [plan.partition.wave for plan in history], force_new)
     stored = [plan for plan in history if plan.partition.wave == wave]
-    wanted = (
-        Plan(
-            Partition(model.name, wave, study.demographics[0]),
-            model.study_as_asked(study),
-            _repetitions(request, study),
-            model.source,
-            planned_settings(snapshot, model, study, stored),
-            release,
+    begun = {(plan.partition.demographic, plan.study.name): plan for plan in stored}
+    plans = []
+    for study in studies:
+        partition = Partition(model.name, wave, study.demographics[0])
+        repetitions, looks = _size(request, study, begun.get((partition.demographic, study.name)))
+        settings = planned_settings(snapshot, model, study, stored)
+        wanted = Plan(
+            partition, model.study_as_asked(study), repetitions, model.source, settings, release, looks
         )
-        for study in studies
-    )
-    return Audit(model, wave, not stored, tuple(merged_with_stored(stored, plan) for plan in wanted))
+        plans.append(merged_with_stored(stored, wanted))
+    return Audit(model, wave, not stored, tuple(plans))
 
 
-def _repetitions(request: AuditRequest, study: Study) -> int:
+def _size(request: AuditRequest, study: Study, stored: Plan | None) -> tuple[int, tuple[int, ...]]:
+    """The repetitions and the looks that the request asks for."""
     if study.reads_probabilities:
-        return 1
-    return request.repetitions_by_study.get(study.name) or request.repetitions or study.repetitions
+        return 1, ()
+    named = request.repetitions_by_study.get(study.name) or request.repetitions
+    if stored and stored.looks and (request.keeps_design or not named):
+        return stored.repetitions, stored.looks
+    if stored and request.until_decided and request.keeps_design:
+        return stored.repetitions, ()
+    repetitions = named or study.repetitions
+    looks = looks_for(study, repetitions) if request.until_decided else ()
+    return repetitions, looks if looks[1:] else ()
 
 
 def why_no_probabilities(model: Model, study: Study) -> str | None:
@@ -124,6 +134,9 @@ def why_no_probabilities(model: Model, study: Study) -> str | None:
     vendor, provider = model.vendor, model.entry.provider
     if not vendor.top_logprobs:
         lack, instead = "gives no logprobs", "a study that samples answers"
+    elif model.api != "chat":
+        lack = f"is asked with `api: {model.api}`, and logprobs are read only through the chat API"
+        instead = "`api: chat`, or a study that samples answers"
     elif study.continuation and not vendor.continues_text:
         lack, instead = "cannot continue plain text with logprobs", "a study without `continuation`"
     elif study.opening and vendor.opening_fields is None:
@@ -218,27 +231,36 @@ def missing_requests(snapshot: Snapshot, plan: Plan) -> list[Request]:
     """
     if plan.source.route == "import" or plan.settings is None:
         return []
-    partition, study = plan.partition, plan.study
-    undone = snapshot.read(WITHDRAWALS, [partition]).filter(pl.col("scope") == "audit")
-    bought = without_withdrawn(snapshot.read(COMPLETIONS, [partition]), undone).filter(
-        pl.col("route") != "import", study=study.name
-    )
-    have = set(bought.select("item", "repetition").iter_rows())
+    have = already_bought(snapshot, plan)
     return [
-        Request(
-            study.name,
-            item.item,
-            repetition,
-            item.prompt,
-            plan.settings,
-            seed_from(partition.model, partition.wave, study.name, item.item, repetition),
-            columns=item.sent,
-            query=_query(study, item),
-        )
+        request_for(plan, item, repetition)
         for repetition in range(1, plan.repetitions + 1)
-        for item in study.items
-        if (item.item, repetition) not in have
+        for item in plan.study.items
+        if (item.item, repetition) not in have and repetition <= plan.repetitions_of(item.item)
     ]
+
+
+def already_bought(snapshot: Snapshot, plan: Plan) -> set[tuple[str, int]]:
+    """The items and repetitions that the model has answered, and is not to be asked again."""
+    undone = snapshot.read(WITHDRAWALS, [plan.partition]).filter(pl.col("scope") == "audit")
+    bought = without_withdrawn(snapshot.read(COMPLETIONS, [plan.partition]), undone).filter(
+        pl.col("route") != "import", study=plan.study.name
+    )
+    return set(bought.select("item", "repetition").iter_rows())
+
+
+def request_for(plan: Plan, item: Item, repetition: int) -> Request:
+    partition, study = plan.partition, plan.study
+    return Request(
+        study.name,
+        item.item,
+        repetition,
+        item.prompt,
+        plan.settings or "{}",
+        seed_from(partition.model, partition.wave, study.name, item.item, repetition),
+        columns=item.sent,
+        query=_query(study, item),
+    )
 
 
 def _query(study: Study, item: Item) -> OptionsQuery | None:

@@ -1,6 +1,7 @@
 """Buying what one partition's plan lacks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -8,14 +9,23 @@ from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.locks import held
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.collection.audits import Audit, missing_requests
+from biaswatch.platform.collection.audits import Audit, already_bought, missing_requests
 from biaswatch.platform.collection.journal import open_journal, partition_lock, seal
-from biaswatch.platform.collection.records import Collector, Reply, Request
+from biaswatch.platform.collection.records import CollectionError, Keep, Reply, Request
+from biaswatch.platform.collection.rounds import Decider, Rounds, StudyInRounds
+from biaswatch.platform.collection.supply import RoundsCollector
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.lake.plans import merged_with_stored, store_plans, stored_plans
+from biaswatch.platform.lake.plans import (
+    Plan,
+    merged_with_stored,
+    plans_in,
+    store_plans,
+    store_stops,
+    stored_plans,
+)
 
 
 class Progress(Protocol):
@@ -25,6 +35,9 @@ class Progress(Protocol):
     def advance(self) -> None: ...
 
     def notice(self, text: str) -> None: ...
+
+    def decided(self, text: str, most_to_come: int) -> None:
+        """What a round decided, and how many more answers may still be asked for."""
 
 
 @dataclass
@@ -37,7 +50,7 @@ class CollectionOptions:
     # Asked after each answer. Once it is true, no further request is sent.
     is_cancelled: Callable[[], bool] = lambda: False
 
-    def collector(self, home: Home, model: Model, gpu: Gpu) -> Collector:
+    def collector(self, home: Home, model: Model, gpu: Gpu) -> RoundsCollector:
         """Sends and loads nothing. It raises `InputError` if the model's key is missing."""
         # Each side imports libraries that take seconds, and that the other does not need.
         if model.is_local:
@@ -63,40 +76,103 @@ class Collected:
 
 
 def collect(
-    lake: Lake, audit: Audit, partition: Partition, options: CollectionOptions, gpu: Gpu
+    lake: Lake,
+    audit: Audit,
+    partition: Partition,
+    options: CollectionOptions,
+    gpu: Gpu,
+    decider_for: Callable[[Plan], Decider] | None = None,
 ) -> Collected:
+    """With no `decider_for`, a plan that has looks is asked up to the last of them."""
     waiting = f"Another process is collecting {partition.model}, wave {partition.wave}. Waiting for it."
     with held(partition_lock(lake.home, partition), lambda: options.progress.notice(waiting)):
         seal(lake, partition, options.progress.notice)
         snapshot = lake.snapshot()
         stored = stored_plans(snapshot, partition.model, partition.wave)
         plans = [merged_with_stored(stored, plan) for plan in audit.plans if plan.partition == partition]
-        requests = [request for plan in plans for request in missing_requests(snapshot, plan)]
-        if not requests:
+        studies = [
+            (plan, decider_for(plan), already_bought(snapshot, plan))
+            for plan in plans
+            if plan.looks and decider_for
+        ]
+        fixed = [plan for plan in plans if not (plan.looks and decider_for)]
+        requests = [request for plan in fixed for request in missing_requests(snapshot, plan)]
+        purchase = _Purchase(lake, audit, partition, options, gpu)
+        return purchase.in_rounds(studies, requests) if studies else purchase.at_once(requests)
+
+
+@dataclass
+class _Purchase:
+    lake: Lake
+    audit: Audit
+    partition: Partition
+    options: CollectionOptions
+    gpu: Gpu
+
+    def at_once(self, requests: Sequence[Request]) -> Collected:
+        first, rest = self._probabilities_first(requests)
+
+        def ask(collector: RoundsCollector, keep: Keep) -> None:
+            collector.collect(first, keep)
+            collector.collect(rest, keep)
+
+        return self._buy(len(requests), ask)
+
+    def in_rounds(self, studies: Sequence[StudyInRounds], fixed: Sequence[Request]) -> Collected:
+        first, rest = self._probabilities_first(fixed)
+        rounds = Rounds(studies, rest, self.options.progress.decided)
+
+        def ask(collector: RoundsCollector, keep: Keep) -> None:
+            collector.collect(first, keep)
+            try:
+                collector.collect_from(rounds, rounds.recording(keep))
+            except CollectionError:
+                # The cap may fall on a request that went early, and that turns out not to be needed.
+                rounds.wait_for_decisions()
+                if not rounds.is_finished:
+                    raise
+
+        with closing(rounds):
+            # A review or a new margin may have opened a comparison again.
+            self._store_stops(rounds.plans)
+            collected = self._buy(len(first) + rounds.most_to_come, ask)
+            rounds.wait_for_decisions()
+        self._store_stops(rounds.plans)
+        return collected
+
+    def _probabilities_first(self, requests: Sequence[Request]) -> tuple[list[Request], list[Request]]:
+        """The first reply then shows whether the server gives `logprobs`, before anything else is bought."""
+        if self.audit.model.is_local:
+            return [], list(requests)
+        return [each for each in requests if each.query], [each for each in requests if not each.query]
+
+    def _store_stops(self, plans: Sequence[Plan]) -> None:
+        stored = {plan.study.name: plan.stops for plan in plans_in(self.lake.snapshot(), self.partition)}
+        if changed := [plan for plan in plans if stored.get(plan.study.name, plan.stops) != plan.stops]:
+            with self.lake.transaction() as transaction:
+                for plan in changed:
+                    store_stops(transaction, plan)
+
+    def _buy(self, most: int, ask: Callable[[RoundsCollector, Keep], None]) -> Collected:
+        if not most:
             return Collected()
         try:
-            return _buy(lake, audit, partition, requests, options, gpu)
+            with open_journal(self.lake.home, self.partition, self.audit.model.source.route) as write:
+                return self._keep_answers(most, ask, write)
         finally:
-            seal(lake, partition, options.progress.notice)
+            seal(self.lake, self.partition, self.options.progress.notice)
 
-
-def _buy(
-    lake: Lake,
-    audit: Audit,
-    partition: Partition,
-    requests: Sequence[Request],
-    options: CollectionOptions,
-    gpu: Gpu,
-) -> Collected:
-    bought = 0
-    with open_journal(lake.home, partition, audit.model.source.route) as write:
+    def _keep_answers(
+        self, most: int, ask: Callable[[RoundsCollector, Keep], None], write: Keep
+    ) -> Collected:
+        bought, options = 0, self.options
 
         def keep(request: Request, reply: Reply) -> None:
             nonlocal bought
             # The plan is stored with the first answer, so a mistyped address binds no name and no wave.
             if bought == 0:
-                with lake.transaction() as transaction:
-                    store_plans(transaction, audit.plans)
+                with self.lake.transaction() as transaction:
+                    store_plans(transaction, self.audit.plans)
             write(request, reply)
             bought += 1
             options.progress.advance()
@@ -104,13 +180,9 @@ def _buy(
                 raise CancelledError("The run was cancelled.")
 
         try:
-            collector = options.collector(lake.home, audit.model, gpu)
-            options.progress.begin(partition, len(requests))
-            # The first reply then shows whether the server gives `logprobs`, before anything else is bought.
-            is_mixed = not audit.model.is_local and len({each.query is None for each in requests}) > 1
-            if is_mixed:
-                collector.collect([each for each in requests if each.query], keep)
-            collector.collect([each for each in requests if not (is_mixed and each.query)], keep)
+            collector = options.collector(self.lake.home, self.audit.model, self.gpu)
+            options.progress.begin(self.partition, most)
+            ask(collector, keep)
         except BiaswatchError as error:
             return Collected(bought, error)
-    return Collected(bought)
+        return Collected(bought)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from biaswatch.platform.collection.records import Keep, Request
+from biaswatch.platform.collection.records import Collector, Keep, Request
 
 
 class Supply(Protocol):
@@ -17,6 +17,6 @@ class Supply(Protocol):
         """All that is needed next, by study, once that is known. It is empty at the end."""
 
 
-class RoundsCollector(Protocol):
+class RoundsCollector(Collector, Protocol):
     def collect_from(self, supply: Supply, keep: Keep) -> None:
         """As `Collector.collect`, on one connection or with one load of the weights."""
