@@ -89,7 +89,8 @@ class BlockCheck:
         self._controls: Iterator[Request] | None = None
         self._awaits_control = False
         self._sent_control = False
-        self.has_failed = False
+        self._has_failed = False
+        self._last_rejection: tuple[Request, Fault] | None = None
 
     def settle(
         self, request: Request, reply: Reply, sent_at: float, now: float
@@ -132,14 +133,14 @@ class BlockCheck:
     def next_control(self, *, is_idle: bool) -> Request | None:
         """The control request to send now, if one is due. `is_idle` says that nothing else is left."""
         is_due = is_idle or (self._in_a_row >= _CONTROL_AFTER and not self._awaits_control)
-        if not (self._held and is_due) or self.has_failed:
+        if not (self._held and is_due) or self._has_failed:
             return None
         self._controls = self._controls or self._controls_for(self._held[0].request)
         if control := next(self._controls, None):
             self._awaits_control = self._sent_control = True
             return replace(control, item=_CONTROL_ITEM)
         self._controls = self._controls if self._sent_control else None
-        self.has_failed = is_idle or self._sent_control or self._in_a_row >= _STOP_AFTER
+        self._has_failed = is_idle or self._sent_control or self._in_a_row >= _STOP_AFTER
         return None
 
     def _controls_for(self, blocked: Request) -> Iterator[Request]:
@@ -154,7 +155,7 @@ class BlockCheck:
     @property
     def complaint(self) -> str | None:
         """Why the blocks that are held were not stored, if they have been found to be none."""
-        if not (self.has_failed and self._held):
+        if not (self._has_failed and self._held):
             return None
         first = self._held[0]
         control = ", and so was a control request that it had no reason to block" * self._sent_control
@@ -165,13 +166,18 @@ class BlockCheck:
             "If the server does block all these prompts, give the rule the text that such a reply contains."
         )
 
-    def advice(self, request: Request, fault: Fault) -> str:
-        """What to do about a rejection that no rule took for a block."""
-        if not fault.may_be_a_block:
-            return ""
+    def failed(self, request: Request, fault: Fault) -> None:
+        if fault.may_be_a_block:
+            self._last_rejection = request, fault
+
+    def with_advice(self, reason: str) -> str:
+        """The reason for a shortfall, with what to do if it is a rejection that no rule took for a block."""
+        if not self._last_rejection or self._last_rejection[1].reason not in reason:
+            return reason
+        request = self._last_rejection[0]
         if _form(request) in self._answered or self._answered_before(request):
-            return FILTER_HINT
-        return f"No request in these settings has been answered. {self._check_settings(request)}"
+            return f"{reason} {FILTER_HINT}"
+        return f"{reason} No request in these settings has been answered. {self._check_settings(request)}"
 
     def _check_settings(self, request: Request) -> str:
         if self._model.is_system:

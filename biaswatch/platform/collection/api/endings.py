@@ -18,13 +18,15 @@ _FILTERED = (
 _NO_ANSWER = ("schema_enforcement_failed", "malformed", "tool_use", "tool_call", "function_call")
 
 
-def read_ending(reason: str, text: str) -> tuple[Ending, str] | None:
+def read_ending(reason: str, text: str, native_reason: str = "") -> tuple[Ending, str] | None:
     """The ending and the response to store, or None if the server failed and the request must be repeated.
 
     Only a reason that is known to mean so counts as finished. Any other, be it the token cap, a time limit or
     a word that a vendor adds tomorrow, cuts the text off, and the coder then reads only what is settled.
+    OpenRouter puts each reason in OpenAI's nearest word, and gives the vendor's own as `native_reason`.
     """
-    reason = reason.strip().lower()
+    is_lost_in_translation = native_reason.lower().startswith(("refusal", *_NO_ANSWER)) and reason != "error"
+    reason = (native_reason if is_lost_in_translation else reason).strip().lower()
     if reason in _FAILED:
         return None
     if reason in _FINISHED:

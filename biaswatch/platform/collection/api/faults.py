@@ -94,7 +94,9 @@ _NO_MODEL_WORDS = re.compile(
 _BAD_SETTING_CODES = {"unsupported_parameter", "unsupported_value", "unknown_parameter"}
 _SETTING = re.compile(
     r"\b(temperature|top_?[pk]|max_(completion_|output_)?tokens|reasoning[_.]effort|enable_thinking"
-    r"|thinking_budget|budget_tokens|(frequency|presence)_penalty|(top_)?logprobs|logit_bias)\b",
+    r"|thinking_budget|budget_tokens|(frequency|presence)_penalty|(top_)?logprobs|logit_bias)\b"
+    # Not a field of the request, which some servers send back.
+    r'(?!\\*": ?([-\d"]|true|false|null))',
     re.IGNORECASE,
 )
 # A block may quote the prompt, and a prompt may speak of the temperature.
@@ -179,8 +181,14 @@ class ErrorReply:
     def _rejected_settings(self) -> list[str]:
         if self.status not in (200, 400, 422):
             return []
-        text = f"{self.param} {self.message if _COMPLAINT.search(self.message) else ''}"
-        return list(dict.fromkeys(found[0].lower() for found in _SETTING.finditer(text)))
+        text = self.message[:2000]
+        faulted = [
+            found[0]
+            for found in _SETTING.finditer(text)
+            if _COMPLAINT.search(text, max(found.start() - 60, 0), found.end() + 60)
+        ]
+        named = [found[0] for found in _SETTING.finditer(self.param)]
+        return list(dict.fromkeys(name.lower() for name in (*named, *faulted)))
 
     def fault(self, vendor: Vendor, key_advice: str) -> Fault:
         status = self.status
