@@ -28,6 +28,10 @@ class LoggedProgress:
     def notice(self, text: str) -> None:
         self._log.warning("%s", text)
 
+    def decided(self, text: str, most_to_come: int) -> None:
+        self._total = self._done + most_to_come
+        self._log.info("%s", text)
+
 
 class CollectionOptionsResource(dg.ConfigurableResource[CollectionOptions]):
     """How models are reached. Keys come from the environment when a request is sent, never from here."""
