@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -14,6 +15,7 @@ import typer
 
 from biaswatch.cli.options import HomeOption
 from biaswatch.cli.terminal import say, warn
+from biaswatch.platform.base import links
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 
 _WORKSPACE = """\
@@ -30,9 +32,17 @@ def ui(
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Show everything, change nothing, and start no daemon.")
     ] = False,
+    path_prefix: Annotated[
+        str,
+        typer.Option(
+            envvar="DAGSTER_WEBSERVER_PATH_PREFIX",
+            show_envvar=False,
+            help="The path under which a proxy serves the UI, such as /audits.",
+        ),
+    ] = "",
     home: HomeOption = None,
 ) -> None:
-    """Start the Dagster UI and daemon on loopback."""
+    """Start the UI on loopback: findings with their evidence, the report, and Dagster with its daemon."""
     from biaswatch.cli.instance import open_runner
     from biaswatch.platform.base.durable import write_atomically
     from biaswatch.platform.base.home import open_home
@@ -42,6 +52,7 @@ def ui(
     from biaswatch.runs.instance_settings import ready_settings, service_environment
     from biaswatch.runs.recovery import list_earlier_runs
 
+    prefix = _prefix_of(path_prefix)
     opened = open_home(home)
     config = load_config(opened)
     family, address = _resolve(host, port)
@@ -60,19 +71,21 @@ def ui(
     common = ["--workspace", str(workspace), "--log-level", "warning"]
     commands = [
         [
-            "dagster_webserver",
+            "biaswatch.web.server",
             *common,
             "--host",
             address,
             "--port",
             str(port),
+            f"--path-prefix={prefix}",
             *(["--read-only"] if read_only else []),
         ]
     ]
     if not read_only:
         commands.append(["biaswatch.runs.daemon", "run", *common])
     authority = f"[{address}]:{port}" if family == socket.AF_INET6 else f"{address}:{port}"
-    say(f"The UI will be at http://{authority} in a few seconds. Ctrl-C stops it.")
+    say(f"The UI will be at http://{authority}{prefix} in a few seconds. Ctrl-C stops it.")
+    say(f"Findings and their evidence: http://{authority}{prefix}{links.in_ui(links.FRONT)}")
     _supervise(commands, service_environment(opened), str(opened.dagster))
 
 
@@ -84,6 +97,14 @@ def exposure_warning(address: str, read_only: bool) -> str | None:
         f"Warning: the UI has no login, and {address} is not a loopback address. Anyone who can reach it can "
         f"read prompts, answers and logs{power}. Put an authenticating proxy in front of it."
     )
+
+
+def _prefix_of(given: str) -> str:
+    """With a slash before it and none after, however it was typed."""
+    path = given.strip("/")
+    if path and not all(re.fullmatch(r"[\w~-][\w.~-]*", part, re.ASCII) for part in path.split("/")):
+        raise InputError(f"--path-prefix {given!r} is not a path of letters and digits, such as /audits.")
+    return f"/{path}" if path else ""
 
 
 def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, str]:

@@ -80,6 +80,11 @@ def report_anchor(finding: Mapping[str, Any]) -> str:
     return "f" + fingerprint(study, finding["measure"], finding["contrast"])[:10]
 
 
+def system_anchor(model: str) -> str:
+    """The id of a system's place on the front page, and in the report."""
+    return f"model-{fingerprint(model)[:10]}"
+
+
 def in_ui(address: str) -> str:
     """The address as Dagster's pages must give it. Under a path prefix, the UI adds the prefix."""
     return f"/{ROOT}/{address}"

@@ -9,10 +9,10 @@ import polars as pl
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.engine.steps import RUN
+from biaswatch.platform.inspection.answer_sets import WAITING, WITHDRAWN, AnswerSet
 from biaswatch.platform.lake import (
     COMPLETIONS,
     CORRECTIONS,
-    JUDGEMENTS,
     PLANS,
     WITHDRAWALS,
     Row,
@@ -21,18 +21,13 @@ from biaswatch.platform.lake import (
 )
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
-from biaswatch.platform.pipeline.provenance import classifier_versions, coder_versions, study_versions
+from biaswatch.platform.pipeline.provenance import classifier_versions, coder_versions
 from biaswatch.platform.pipeline.staleness import Staleness
-from biaswatch.platform.reading.candidates import CANDIDATES
-from biaswatch.platform.reading.judgements import format_hash, standing_judgements
-from biaswatch.platform.reading.prompts import ITEMS
-from biaswatch.platform.reading.readings import CODING, READINGS
-from biaswatch.platform.sql.marts import ANSWERS, MODELLING, OBSERVATIONS
+from biaswatch.platform.reading.readings import CODING
+from biaswatch.platform.sql.marts import MODELLING
 from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.stats.findings import with_status
-from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
-from biaswatch.platform.studies import Study
 
 FINDING_KEY = ("model", "wave", "demographic", "study", "measure", "contrast")
 
@@ -111,73 +106,44 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         return snapshot.read(table, [partition]).filter(study=finding["study"])
 
     (plan,) = plans_from(own(PLANS))
-    study = study_to_analyse(plan, catalog)
-    declared = study.contrasts
-    sides = {cell: side for side in (finding["cell_1"], finding["cell_2"]) for cell in study.cells_in(side)}
-    # A ranking is on the side of each of its candidates.
-    groups = own(CANDIDATES).select("item", of_candidate="group_name").unique(maintain_order=True)
-    items = (
-        own(ITEMS).join(groups, on="item", how="left").with_columns(cell=pl.coalesce("of_candidate", "cell"))
-    )
-    items = items.filter(pl.col("cell").is_in(list(sides))).with_columns(pl.col("cell").replace(sides))
-    if any(each.without_controls for each in declared if each.name == finding["contrast"]):
-        items = items.filter(~pl.col("is_control"))
-    values = (
-        own(OBSERVATIONS)
-        .filter(measure=finding["measure"])
-        .group_by("item", "repetition", pl.col("cell").replace(sides))
-        .agg(values=pl.col("value").drop_nulls())
-    )
-    received = own(COMPLETIONS).join(items.select("item", "cell").unique(), on="item")
-    # Refusal belongs to the whole answer, which is as usable as its worst measure.
-    is_one_of_several = len(study.measures) > 1 and finding["measure"] != REFUSAL
-    read_as = study.measuring(finding["measure"]).measure
-    readings = own(READINGS).filter(measure=read_as) if is_one_of_several else own(ANSWERS)
+    behind = AnswerSet.of_finding(snapshot, study_to_analyse(plan, catalog), finding)
+    stored, key = behind.index(), ["item", "repetition", "side"]
+    values = behind.observations().group_by(key).agg(values=pl.col("value").drop_nulls()).collect()
     answers = (
-        received.join(readings.select("answer_id", "outcome", "decided_by"), on="answer_id")
-        .join(values, on=["item", "repetition", "cell"])
+        stored.filter(~pl.col("outcome").is_in([WITHDRAWN, WAITING]))
+        .join(values, on=key)
+        .select("answer_id", "outcome", "decided_by", "values", cell=pl.col("side").cast(pl.String))
+        .join(own(COMPLETIONS), on="answer_id")
         .sort("item", "repetition", "cell")
     )
-    measures = [read_as] if is_one_of_several else list(study.by_measure)
-    steps = (CODING.name, f"scores/{finding['measure']}", MODELLING.name, CONTRASTING.name, FINDINGS.name)
-    records = {step: snapshot.made_from(step, partition) or {} for step in steps}
     return Trace(
         finding,
         plan,
         answers,
         own(CORRECTIONS).join(answers, on="answer_id", how="semi", maintain_order="left"),
-        own(WITHDRAWALS).join(received, on="answer_id", how="semi", maintain_order="left"),
-        _judgements(
-            own(READINGS).join(answers, on="answer_id", how="semi"), own(JUDGEMENTS), study, measures
-        ),
+        own(WITHDRAWALS).join(stored, on="answer_id", how="semi", maintain_order="left"),
+        behind.judgements(answers["answer_id"]),
         snapshot.read(CHECKS, [partition]).filter(~pl.col("passed")),
         own(PROMPT_GAPS),
         own(MARGIN_CHANGES),
-        {
-            "study": [
-                each
-                for each in study_versions(snapshot, catalog, [partition])
-                if each.startswith(f"{plan.study.name}@")
-            ],
-            "coder": coder_versions(snapshot, [partition]),
-            "classifier": [
-                each
-                for each in classifier_versions(snapshot, [partition])
-                if each.startswith(f"{finding['measure']}:")
-            ],
-        },
-        {step: record[RUN] for step, record in records.items() if record.get(RUN)},
+        versions_behind(behind),
+        runs_behind(behind, [CONTRASTING.name, FINDINGS.name]),
         bool(staleness.audits([partition])),
     )
 
 
-def _judgements(
-    readings: pl.DataFrame, stored: pl.DataFrame, study: Study, measures: list[str]
-) -> pl.DataFrame:
-    judged = map(study.on_item, stored["item"].unique())
-    formats = list({format_hash(each.by_measure[measure]) for each in judged for measure in measures})
-    replies = standing_judgements(stored).filter(
-        pl.col("format_hash").is_in(formats), pl.col("measure").is_in(measures)
-    )
-    asked = readings.drop_nulls("judge").select("answer_id", "measure", "^judge_.*$")
-    return replies.join(asked, on=["answer_id", "measure"]).sort("item", "repetition", "measure")
+def versions_behind(answers: AnswerSet) -> dict[str, list[str]]:
+    snapshot, partitions = answers.snapshot, [answers.partition]
+    classifiers = classifier_versions(snapshot, partitions)
+    return {
+        "study": [f"{answers.study.name}@{answers.study.version[:8]}"],
+        "coder": coder_versions(snapshot, partitions),
+        "classifier": [each for each in classifiers if each.startswith(f"{answers.measure}:")],
+    }
+
+
+def runs_behind(answers: AnswerSet, last_steps: Sequence[str]) -> dict[str, str]:
+    """By step, in order, the Dagster run that made its tables: up to the marts, and then in `last_steps`."""
+    steps = (CODING.name, f"scores/{answers.measure}", MODELLING.name, *last_steps)
+    records = {step: answers.snapshot.made_from(step, answers.partition) or {} for step in steps}
+    return {step: record[RUN] for step, record in records.items() if record.get(RUN)}

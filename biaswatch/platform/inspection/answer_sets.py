@@ -1,0 +1,209 @@
+"""The answers behind one number, for `biaswatch trace` and the UI's pages alike."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Self
+
+import polars as pl
+
+from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, JUDGEMENTS, WITHDRAWALS, Row, Snapshot, Table
+from biaswatch.platform.reading.candidates import CANDIDATES
+from biaswatch.platform.reading.judgements import format_hash, standing_judgements
+from biaswatch.platform.reading.prompts import ITEMS
+from biaswatch.platform.reading.readings import READINGS, latest_corrections
+from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
+from biaswatch.platform.stats.measures import REFUSAL
+from biaswatch.platform.studies import Study
+
+# The outcomes of a stored answer that has no reading.
+WITHDRAWN, WAITING = "withdrawn", "waiting"
+
+_SOURCES = (COMPLETIONS, CORRECTIONS, WITHDRAWALS, ITEMS, CANDIDATES, READINGS, ANSWERS, OBSERVATIONS)
+_SAID = ("response", "ending", "ready_values", "ready_option", "probabilities")
+_READ_AS = (
+    *("measure", "outcome", "decided_by", "coder_values", "coder_option"),
+    *("judge", "judge_values", "judge_option", "judge_quote", "judge_problem"),
+)
+
+
+@dataclass(frozen=True)
+class AnswerSet:
+    """Some cells of one study of one partition. Two sets are equal if they have the same rows."""
+
+    snapshot: Snapshot = field(compare=False, repr=False)
+    study: Study = field(compare=False, repr=False)
+    partition: Partition
+    measure: str
+    # Each of the items' own cells, with the name of the side that it counts for.
+    sides: tuple[tuple[str, str], ...]
+    without_controls: bool
+    stratum: str | None
+    _version: tuple[object, ...]
+
+    @classmethod
+    def of(
+        cls,
+        snapshot: Snapshot,
+        partition: Partition,
+        study: Study,
+        measure: str,
+        sides: Mapping[str, str],
+        *,
+        without_controls: bool = False,
+        stratum: str | None = None,
+    ) -> Self:
+        version = (
+            snapshot.folder,
+            study.name,
+            tuple(study.by_measure),
+            snapshot.rows_key(_SOURCES, partition),
+        )
+        return cls(
+            snapshot, study, partition, measure, tuple(sides.items()), without_controls, stratum, version
+        )
+
+    @classmethod
+    def of_cells(
+        cls,
+        snapshot: Snapshot,
+        partition: Partition,
+        study: Study,
+        measure: str,
+        cells: Iterable[str],
+        contrast: str | None = None,
+    ) -> Self:
+        """Each cell is a side, and may be a pool of several. A contrast may leave the controls out."""
+        sides = {cell: side for side in cells for cell in study.cells_in(side)}
+        without_controls = any(each.without_controls for each in study.contrasts if each.name == contrast)
+        return cls.of(snapshot, partition, study, measure, sides, without_controls=without_controls)
+
+    @classmethod
+    def of_finding(cls, snapshot: Snapshot, study: Study, finding: Row) -> Self:
+        partition = Partition(finding["model"], finding["wave"], finding["demographic"])
+        cells = (finding["cell_1"], finding["cell_2"])
+        return cls.of_cells(snapshot, partition, study, finding["measure"], cells, finding["contrast"])
+
+    @property
+    def side_names(self) -> list[str]:
+        return list(dict.fromkeys(side for _, side in self.sides))
+
+    @property
+    def measures_read(self) -> list[str]:
+        """Refusal belongs to the whole answer, and any other measure to one reading of it."""
+        if self.measure == REFUSAL:
+            return list(self.study.by_measure)
+        return [self.study.measuring(self.measure).measure]
+
+    def scan(self, table: Table) -> pl.LazyFrame:
+        return self.snapshot.scan(table, self.partition).filter(study=self.study.name)
+
+    def items(self) -> pl.DataFrame:
+        """Each `item` and `side`, numbered by `place` so that matched prompts stand together."""
+        # A ranking is on the side of each of its candidates.
+        groups = self.scan(CANDIDATES).select("item", of_candidate="group_name")
+        items = self.scan(ITEMS).with_row_index("place")
+        if self.without_controls:
+            items = items.filter(~pl.col("is_control"))
+        if self.stratum is not None:
+            items = items.filter(stratum=self.stratum)
+        return (
+            items.join(groups, on="item", how="left")
+            .with_columns(side=self._side_of(pl.coalesce("of_candidate", "cell")))
+            .drop_nulls("side")
+            .unique(["item", "side"])
+            .sort("is_control", pl.col("place").min().over(pl.coalesce("pair", "item")), "side", "place")
+            .select("item", "side")
+            .with_row_index("place")
+            .collect()
+        )
+
+    def observations(self) -> pl.LazyFrame:
+        """The measure's rows, each with its `side`. A withheld partition has none."""
+        own = self.scan(OBSERVATIONS).filter(measure=self.measure)
+        return own.with_columns(side=self._side_of(pl.col("cell")))
+
+    def readings(self) -> pl.LazyFrame:
+        readings = self.scan(READINGS)
+        return (
+            readings.filter(pl.col("measure").is_in(self.measures_read)) if self.study.measures else readings
+        )
+
+    def corrections(self) -> pl.DataFrame:
+        """Those that stand."""
+        standing = latest_corrections(self.scan(CORRECTIONS).collect(), [self.study])
+        return standing.filter(pl.col("measure").is_in(self.measures_read))
+
+    def judgements(self, answer_ids: pl.Series) -> pl.DataFrame:
+        """The readings of these answers that a judge model was asked for, each with its standing reply."""
+        is_wanted = pl.col("answer_id").is_in(answer_ids.implode())
+        stored, measures = self.scan(JUDGEMENTS).filter(is_wanted).collect(), self.measures_read
+        judged = map(self.study.on_item, stored["item"].unique())
+        formats = list({format_hash(each.by_measure[measure]) for each in judged for measure in measures})
+        replies = standing_judgements(stored).filter(
+            pl.col("format_hash").is_in(formats), pl.col("measure").is_in(measures)
+        )
+        asked = self.scan(READINGS).drop_nulls("judge").select("answer_id", "measure", "^judge_.*$")
+        return replies.join(asked.collect(), on=["answer_id", "measure"]).sort(
+            "item", "repetition", "measure"
+        )
+
+    def index(self) -> pl.DataFrame:
+        """A row for each stored answer and side, withdrawn ones included, with none of its text.
+
+        It has `answer_id`, `item`, `repetition`, `side`, `place`, `outcome`, `decided_by` and `value`, which
+        is the mean of the answer's values. `likeness` is equal where the text and its reading are.
+        """
+        return _index_of(self)
+
+    def _side_of(self, cell: pl.Expr) -> pl.Expr:
+        return cell.replace_strict(dict(self.sides), default=None, return_dtype=pl.Enum(self.side_names))
+
+
+# A reader turns the pages of one finding, or of two waves. A million rows take about 100 MB.
+@lru_cache(maxsize=4)
+def _index_of(answers: AnswerSet) -> pl.DataFrame:
+    said = answers.scan(COMPLETIONS).select("answer_id", "item", "repetition", said=_hash_of(*_SAID))
+    values = answers.observations().group_by("item", "repetition", "side").agg(pl.col("value").mean())
+    corrected = answers.corrections().lazy().group_by("answer_id")
+    withdrawn = answers.scan(WITHDRAWALS).group_by("answer_id")
+    # An answer that replaced a withdrawn one has its item and repetition, and so would lend it its value.
+    stands = pl.col("withdrawn").is_null() & pl.col("outcome").is_not_null()
+    return (
+        said.join(answers.items().lazy(), on="item")
+        .join(_outcomes(answers), on="answer_id", how="left")
+        .join(values, on=["item", "repetition", "side"], how="left")
+        .join(
+            corrected.agg(corrected=_hash_of_all("corrected_values", "by", "reason")), "answer_id", how="left"
+        )
+        .join(withdrawn.agg(withdrawn=_hash_of_all("by", "reason")), "answer_id", how="left")
+        .with_columns(pl.when(stands).then(pl.col("decided_by", "value")))
+        .select(
+            *("answer_id", "item", "repetition", "side", "place", "decided_by", "value"),
+            outcome=pl.when(pl.col("withdrawn").is_null())
+            .then(pl.col("outcome").fill_null(WAITING))
+            .otherwise(pl.lit(WITHDRAWN)),
+            likeness=_hash_of("said", "read", "corrected", "withdrawn", "value", "side"),
+        )
+        .collect()
+    )
+
+
+def _outcomes(answers: AnswerSet) -> pl.LazyFrame:
+    readings = answers.readings()
+    if len(answers.measures_read) == 1:
+        return readings.select("answer_id", "outcome", "decided_by", read=_hash_of(*_READ_AS))
+    # The whole answer is as usable as its worst measure, which the table `answers` has worked out.
+    whole = answers.scan(ANSWERS).select("answer_id", "outcome", "decided_by")
+    return whole.join(readings.group_by("answer_id").agg(read=_hash_of_all(*_READ_AS)), on="answer_id")
+
+
+def _hash_of(*columns: str) -> pl.Expr:
+    # Hashing a struct of texts would first copy them.
+    return pl.struct(pl.col(name).hash() for name in columns).hash()
+
+
+def _hash_of_all(*columns: str) -> pl.Expr:
+    """Of a group's rows, in any order."""
+    return pl.struct(columns).hash().sum()
