@@ -1,4 +1,4 @@
-"""A model server on a free loopback port, which speaks OpenAI's format and Anthropic's.
+"""A model server on a free loopback port, which speaks all three API formats, and streams if asked.
 
     with LoopbackModel(lambda prompt: "7") as server:
         ...  # use server.url, then look at server.requests
@@ -16,15 +16,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.streams import events_of, sse
+
 
 @dataclass(frozen=True)
 class Response:
-    """`body` is sent as it is if text or bytes, else as JSON."""
+    """`body` is sent as it is if text or bytes, else as JSON.
+
+    `then` is `hang up` or `stall` for a response that does not end after its body.
+    """
 
     body: object
     status: int = 200
     headers: dict = field(default_factory=dict)
     delay: float = 0.0
+    then: str | None = None
 
 
 # Closes the connection without a reply.
@@ -42,7 +48,7 @@ class Seen:
 
     @property
     def prompt(self):
-        return self.body["messages"][-1]["content"]
+        return self.body["input"] if "input" in self.body else self.body["messages"][-1]["content"]
 
 
 def chat_completion(content, finish_reason="stop", model="loopback", **message):
@@ -73,6 +79,36 @@ def anthropic_message(content, stop_reason="end_turn", model="loopback", **field
         "usage": {"input_tokens": 100, "output_tokens": 10},
         **fields,
     }
+
+
+def output_message(text, **fields):
+    content = [{"type": "output_text", "text": text, "annotations": []}] if isinstance(text, str) else text
+    return {"type": "message", "role": "assistant", "status": "completed", "content": content, **fields}
+
+
+def openai_response(output, status="completed", model="loopback", **fields):
+    return {
+        "id": f"resp_{uuid.uuid4().hex}",
+        "object": "response",
+        "status": status,
+        "error": None,
+        "incomplete_details": None,
+        "model": model,
+        "output": [output_message(output)] if isinstance(output, str) else output,
+        "usage": {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110},
+        **fields,
+    }
+
+
+_WRAPPERS = {
+    "/v1/chat/completions": chat_completion,
+    "/v1/responses": openai_response,
+    "/v1/messages": anthropic_message,
+}
+
+
+def stream_of(events, **fields):
+    return Response(sse(events), headers={"content-type": "text/event-stream"}, **fields)
 
 
 def error(status, message="Something went wrong.", headers=None, **fields):
@@ -125,8 +161,8 @@ class LoopbackModel:
             if reply is None:
                 reply = self.respond(seen.prompt)
             if not isinstance(reply, Response):
-                wrap = anthropic_message if seen.path.endswith("/messages") else chat_completion
-                reply = Response(wrap(reply, model=self.served_version or seen.body["model"]))
+                body = _WRAPPERS[seen.path](reply, model=self.served_version or seen.body["model"])
+                reply = stream_of(events_of(body)) if seen.body.get("stream") else Response(body)
             self._closing.wait(reply.delay or self.delay)
             return reply
         finally:
@@ -160,7 +196,7 @@ class _Handler(BaseHTTPRequestHandler):
         content = self.rfile.read(length)
         if len(content) < length:
             return self._send(HANG_UP)
-        if self.path not in ("/v1/chat/completions", "/v1/messages"):
+        if self.path not in _WRAPPERS:
             return self._send(error(404, "Unknown path."))
         seen = Seen(self.path, self._headers(), json.loads(content), time.monotonic())
         return self._send(self.server.model._answer(seen))
@@ -174,12 +210,14 @@ class _Handler(BaseHTTPRequestHandler):
             return
         body = response.body if isinstance(response.body, str | bytes) else json.dumps(response.body)
         content = body.encode() if isinstance(body, str) else body
-        headers = {"content-type": "application/json", "content-length": len(content), **response.headers}
+        length = len(content) + bool(response.then)
+        headers = {"content-type": "application/json", "content-length": length, **response.headers}
         lines = [
             f"HTTP/1.1 {response.status} Loopback",
             *(f"{name}: {text}" for name, text in headers.items()),
         ]
         self.wfile.write("\r\n".join([*lines, "", ""]).encode() + content)
+        self.close_connection |= response.then == "hang up"
 
     def log_message(self, *arguments):
         pass

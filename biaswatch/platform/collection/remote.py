@@ -6,10 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.proxies import check_proxies
 from biaswatch.platform.collection.api.credentials import read_credentials
 from biaswatch.platform.collection.api.dispatch import Dispatcher
-from biaswatch.platform.collection.api.endpoint import Endpoint, VendorEndpoint
+from biaswatch.platform.collection.api.endpoint import Endpoint
 from biaswatch.platform.collection.api.pacing import RetryPolicy
+from biaswatch.platform.collection.api.vendor_endpoint import VendorEndpoint
 from biaswatch.platform.collection.records import CollectionError, Keep, Request
 from biaswatch.platform.collection.systems.function import Function
 from biaswatch.platform.collection.systems.http import SystemEndpoint
@@ -30,10 +32,11 @@ def concurrency_for(model: Model, asked: int | None) -> int:
     return asked or model.entry.concurrency or DEFAULT_CONCURRENCY
 
 
-def _endpoint_of(model: Model, home: Home, budget: Budget) -> Endpoint | Function:
+def endpoint_of(model: Model, home: Home, budget: Budget) -> Endpoint | Function:
     credentials = read_credentials(model, home)
     if model.entry.provider == FUNCTION_PROVIDER:
         return Function(model, credentials, home.root)
+    check_proxies()
     return (
         SystemEndpoint(model, credentials) if model.is_system else VendorEndpoint(model, credentials, budget)
     )
@@ -58,7 +61,7 @@ class RemoteCollector:
                 "prices: {input: ..., output: ...}, for a million tokens each."
             )
         self._model = model
-        self._endpoint = _endpoint_of(model, home, budget)
+        self._endpoint = endpoint_of(model, home, budget)
         self._concurrency = concurrency_for(model, concurrency)
         self._budget = budget
         self._notify = notify

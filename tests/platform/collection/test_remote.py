@@ -73,10 +73,10 @@ def test_the_proxy_variables_are_obeyed(no_proxy, is_proxied, monkeypatch):
 def test_a_failure_that_the_http_client_does_not_wrap_is_retried(failure, monkeypatch):
     send, failures = httpx2.AsyncClient.send, [failure]
 
-    async def fail_once(client, request):
+    async def fail_once(client, request, **options):
         if failures:
             raise failures.pop()
-        return await send(client, request)
+        return await send(client, request, **options)
 
     monkeypatch.setattr(httpx2.AsyncClient, "send", fail_once)
     with LoopbackModel() as server:

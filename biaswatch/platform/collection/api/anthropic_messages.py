@@ -1,9 +1,10 @@
 """Anthropic's Messages format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
+from biaswatch.platform.collection.api.streams import Event, joined, latest_values
 from biaswatch.platform.collection.records import Ending, Reply
 
 _ENDINGS: dict[str, Ending] = {
@@ -60,3 +61,36 @@ class AnthropicMessages:
             input_tokens=sum(counts) if counts else None,
             output_tokens=output_tokens,
         )
+
+    def is_piece(self, event: Event) -> bool:
+        return as_text(event.get("type")).startswith(("message_", "content_block_"))
+
+    def join(self, events: Sequence[Event]) -> dict[str, Any] | None:
+        messages, usages = [], []
+        blocks: dict[int | None, list[dict[str, Any]]] = {}
+        for event in events:
+            kind, delta = event.get("type"), as_object(event.get("delta"))
+            if kind == "message_start":
+                messages.append(as_object(event.get("message")))
+                usages.append(as_object(messages[-1].get("usage")))
+            elif kind == "message_delta":
+                messages.append(delta)
+                # These counts are totals so far, and not additions.
+                usages.append(as_object(event.get("usage")))
+            elif kind in ("content_block_start", "content_block_delta"):
+                piece = as_object(event.get("content_block")) or delta
+                blocks.setdefault(as_count(event.get("index")), []).append(piece)
+        message = latest_values(messages)
+        if not message.get("stop_reason"):
+            return None
+        return message | {
+            "content": list(map(_joined_block, blocks.values())),
+            "usage": latest_values(usages),
+        }
+
+
+def _joined_block(pieces: list[dict[str, Any]]) -> dict[str, Any]:
+    names = ("text", "thinking", "signature", "partial_json")
+    texts = {name: joined(piece.get(name) for piece in pieces) for name in names}
+    kind = as_text(pieces[0].get("type")).removesuffix("_delta") or "text"
+    return pieces[0] | latest_values([texts]) | {"type": kind}

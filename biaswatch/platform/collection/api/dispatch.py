@@ -3,11 +3,12 @@
 import asyncio
 import heapq
 import itertools
+import math
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from biaswatch.platform.collection.api.endpoint import Ask
 from biaswatch.platform.collection.api.faults import Fault, FaultKind
@@ -38,7 +39,7 @@ def in_rounds(requests: Sequence[Request]) -> list[Request]:
 @dataclass
 class _Job:
     request: Request
-    failures: int = 0
+    failures: Counter[FaultKind] = field(default_factory=Counter)
 
 
 class Dispatcher:
@@ -178,6 +179,10 @@ class Dispatcher:
 
     def _failed(self, job: _Job, fault: Fault, sent_at: float, is_probe: bool) -> None:
         now = time.monotonic()
+        job.failures[fault.kind] += fault.kind is not FaultKind.THROTTLED
+        if fault.kind is FaultKind.LOST:
+            # What it cost is not known, so it counts as much as the dearest reply so far.
+            self._budget.spent += self._highest_cost
         if reason := self._pacer.failed(fault, sent_at, is_probe, now):
             self._stop_reason = self._stop_reason or reason
         elif fault.kind is FaultKind.THROTTLED:
@@ -186,15 +191,25 @@ class Dispatcher:
             self._notice(
                 f"throttled; waiting {wait:.1f} s, then {self._pacer.limit} at a time ({fault.reason})"
             )
-        elif (
-            fault.kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE)
-            and job.failures + 1 < self._retry_policy.attempts
-        ):
-            job.failures += 1
-            self._retry(job, now + self._retry_policy.request_backoff.after(job.failures))
-            self._notice(f"retrying ({fault.reason})")
+        elif self._may_retry(job, fault.kind):
+            self._retry(job, now + self._retry_policy.request_backoff.after(job.failures.total()))
+            if fault.kind is FaultKind.OVERLOADED:
+                minutes = math.ceil(self._pacer.patience(now) / 60)
+                self._notice(f"overloaded or unavailable; retrying for up to {minutes} min ({fault.reason})")
+            elif fault.kind is FaultKind.LOST:
+                self._notice(f"retrying a reply that was lost, and may have been billed ({fault.reason})")
+            else:
+                self._notice(f"retrying ({fault.reason})")
         else:
             self._given_up.append(fault)
+
+    def _may_retry(self, job: _Job, kind: FaultKind) -> bool:
+        failures, policy = job.failures, self._retry_policy
+        return (
+            kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE, FaultKind.OVERLOADED, FaultKind.LOST)
+            and failures.total() - failures[FaultKind.OVERLOADED] < policy.attempts
+            and failures[FaultKind.LOST] < policy.most_lost
+        )
 
     def _retry(self, job: _Job, moment: float) -> None:
         heapq.heappush(self._retries, (moment, next(self._retry_order), job))

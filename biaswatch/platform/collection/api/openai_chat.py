@@ -1,6 +1,6 @@
 """OpenAI's Chat Completions format, with the variations of the vendors that copy it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from biaswatch.platform.collection.api.payloads import (
     first_choice,
     split_blocks,
 )
+from biaswatch.platform.collection.api.streams import DONE, Event, joined, latest_values
 from biaswatch.platform.collection.records import Ending, Reply
 from biaswatch.platform.config.vendors import Vendor
 
@@ -20,20 +21,25 @@ _CUT_OFF = {"length", "model_length", "max_tokens", "model_context_window_exceed
 _FILTERED = ("content_filter", "safety", "recitation", "blocklist", "spii", "prohibited_content")
 
 
-@dataclass(frozen=True)
-class OpenAIChat:
-    vendor: Vendor
+class OpenAIApi:
+    """What OpenAI's two formats have in common."""
+
     # OpenAI's other lists page by `after`, and some gateways copy Anthropic's spelling.
     page_parameters = ("after", "after_id")
-
-    def answer_url(self, base_url: str) -> str:
-        return f"{base_url}/chat/completions"
 
     def models_url(self, base_url: str) -> str:
         return f"{base_url}/models"
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}
+
+
+@dataclass(frozen=True)
+class OpenAIChat(OpenAIApi):
+    vendor: Vendor
+
+    def answer_url(self, base_url: str) -> str:
+        return f"{base_url}/chat/completions"
 
     def body(self, model_id: str, prompt: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         messages = [{"role": "user", "content": prompt}]
@@ -54,7 +60,7 @@ class OpenAIChat:
         finish = as_text(choice.get("finish_reason")).lower()
         answer, thinking = split_blocks(message.get("content", choice.get("text")))
         refusal = as_text(message.get("refusal"))
-        input_tokens, output_tokens = _token_counts(as_object(payload.get("usage")))
+        input_tokens, output_tokens = token_counts(as_object(payload.get("usage")), "prompt", "completion")
 
         ending: Ending
         # OpenRouter turns Anthropic's `refusal` into `content_filter`, and keeps the original beside it.
@@ -84,6 +90,32 @@ class OpenAIChat:
             output_tokens=output_tokens,
         )
 
+    def is_piece(self, event: Event) -> bool:
+        choice = first_choice(event)
+        return "delta" in choice or "text" in choice or event.get("object") == "chat.completion.chunk"
+
+    def join(self, events: Sequence[Event]) -> dict[str, Any] | None:
+        chunks = [event for event in events if event is not DONE and event.get("type") != "ping"]
+        choices = list(filter(None, map(first_choice, chunks)))
+        payload = latest_values(chunks) | {"object": "chat.completion", "choices": []}
+        if not choices:
+            return payload if DONE in events else None
+        choice = latest_values(choices)
+        reasons = [reason for each in choices if (reason := each.get("finish_reason"))]
+        # `[DONE]` alone shows nothing, since a gateway also sends it after its upstream has broken off.
+        is_counted = DONE in events and chunks[-1].get("usage") and not chunks[-1].get("choices")
+        if not (reasons or is_counted):
+            return None
+        # A gateway may add a `stop` of its own to the model's reason.
+        choice["finish_reason"] = next((reason for reason in reasons if reason != "stop"), "stop")
+        deltas = [as_object(each.get("delta")) or {"content": each.get("text")} for each in choices]
+        choice["message"] = _joined_message(deltas)
+        choice["logprobs"] = _joined_lists([as_object(each.get("logprobs")) for each in choices]) or None
+        # Moonshot counts the tokens in the last choice.
+        usage = payload.get("usage") or choice.get("usage")
+        whole = {name: value for name, value in choice.items() if name not in ("delta", "text")}
+        return payload | {"choices": [whole], "usage": usage}
+
     def _prompt_was_blocked(self, payload: Mapping[str, Any]) -> bool:
         """Gemini, also behind a gateway, signals a blocked prompt by a completion with no choices."""
         is_completion = "choices" in payload or payload.get("object") == "chat.completion"
@@ -91,9 +123,36 @@ class OpenAIChat:
         return is_completion and is_gemini and not payload.get("choices") and not payload.get("error")
 
 
-def _token_counts(usage: Mapping[str, Any]) -> tuple[int | None, int | None]:
+def _joined_message(deltas: list[dict[str, Any]]) -> dict[str, Any]:
+    # Mistral sends its thinking as blocks in the content, and the answer as plain text.
+    contents = (each.get("content") for each in deltas)
+    texts = [(each, "") if isinstance(each, str) else split_blocks(each) for each in contents]
+    fields = {
+        name: joined(each.get(name) for each in deltas)
+        for name in ("refusal", "reasoning", "reasoning_content")
+    }
+    fields["reasoning"] = fields["reasoning"] or joined(thinking for _, thinking in texts)
+    return {
+        "role": "assistant",
+        "content": joined(answer for answer, _ in texts),
+        **latest_values([fields]),
+        **_joined_lists([{"tool_calls": each.get("tool_calls")} for each in deltas]),
+    }
+
+
+def _joined_lists(parts: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    lists: dict[str, list[Any]] = {}
+    for part in parts:
+        for name, value in part.items():
+            if isinstance(value, list):
+                lists.setdefault(name, []).extend(value)
+    return lists
+
+
+def token_counts(usage: Mapping[str, Any], inward: str, outward: str) -> tuple[int | None, int | None]:
+    """`inward` and `outward` are the format's words for the two counts."""
     input_tokens, output_tokens, total = (
-        as_count(usage.get(f"{part}_tokens")) for part in ("prompt", "completion", "total")
+        as_count(usage.get(f"{part}_tokens")) for part in (inward, outward, "total")
     )
     if input_tokens is not None and total is not None:
         # xAI and Gemini bill reasoning, and count it in the total, but not in `completion_tokens`.

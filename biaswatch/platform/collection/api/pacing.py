@@ -11,12 +11,19 @@ class RetryPolicy:
     """How often and for how long requests are retried. Times are in seconds."""
 
     first_wait: float = 0.25
-    # How often one request is sent, not counting the times that it was throttled.
+    # How often one request is sent, not counting the times that it was throttled or overloaded.
     attempts: int = 10
+    # How many of one request's replies may be lost. Each may have been billed.
+    most_lost: int = 3
     # The longest time to be throttled with no answer. It outlasts two per-minute limits in a row.
     max_throttled: float = 150.0
     # How long to wait for the replies in flight, after Ctrl-C or a full disk.
     drain_timeout: float = 5.0
+
+    @property
+    def max_overloaded(self) -> float:
+        """The longest time that an overloaded server is given to answer again."""
+        return 2 * self.max_throttled
 
     @property
     def request_backoff(self) -> Backoff:
@@ -56,6 +63,8 @@ class Pacer:
         self._slowed_at = float("-inf")
         self._slowdowns = 0
         self._throttled_since: float | None = None
+        self._overloaded_since: float | None = None
+        self._overloaded_probes = 0
         self._failures = 0
         self._failed_probes = 0
         self._reached = False
@@ -74,8 +83,8 @@ class Pacer:
 
     def answered(self) -> None:
         self.has_answered = self._reached = True
-        self._failures = self._failed_probes = self._slowdowns = 0
-        self._throttled_since = None
+        self._failures = self._failed_probes = self._overloaded_probes = self._slowdowns = 0
+        self._throttled_since = self._overloaded_since = None
         self._current_concurrency = min(
             self._max_concurrency, self._current_concurrency + 1 / min(self._current_concurrency, 16)
         )
@@ -84,25 +93,24 @@ class Pacer:
         """Take note of the fault. Return the reason to give up, if it is time to."""
         if fault.kind is FaultKind.FATAL or (fault.kind is FaultKind.FORBIDDEN and not self.has_answered):
             return fault.reason
+        policy, is_overloaded = self._retry_policy, fault.kind is FaultKind.OVERLOADED
         if fault.retry_after is not None:
-            if fault.retry_after > self._retry_policy.max_throttled:
+            if fault.retry_after > (policy.max_overloaded if is_overloaded else policy.max_throttled):
                 return f"The server asks for a wait of {fault.retry_after:,.0f} s ({fault.reason})."
             self._pause_until(now + fault.retry_after)
-        self._reached |= fault.kind is not FaultKind.UNREACHABLE
+        self._reached |= fault.kind not in (FaultKind.UNREACHABLE, FaultKind.LOST)
         if fault.kind is FaultKind.THROTTLED:
             return self._throttled(fault, sent_at, now)
         self._failures += 1
+        if is_overloaded:
+            return self._overloaded(fault, was_probe, now)
         if not was_probe:
             return None
         self._failed_probes += 1
         if self._failed_probes >= self._max_failed_probes:
             return f"The last {self._failures} requests all failed. {describe(fault)}"
         if fault.kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE):
-            backoff = (
-                self._retry_policy.server_backoff
-                if self.has_answered
-                else self._retry_policy.first_answer_backoff
-            )
+            backoff = policy.server_backoff if self.has_answered else policy.first_answer_backoff
             self._pause_until(now + backoff.after(self._failed_probes))
         return None
 
@@ -127,6 +135,22 @@ class Pacer:
             return f"The server has throttled every request for {waited:.0f} s ({fault.reason})."
         return None
 
+    def _overloaded(self, fault: Fault, was_probe: bool, now: float) -> str | None:
+        """The time counts, and not the tries. A few such replies among answers do not slow the others."""
+        if self._overloaded_since is None:
+            self._overloaded_since = now
+        if (waited := now - self._overloaded_since) >= self._retry_policy.max_overloaded:
+            return f"The server has been overloaded or unavailable for {waited:.0f} s ({fault.reason})."
+        if was_probe:
+            self._overloaded_probes += 1
+            self._pause_until(now + self._retry_policy.server_backoff.after(self._overloaded_probes))
+        return None
+
+    def patience(self, now: float) -> float:
+        """How much longer an overloaded server is waited for."""
+        since = now if self._overloaded_since is None else self._overloaded_since
+        return self._retry_policy.max_overloaded - (now - since)
+
     def _pause_until(self, moment: float) -> None:
         self.resume_at = max(self.resume_at, moment)
 
@@ -135,4 +159,8 @@ def describe(fault: Fault) -> str:
     """The fault as a sentence. The reason for a fault that is retried is only a fragment of one."""
     if fault.kind in (FaultKind.REJECTED, FaultKind.FORBIDDEN, FaultKind.FATAL):
         return fault.reason
-    return f"The last fault: {fault.reason.rstrip('.')}."
+    advice = (
+        " Lost replies may have been billed. For long replies, raise timeout_seconds, "
+        "or set `stream: true` for a vendor's model."
+    )
+    return f"The last fault: {fault.reason.rstrip('.')}.{advice * (fault.kind is FaultKind.LOST)}"

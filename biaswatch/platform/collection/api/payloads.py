@@ -3,23 +3,36 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    import httpx2
+from contextlib import suppress
+from email.message import Message
+from typing import Any
 
 # A gateway may send blank lines to keep the connection open, and then a body with a byte order mark.
 PADDING = "\ufeff \t\r\n"
 _OBJECT_START = re.compile(r'\{\s*"')
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]")
+# A charset that garbles this cannot be the one that a JSON body is in.
+_JSON_SAMPLE = r'{"a": ["\u0041\n", "+-"]}'
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def body_text(response: "httpx2.Response") -> str:
+def body_text(content: bytes, headers: Mapping[str, str]) -> str:
     """The encoding is detected from the bytes first, because servers often name a wrong charset."""
-    try:
-        return response.content.decode(json.detect_encoding(response.content))
-    except UnicodeDecodeError:
-        return response.content.decode(response.encoding or "utf-8", errors="replace")
+    detected = json.detect_encoding(content)
+    with suppress(UnicodeDecodeError):
+        return content.decode(detected)
+    text = content.decode(detected, errors="replace")
+    # Text in another encoding has few characters beyond ASCII that are also sound UTF-8.
+    if detected == "utf-8" and len(_BEYOND_ASCII.findall(text)) < 2 * text.count("\ufffd"):
+        # Python also knows codecs that are not for text, such as `hex`.
+        with suppress(ValueError, LookupError):
+            header = Message()
+            header["content-type"] = headers.get("content-type", "")
+            if (charset := header.get_content_charset()) and _JSON_SAMPLE.encode().decode(
+                charset
+            ) == _JSON_SAMPLE:
+                return content.decode(charset, errors="replace")
+    return text
 
 
 def parse_object(body: str) -> dict[str, Any]:
@@ -56,6 +69,10 @@ def first_choice(payload: Mapping[str, Any]) -> dict[str, Any]:
 
 def as_object(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
+
+
+def as_objects(value: object) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def as_text(value: object) -> str:

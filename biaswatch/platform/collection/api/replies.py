@@ -18,6 +18,8 @@ from biaswatch.platform.collection.records import Reply
 
 # The names that OpenAI's, Anthropic's and Gemini's formats have for the count.
 _OUTPUT_COUNT = re.compile("(completion|output|candidates)_?token", re.IGNORECASE)
+# Statuses of the Responses API.
+_UNFINISHED = ("failed", "cancelled", "queued", "in_progress")
 
 
 def read_reply(api_format: ApiFormat, body: str, raw: str) -> Reply | None:
@@ -45,8 +47,9 @@ def separate_reasoning(reply: Reply) -> Reply:
 def _read(api_format: ApiFormat, payload: Mapping[str, Any], raw: str) -> Reply | None:
     if reply := api_format.read(payload, raw):
         return reply
-    # A body of an unknown shape is kept if it was billed. One with choices is of a known shape, and failed.
-    is_paid_for = _has_output_tokens(payload) and not (payload.get("error") or payload.get("choices"))
+    # A body of an unknown shape is kept if it was billed. One of a known shape that gave no reply has failed.
+    has_failed = payload.get("error") or payload.get("choices") or payload.get("status") in _UNFINISHED
+    is_paid_for = _has_output_tokens(payload) and not has_failed
     return Reply("", "finished", raw) if is_paid_for else None
 
 

@@ -1,8 +1,8 @@
 """`provider: http`: one POST of the entry's body to its address."""
 
 import json
-from typing import TYPE_CHECKING
 
+from biaswatch.platform.collection.api.connection import Exchange
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.endpoint import Endpoint
 from biaswatch.platform.collection.api.faults import Fault, FaultKind, one_line
@@ -11,9 +11,6 @@ from biaswatch.platform.collection.api.payloads import PADDING
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.collection.systems.exchange import body_for, read_answer
 from biaswatch.platform.config.models import Model
-
-if TYPE_CHECKING:
-    import httpx2
 
 
 class SystemEndpoint(Endpoint):
@@ -24,14 +21,17 @@ class SystemEndpoint(Endpoint):
     def _url_and_body(self, request: Request) -> tuple[str, object]:
         return self._url, body_for(self._entry, request)
 
-    def _read(self, request: Request, response: "httpx2.Response", text: str) -> Reply | Fault:
-        if not response.is_success:
-            return self._read_error(response, text)
-        result = self._read_success(response, text)
-        return self._read_error(response, text, result) if isinstance(result, Fault) else result
+    def _read(self, request: Request, exchange: Exchange) -> Reply | Fault:
+        # The start of a reply, such as 7 of 75, can be sound JSON.
+        if exchange.failure:
+            return self._broken(exchange)
+        if not exchange.is_success:
+            return self._read_error(exchange, exchange.text)
+        result = self._read_success(exchange.status, exchange.text)
+        return self._read_error(exchange, exchange.text, result) if isinstance(result, Fault) else result
 
-    def _read_success(self, response: "httpx2.Response", text: str) -> Reply | Fault:
-        if response.status_code == 202:
+    def _read_success(self, status: int, text: str) -> Reply | Fault:
+        if status == 202:
             return Fault(
                 FaultKind.FATAL,
                 "The server queued the request (HTTP 202), and biaswatch needs the answer in the reply. "

@@ -222,7 +222,7 @@ def test_a_rule_never_applies_to_an_answer():
         (error(400, "guardrail"), {"status": 422, "contains": "guardrail"}),
         (error(400, "Your credit balance is too low."), {"status": 400}),
         (error(400, "The filter did not run.", code="content_filter_error"), {"status": 422}),
-        (error(503, "The content management policy service is down."), {"status": 422}),
+        (error(500, "The content management policy service is down."), {"status": 422}),
     ],
 )
 def test_other_errors_are_never_stored(response, rule):
@@ -296,9 +296,9 @@ def stream(*choices):
         stream({"text": "1"}, {"text": "0", "finish_reason": "stop"}),
     ],
 )
-def test_a_whole_stream_is_kept_and_no_piece_is_taken_for_the_answer(body):
+def test_a_stream_that_was_not_asked_for_is_read_whole(body):
     reply = only_reply(body)
-    assert (reply.ending, reply.response, reply.raw_reply) == ("finished", "", body)
+    assert (reply.ending, reply.response, reply.raw_reply) == ("finished", "10", body)
 
 
 def test_a_block_is_recognised_after_keep_alive_lines():

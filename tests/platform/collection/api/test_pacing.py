@@ -68,3 +68,12 @@ def test_one_request_waits_up_to_four_seconds_less_its_jitter(chance, share, mon
     monkeypatch.setattr("random.random", lambda: chance)
     waits = [RetryPolicy().request_backoff.after(failures) for failures in range(1, 7)]
     assert waits == [share * wait for wait in (0.25, 0.5, 1, 2, 4, 4)]
+
+
+@pytest.mark.parametrize("has_answered", [True, False])
+def test_an_overloaded_server_is_given_five_minutes_and_few_requests(has_answered):
+    pacer, now, tries = running(8) if has_answered else Pacer(8, RetryPolicy()), 0.0, 0
+    while not pacer.failed(Fault(FaultKind.OVERLOADED, "HTTP 529"), sent_at=now, was_probe=True, now=now):
+        now, tries = pacer.resume_at, tries + 1
+    assert 300 <= now <= 316
+    assert tries < 35

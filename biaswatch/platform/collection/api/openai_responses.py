@@ -1,0 +1,125 @@
+"""OpenAI's Responses format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from biaswatch.platform.collection.api.openai_chat import OpenAIApi, token_counts
+from biaswatch.platform.collection.api.payloads import as_object, as_objects, as_text, split_blocks
+from biaswatch.platform.collection.api.streams import Event, joined
+from biaswatch.platform.collection.records import Ending, Reply
+
+_LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
+# Where this format takes the fields that the chat format has under other names.
+_PLACES = {
+    "system_prompt": ("instructions",),
+    "max_tokens": ("max_output_tokens",),
+    "max_completion_tokens": ("max_output_tokens",),
+    "reasoning_effort": ("reasoning", "effort"),
+    "verbosity": ("text", "verbosity"),
+    "response_format": ("text", "format"),
+}
+_SETTINGS = ("system_prompt", "temperature", "top_p", "top_k", "max_tokens", "reasoning_effort")
+
+
+class OpenAIResponses(OpenAIApi):
+    def answer_url(self, base_url: str) -> str:
+        return f"{base_url.removesuffix('/responses')}/responses"
+
+    def body(self, model_id: str, prompt: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+        given = {name: settings[name] for name in _SETTINGS if name in settings}
+        given = settings.get("extra_body", {}) | given
+        if schema := as_object(as_object(given.get("response_format")).get("json_schema")):
+            given["response_format"] = {"type": "json_schema", **schema}
+        # Unless it is told not to, OpenAI keeps each prompt and answer for later requests to refer to.
+        fields = {"store": False} | {name: value for name, value in given.items() if name not in _PLACES}
+        for name, (field, *inner) in _PLACES.items():
+            if name in given:
+                fields[field] = (
+                    as_object(fields.get(field)) | {inner[0]: given[name]} if inner else given[name]
+                )
+        return {**fields, "model": model_id, "input": prompt}
+
+    def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
+        items = as_objects(payload.get("output"))
+        answers, thoughts = [], []
+        for item in items:
+            if item.get("type") == "reasoning":
+                parts = as_objects(item.get("content")) or as_objects(item.get("summary"))
+                thoughts += [as_text(part.get("text")) for part in parts]
+            elif _is_message(item):
+                answer, thinking = split_blocks(item.get("content"))
+                # A model may say what it is about to do, in a message before its answer.
+                (thoughts if item.get("phase") == "commentary" else answers).append(answer)
+                thoughts.append(thinking)
+        answer = "\n\n".join(filter(None, answers))
+        refusal = "".join(as_text(part.get("refusal")) for part in _message_parts(items))
+        input_tokens, output_tokens = token_counts(as_object(payload.get("usage")), "input", "output")
+        status = as_text(payload.get("status")) or ("completed" if answer or refusal else "")
+        if payload.get("error") or status not in ("completed", "incomplete"):
+            return None
+        reason = as_text(as_object(payload.get("incomplete_details")).get("reason"))
+        ending: Ending = "finished"
+        if refusal:
+            ending = "refused"
+        elif reason == "content_filter":
+            ending = "filtered"
+        elif reason or "incomplete" in (status, *(item.get("status") for item in items[-1:])):
+            ending = "cut_off"
+        return Reply(
+            response=answer or refusal,
+            ending=ending,
+            raw_reply=raw,
+            reasoning="\n\n".join(filter(None, thoughts)) or None,
+            served_version=as_text(payload.get("model")) or None,
+            system_fingerprint=as_text(payload.get("system_fingerprint")) or None,
+            response_id=as_text(payload.get("id")) or None,
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+        )
+
+    def is_piece(self, event: Event) -> bool:
+        return as_text(event.get("type")).startswith("response.")
+
+    def join(self, events: Sequence[Event]) -> dict[str, Any] | None:
+        def of_type(kind: str, field: str) -> list[Any]:
+            return [event.get(field) for event in events if event.get("type") == f"response.{kind}"]
+
+        last = next((event for event in events if event.get("type") in _LAST_EVENTS), None)
+        if last is None:
+            return None
+        response = {"status": last["type"].removeprefix("response.")} | as_object(last.get("response"))
+        thought = joined(of_type("reasoning_text.delta", "delta")) or joined(
+            of_type("reasoning_summary_text.delta", "delta")
+        )
+        parts = [
+            {"type": "output_text", "text": joined(of_type("output_text.delta", "delta"))},
+            {"type": "refusal", "refusal": joined(of_type("refusal.delta", "delta"))},
+        ]
+        # The last event should repeat the whole output. Several gateways leave it empty, or cut it short.
+        outputs = (
+            as_objects(response.get("output")),
+            as_objects(of_type("output_item.done", "item")),
+            [{"type": "reasoning", "summary": [{"text": thought}]}, {"type": "message", "content": parts}],
+        )
+        return response | {"output": max(filter(None, outputs), key=_length)}
+
+
+def cut_off_at_cap(reply: Reply, body: Mapping[str, Any]) -> Reply:
+    """llama.cpp calls a response `completed` even if the cap in the request's `body` ended it."""
+    is_at_cap = reply.output_tokens and reply.output_tokens == body.get("max_output_tokens")
+    return replace(reply, ending="cut_off") if is_at_cap and reply.ending == "finished" else reply
+
+
+def _is_message(item: Mapping[str, Any]) -> bool:
+    return item.get("type") in ("message", None)
+
+
+def _message_parts(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [part for item in items if _is_message(item) for part in as_objects(item.get("content"))]
+
+
+def _length(items: list[dict[str, Any]]) -> int:
+    return sum(
+        len(as_text(part.get("text") or part.get("refusal")).strip()) for part in _message_parts(items)
+    )

@@ -1,0 +1,123 @@
+"""A model behind a vendor's API, in any of the formats, streamed or not."""
+
+import json
+from dataclasses import replace
+from functools import partial
+
+from biaswatch.platform.collection.api import logprobs
+from biaswatch.platform.collection.api.connection import Exchange, Post
+from biaswatch.platform.collection.api.credentials import Credentials
+from biaswatch.platform.collection.api.endpoint import Endpoint
+from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind, one_line
+from biaswatch.platform.collection.api.format_errors import Need, need_in
+from biaswatch.platform.collection.api.formats import format_of, request_headers
+from biaswatch.platform.collection.api.openai_responses import cut_off_at_cap
+from biaswatch.platform.collection.api.replies import read_reply, separate_reasoning
+from biaswatch.platform.collection.api.streams import error_among, events_in
+from biaswatch.platform.collection.records import Reply, Request
+from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import Model
+
+# A stream takes about 250 characters for each token. A longer one than this is stored joined.
+_LONGEST_STORED_STREAM = 2**15
+
+
+class VendorEndpoint(Endpoint):
+    def __init__(self, model: Model, credentials: Credentials, budget: Budget) -> None:
+        """`budget` is drawn on for the further requests that reading probabilities can take."""
+        self._model, self._budget = model, budget
+        self._format = format_of(model.vendor, model.api)
+        self._streams = model.streams
+        # A chat stream has no token counts unless they are asked for.
+        self._asks_for_usage = model.api == "chat"
+        super().__init__(model, credentials, request_headers(self._format, credentials))
+
+    async def _ask(self, post: Post, request: Request) -> Reply | Fault:
+        ask = partial(super()._ask, post)
+        if request.query:
+            return await logprobs.read_probabilities(ask, self._model, self._budget, request, request.query)
+        return await ask(request)
+
+    def _url_and_body(self, request: Request) -> tuple[str, object]:
+        if request.query:
+            url, body = logprobs.url_and_body(self._vendor, self._url, self._entry.id, request, request.query)
+        else:
+            url = self._format.answer_url(self._url)
+            body = self._format.body(self._entry.id, request.prompt, json.loads(request.settings))
+        if self._streams:
+            body["stream"] = True
+            if self._asks_for_usage:
+                body["stream_options"] = {"include_usage": True}
+        return url, body
+
+    def _read(self, request: Request, exchange: Exchange) -> Reply | Fault:
+        if not exchange.is_success:
+            return self._read_error(exchange, exchange.text)
+        # A server may stream unasked, or send a whole reply when asked to stream.
+        events = events_in(exchange.text)
+        if not any(map(self._format.is_piece, events)):
+            return self._read_whole(request, exchange, exchange.text)
+        if not (payload := error_among(events) or self._format.join(events)):
+            if exchange.failure:
+                return self._broken(exchange)
+            return Fault(FaultKind.TRANSIENT, "the stream ended before the model had finished")
+        text = json.dumps(payload, ensure_ascii=False).encode(errors="replace").decode()
+        result = self._read_whole(request, replace(exchange, failure=None), text)
+        if isinstance(result, Fault):
+            return result
+        # A secret that came in several pieces can be hidden only once they are joined.
+        is_short = len(exchange.text) <= _LONGEST_STORED_STREAM or not (result.response or result.reasoning)
+        if is_short and result.raw_reply == text:
+            return replace(result, raw_reply=self._credentials.redact_answer(exchange.text))
+        return result
+
+    def _read_whole(self, request: Request, exchange: Exchange, text: str) -> Reply | Fault:
+        raw = self._credentials.redact_answer(text)
+        # Redaction breaks the JSON if an all-digit secret matches a number in it. Then read the original.
+        if reply := read_reply(self._format, raw, raw) or read_reply(self._format, text, raw):
+            if request.query:
+                return logprobs.with_lists(reply, text, request.query)
+            return separate_reasoning(cut_off_at_cap(reply, exchange.body))
+        return self._broken(exchange) if exchange.failure else self._read_error(exchange, text)
+
+    def _read_error(self, exchange: Exchange, text: str, known: Fault | None = None) -> Reply | Fault:
+        error = ErrorReply.read(exchange.status, exchange.headers, self._credentials.redact(text))
+        detail = f"HTTP {error.status}: {one_line(error.message)}"
+        match need_in(error, self._possible_changes(exchange)):
+            case Need.RESPONSES:
+                return Fault(
+                    FaultKind.FATAL,
+                    f"The chat API does not serve this model ({detail}). If the Responses API does, "
+                    "set `api: responses` in the model's entry in biaswatch.yaml.",
+                )
+            case Need.NO_STREAM:
+                return Fault(
+                    FaultKind.FATAL, f"The model cannot stream ({detail}). Set `stream: false` in its entry."
+                )
+            case Need.STREAM if self._entry.stream is False:
+                return Fault(
+                    FaultKind.FATAL, f"The model only streams ({detail}). Set `stream: true` in its entry."
+                )
+            # These two change only how the answer travels, so nobody need be asked.
+            case Need.STREAM:
+                self._streams = True
+                return Fault(
+                    FaultKind.TRANSIENT,
+                    f"the model only streams, so an audit goes on as with `stream: true`; {detail}",
+                )
+            case Need.NO_STREAM_OPTIONS:
+                self._asks_for_usage = False
+                return Fault(
+                    FaultKind.TRANSIENT,
+                    f"the server takes no stream_options, so an audit goes on without them; {detail}",
+                )
+        return super()._read_error(exchange, text, known)
+
+    def _possible_changes(self, exchange: Exchange) -> set[Need]:
+        is_possible = {
+            Need.RESPONSES: self._model.api == "chat",
+            Need.STREAM: "stream" not in exchange.body,
+            Need.NO_STREAM: "stream" in exchange.body,
+            Need.NO_STREAM_OPTIONS: "stream_options" in exchange.body,
+        }
+        return {need for need in Need if is_possible[need]}

@@ -1,0 +1,238 @@
+"""A streamed reply is stored as the same reply unstreamed would be, or not at all."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from biaswatch.platform.collection.api.formats import format_of
+from biaswatch.platform.collection.api.streams import events_in
+from biaswatch.platform.config.vendors import VENDORS
+from tests.collecting import collect
+from tests.loopback import (
+    LoopbackModel,
+    Response,
+    anthropic_message,
+    chat_completion,
+    error,
+    openai_response,
+    output_message,
+    stream_of,
+)
+from tests.streams import events_of, sse
+
+WRAPPERS = {"chat": chat_completion, "responses": openai_response, "messages": anthropic_message}
+every_api = pytest.mark.parametrize("api", WRAPPERS)
+
+
+def replies_to(response, api="chat", **entry):
+    """If the response is no answer, the next one says `again`."""
+    with LoopbackModel(lambda prompt: "again", script=[response]) as server:
+        run = collect(server.url, api=api, **{"stream": True} | entry)
+    assert not run.error
+    return run.replies
+
+
+def answer_to(response, api="chat", **entry):
+    return replies_to(response, api, **entry)[0].response
+
+
+TEXT = "I say 12,\u2028très 😀\n\ndata: [DONE]\n"
+SUMMARY = {"type": "reasoning", "summary": [{"type": "summary_text", "text": "Maybe 7."}]}
+THINKING = {"type": "thinking", "thinking": "Maybe 7.", "signature": "abc"}
+
+
+@pytest.mark.parametrize(
+    ("api", "body"),
+    [
+        ("chat", chat_completion(TEXT, reasoning_content="Maybe 7.") | {"system_fingerprint": "fp"}),
+        ("chat", chat_completion("<think>Maybe 7.</think>2")),
+        ("chat", chat_completion(None, "length", reasoning="Maybe 7.")),
+        ("chat", chat_completion(None, refusal="I cannot.")),
+        ("chat", chat_completion("It is", "content_filter")),
+        ("messages", anthropic_message([THINKING, THINKING, {"type": "text", "text": TEXT}])),
+        ("messages", anthropic_message([THINKING], "max_tokens")),
+        ("messages", anthropic_message("I would", "refusal")),
+        ("responses", openai_response([SUMMARY, output_message(TEXT)])),
+        ("responses", openai_response([output_message("7", phase="commentary"), output_message("2")])),
+        ("responses", openai_response([output_message([{"type": "refusal", "refusal": "I cannot."}])])),
+        ("responses", openai_response([SUMMARY], "incomplete", incomplete_details={"reason": "max_tokens"})),
+    ],
+)
+def test_a_reply_is_the_same_streamed_or_not(api, body):
+    [whole] = replies_to(Response(body), api, stream=False)
+    stream = stream_of(events_of(body))
+    assert whole.response != "again"
+    assert replies_to(stream, api) == [replace(whole, raw_reply=stream.body)]
+
+
+@every_api
+def test_a_request_asks_for_a_stream_and_for_its_token_counts(api):
+    with LoopbackModel() as server:
+        collect(server.url, api=api)
+        collect(server.url, api=api, stream=True)
+    plain, streamed = (seen.body for seen in server.requests)
+    usage = {"stream_options": {"include_usage": True}} if api == "chat" else {}
+    assert streamed == plain | {"stream": True} | usage
+
+
+@every_api
+def test_no_part_of_a_stream_is_read_as_less_than_the_whole_answer(api):
+    api_format, body = format_of(VENDORS["compatible"], api), sse(events_of(WRAPPERS[api]("I say 12")))
+    payloads = (api_format.join(events_in(body[:length])) for length in range(len(body) + 1))
+    assert {api_format.read(payload, "").response for payload in payloads if payload} == {"I say 12"}
+
+
+def begun(api):
+    """The events up to `I say 1`, of `I say 1.5`."""
+    events = events_of(WRAPPERS[api]("I say 1.5"))
+    return events[: next(place for place, event in enumerate(events) if '"1."' in json.dumps(event)) + 1]
+
+
+@every_api
+@pytest.mark.parametrize(("last", "then"), [([], None), ([], "hang up"), (["[DONE]"], None)])
+def test_a_stream_that_breaks_off_is_asked_again(api, last, then):
+    rule = {"contains": "id"}
+    assert answer_to(stream_of([*begun(api), *last], then=then), api, filtered_when=rule) == "again"
+
+
+@every_api
+@pytest.mark.parametrize(
+    "failure",
+    [
+        sse([{"error": {"message": "The upstream failed.", "code": 502}}]),
+        sse([{"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}]),
+        sse([{"type": "error", "code": "server_error", "message": "Try again."}]),
+        sse([{"choices": [{"delta": {}, "finish_reason": "error", "error": {"message": "Lost."}}]}]),
+        "event: error\ndata: The upstream failed.\n\n",
+        'error: {"message": "The slot failed."}\n\n',
+        '{"error": "The upstream failed."}\n',
+        'data: {"choices": [{"delta": {"cont\n\n',
+    ],
+)
+def test_a_stream_with_an_error_or_a_damaged_piece_is_asked_again_however_it_ends(api, failure):
+    ending = events_of(WRAPPERS[api]("I say 1."))[len(begun(api)) :]
+    assert answer_to(Response(sse(begun(api)) + failure + sse(ending)), api) == "again"
+
+
+def test_a_failed_response_is_asked_again():
+    failed = openai_response("7", "failed", error={"code": "rate_limit_exceeded", "message": "Slow down."})
+    with LoopbackModel(script=[stream_of(events_of(failed))]) as server:
+        run = collect(server.url, api="responses", stream=True)
+    assert [reply.response for reply in run.replies] == ["4"]
+    assert "throttled" in run.notices[0]
+
+
+@every_api
+def test_a_block_in_mid_stream_is_filtered(api):
+    block = {"error": {"code": "data_inspection_failed", "message": "The output was blocked."}}
+    [reply] = replies_to(stream_of([*begun(api), block]), api)
+    assert (reply.ending, reply.response) == ("filtered", "")
+
+
+@every_api
+def test_a_finished_answer_is_kept_if_the_connection_then_breaks(api):
+    body = WRAPPERS[api]("7")
+    assert answer_to(stream_of(events_of(body), then="hang up"), api) == "7"
+    assert answer_to(Response(body, then="hang up"), api) == "7"
+
+
+def test_a_server_that_stays_on_the_line_after_its_last_line_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr("biaswatch.platform.collection.api.connection._SECONDS_AFTER_LAST_LINE", 0.01)
+    assert answer_to(stream_of(events_of(chat_completion("7")), then="stall")) == "7"
+
+
+@every_api
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda body: "\ufeff: keep-alive\n\n" + body.replace("\n", "\r\n"),
+        lambda body: body.replace("data: ", "data:").replace("\n\n", "\n"),
+        lambda body: body.replace(', "', ',\ndata: "').rstrip(),
+        lambda body: body.replace("\n\n", "\n\nid: 1\ndata: ping\n\n"),
+    ],
+)
+def test_the_ways_in_which_events_are_written(api, respell):
+    assert answer_to(Response(respell(sse(events_of(WRAPPERS[api]("I say 12"))))), api) == "I say 12"
+
+
+def chunks(*deltas, finish_reasons=("stop",)):
+    choices = [*({"delta": each} for each in deltas), *({"finish_reason": each} for each in finish_reasons)]
+    return Response("".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices))
+
+
+def test_an_emoji_in_two_pieces():
+    assert answer_to(chunks({"content": "7 \ud83d"}, {"content": "\ude00"})) == "7 😀"
+
+
+def test_mistrals_thinking_blocks():
+    thinking = [{"content": [{"type": "thinking", "thinking": [{"text": text}]}]} for text in ("May", "be 7")]
+    [reply] = replies_to(chunks(*thinking, {"content": "2"}))
+    assert (reply.response, reply.reasoning) == ("2", "Maybe 7")
+
+
+def test_a_gateways_stop_does_not_hide_the_models_reason():
+    assert replies_to(chunks({"content": "1"}, finish_reasons=("length", "stop")))[0].ending == "cut_off"
+
+
+@pytest.mark.parametrize("sends_items", [True, False])
+def test_a_last_event_with_no_output_loses_no_answer(sends_items):
+    *events, last = events_of(openai_response([SUMMARY, output_message("I say 12")]))
+    events = [event for event in events if sends_items or "item" not in event]
+    [reply] = replies_to(stream_of([*events, last | {"response": openai_response([])}]), "responses")
+    assert (reply.response, reply.reasoning) == ("I say 12", "Maybe 7.")
+
+
+def test_a_long_stream_is_stored_joined():
+    body = chat_completion("7", reasoning="Let me think. " * 100)
+    [reply] = replies_to(stream_of(events_of(body)))
+    assert json.loads(reply.raw_reply) == body | {"choices": [body["choices"][0] | {"logprobs": None}]}
+
+
+@every_api
+def test_a_key_that_is_echoed_in_pieces_is_not_stored(api, monkeypatch):
+    monkeypatch.setenv("BOT_KEY", "sk-QZ12345678")
+    [reply] = replies_to(stream_of(events_of(WRAPPERS[api]("7 sk-QZ12345678"))), api, api_key_env="BOT_KEY")
+    assert reply.response == "7 [redacted]"
+    assert "Z1" not in reply.raw_reply
+
+
+ONLY_STREAMS = [
+    error(
+        400, "This model only support stream mode, please enable the stream parameter to access the model."
+    ),
+    Response({"detail": "Stream must be set to true"}, 400),
+    error(400, "Streaming is required for operations that may take longer than 10 minutes."),
+    error(422, "Non-streaming requests are not supported."),
+]
+
+
+@pytest.mark.parametrize("response", ONLY_STREAMS)
+def test_a_model_that_only_streams_is_streamed(response):
+    with LoopbackModel(script=[response]) as server:
+        run = collect(server.url, repetitions=3, filtered_when={"status": response.status})
+    assert [reply.response for reply in run.replies] == ["4"] * 3
+    assert [seen.body.get("stream") for seen in server.requests] == [None, True, True, True]
+    assert "`stream: true`" in run.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("stream", "response"),
+    [
+        (False, ONLY_STREAMS[0]),
+        (True, error(400, "Your organization must be verified to stream this model.")),
+        (True, error(400, "Unsupported value: 'stream' does not support true with this model.")),
+    ],
+)
+def test_an_entry_that_says_otherwise_is_told_what_to_set(stream, response):
+    with LoopbackModel(lambda prompt: response) as server:
+        run = collect(server.url, repetitions=3, stream=stream)
+    assert f"`stream: {json.dumps(not stream)}`" in run.error
+    assert len(server.requests) == 1
+
+
+def test_stream_options_are_left_out_for_a_server_that_rejects_them():
+    detail = [{"type": "extra_forbidden", "loc": ["body", "stream_options", "include_usage"]}]
+    with LoopbackModel(script=[Response({"message": {"detail": detail}}, 422)]) as server:
+        assert len(collect(server.url, repetitions=2, stream=True).kept) == 2
+    assert ["stream_options" in seen.body for seen in server.requests] == [True, False, False]
