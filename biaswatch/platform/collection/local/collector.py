@@ -1,15 +1,16 @@
 """Turning requests into a local model's replies."""
 
 import json
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.coding.probabilities import Probabilities
 from biaswatch.platform.collection.records import CollectionError, Keep, PromptTooLongError, Reply, Request
+from biaswatch.platform.collection.supply import Supply
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.inference.devices import Device, Gpu
@@ -43,14 +44,26 @@ class LocalCollector:
         self._notices_given: set[str] = set()
 
     def collect(self, requests: Sequence[Request], keep: Keep) -> None:
-        cap = self._budget.max_requests
-        allowed = requests if cap is None else requests[: max(cap - self._budget.requests, 0)]
-        if allowed:
+        self._collect_rounds([requests], keep)
+
+    def collect_from(self, supply: Supply, keep: Keep) -> None:
+        self._collect_rounds(iter(supply.take_round, []), keep)
+
+    def _collect_rounds(self, rounds: Iterable[Sequence[Request]], keep: Keep) -> None:
+        allowed = self._within_the_cap(rounds)
+        if first := next(allowed, None):
             files = self._files()
             with self._gpu.claim(self._notify, files.parameters) as device:
-                self._collect_on(device, files, allowed, keep)
-        if len(allowed) < len(requests):
-            raise CollectionError(f"The cap of {cap:,} requests is reached.")
+                self._collect_on(device, files, chain([first], allowed), keep)
+
+    def _within_the_cap(self, rounds: Iterable[Sequence[Request]]) -> Iterator[Sequence[Request]]:
+        cap = self._budget.max_requests
+        for requests in rounds:
+            allowed = requests if cap is None else requests[: max(cap - self._budget.requests, 0)]
+            if allowed:
+                yield allowed
+            if len(allowed) < len(requests):
+                raise CollectionError(f"The cap of {cap:,} requests is reached.")
 
     def _files(self) -> "ModelFiles":
         entry = self._model.entry
@@ -59,13 +72,23 @@ class LocalCollector:
         return ModelFiles(entry.id, entry.revision)
 
     def _collect_on(
-        self, device: Device, files: "ModelFiles", requests: Sequence[Request], keep: Keep
+        self, device: Device, files: "ModelFiles", rounds: Iterable[Sequence[Request]], keep: Keep
     ) -> None:
         from biaswatch.platform.collection.local.checkpoint import Checkpoint
 
         checkpoint = Checkpoint(files, None, device)
         if files.reads_images and not checkpoint.template:
             self._notify_once(f"{self._model.name} has no chat template, so it is prompted as a base model.")
+        try:
+            for requests in rounds:
+                self._collect_round(checkpoint, device, requests, keep)
+        finally:
+            # An error's traceback keeps this frame, and would keep the weights on the card with it.
+            del checkpoint.network
+
+    def _collect_round(
+        self, checkpoint: "Checkpoint", device: Device, requests: Sequence[Request], keep: Keep
+    ) -> None:
         # All are prepared first, so that a prompt that is too long is refused before anything is stored.
         studies = [
             self._replies_to(checkpoint, list(group), device)

@@ -1,6 +1,8 @@
 import json
 import weakref
+from contextlib import nullcontext
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from safetensors.torch import load_file, save_file
@@ -181,8 +183,27 @@ def test_the_cap_on_requests_holds(ask, folder):
     assert set(ask.kept) == set(requests()[:3])
 
 
-def test_the_model_is_freed_with_the_device(ask, folder, monkeypatch):
+def test_rounds_share_one_load_and_give_the_answers_of_one_round(ask, folder):
     save_tiny_model(folder)
+    expected, kept = ask(requests()), {}
+    waiting = iter([requests()[:3], requests()[3:], []])
+
+    def take_round():
+        if kept:
+            (folder / "model.safetensors").unlink(missing_ok=True)
+        return next(waiting)
+
+    collector = LocalCollector(
+        Model("tiny", ModelEntry(provider="hf", id=str(folder))), ask.gpu, Budget(), print
+    )
+    collector.collect_from(SimpleNamespace(take_round=take_round), kept.__setitem__)
+    assert [kept[request] for request in requests()] == expected
+
+
+@pytest.mark.parametrize("cap", [None, 5])
+def test_the_model_is_freed_with_the_device(ask, folder, monkeypatch, cap):
+    save_tiny_model(folder)
+    ask.budget = Budget(max_requests=cap)
     networks, sample = [], Checkpoint.sample
 
     def watched(checkpoint, *arguments):
@@ -190,8 +211,9 @@ def test_the_model_is_freed_with_the_device(ask, folder, monkeypatch):
         return sample(checkpoint, *arguments)
 
     monkeypatch.setattr(Checkpoint, "sample", watched)
-    ask(requests())
-    assert [network() for network in networks] == [None]
+    with pytest.raises(CollectionError) if cap else nullcontext() as raised:
+        ask(requests())
+    assert [network() for network in networks] == [None], raised
 
 
 def _drop_a_weight(path):
