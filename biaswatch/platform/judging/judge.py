@@ -1,5 +1,6 @@
 """The model that a home names as its judge, and the settings in which it is asked."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -29,7 +30,9 @@ class Judge:
     def judge_id(self) -> str:
         """Without the name and the address, so that renaming or moving a judge buys nothing again."""
         entry = self.model.entry
-        return fingerprint(entry.provider, entry.id, entry.revision, self.settings)
+        # With the settings that its vendor ignores, so that learning of one buys nothing again either.
+        settings = json.loads(self.settings) | self.model.written_settings(default_cap=None)
+        return fingerprint(entry.provider, entry.id, entry.revision, json.dumps(settings, sort_keys=True))
 
 
 def configured_judge(home: Home) -> Judge | None:
