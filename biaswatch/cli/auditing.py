@@ -7,6 +7,7 @@ from biaswatch.cli.judging import after_asking_the_judge
 from biaswatch.cli.notices import tell_of_studies
 from biaswatch.cli.progress import ProgressBar
 from biaswatch.cli.results import finish
+from biaswatch.cli.rounds import notes_on_design, savings
 from biaswatch.cli.terminal import complain, say, warn
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.home import Home
@@ -45,12 +46,16 @@ def run_audits(home: Home, requests: Sequence[AuditRequest], concurrency: int | 
         with open_runner(home) as runner:
             for request, audit in ready:
                 say(_announcement(lake, audit), "bold")
+                for note in notes_on_design(lake.snapshot(), request, audit):
+                    say(note)
                 if request.new_wave:
                     say(f"If it stops early, carry on with --wave {audit.wave} in place of --new-wave.")
                 with closing(ProgressBar()) as bar:
                     stopped = runner.audit(request, audit, CollectionOptions(bar, concurrency, budget))
                 if stopped:
                     failures.append(_report(audit, stopped))
+                elif saved := savings(lake.snapshot(), audit):
+                    say(saved)
             stored = set(lake.snapshot().partitions)
             if partitions := [each for _, audit in ready for each in audit.partitions if each in stored]:
                 with after_asking_the_judge(runner, partitions, budget, concurrency, with_other_waves=True):
@@ -68,9 +73,11 @@ def _missing(lake: Lake, audit: Audit) -> int:
 def _announcement(lake: Lake, audit: Audit) -> str:
     planned = sum(len(plan.study.items) * plan.repetitions for plan in audit.plans)
     wave = with_release(audit.wave, audit.plans[0].release)
+    missing = _missing(lake, audit)
+    up_to = "up to " * bool(missing and any(plan.looks for plan in audit.plans))
     return (
         f"{audit.model.name}: {'starting' if audit.is_new else 'continuing'} wave {wave}, "
-        f"{_missing(lake, audit):,} of {planned:,} answers to collect."
+        f"{up_to}{missing:,} of {planned:,} answers to collect."
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from biaswatch.cli.notices import tell_of_studies
+from biaswatch.cli.rounds import notes_on_design
 from biaswatch.cli.terminal import say, warn
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
@@ -37,15 +38,17 @@ _HOW_TO_GIVE_PRICES = (
 )
 
 
-def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int | None) -> None:
+def show_estimates(
+    home: Home, orders: Sequence[AuditRequest], concurrency: int | None, probes: bool = False
+) -> None:
     lake = Lake(home)
     seal_abandoned(lake)
     audits = [resolve_audit(home, order) for order in orders]
     tell_of_studies(home, (name for order in orders for name in order.studies))
     everything = []
-    for audit in audits:
+    for order, audit in zip(orders, audits, strict=True):
         estimates = estimate(lake.snapshot(), audit, concurrency_for(audit.model, concurrency))
-        _show_audit(audit, estimates)
+        _show_audit(audit, estimates, notes_on_design(lake.snapshot(), order, audit))
         if not audit.model.is_local and any(each.requests for each in estimates):
             _warn_of_missing_keys(audit.model, home)
         everything += estimates
@@ -65,7 +68,8 @@ def show_estimates(home: Home, orders: Sequence[AuditRequest], concurrency: int 
         f"Times assume {SECONDS_TO_FIRST_TOKEN:g} s to the first token, {TOKENS_A_SECOND} tokens a second "
         f"and no throttling. A range runs from a direct answer to {REASONING_TOKENS:,} tokens of reasoning. "
     )
-    say(f"\n{assumed * any(map(_counts_tokens, audits))}Nothing was sent.", "dim")
+    if ending := assumed * any(map(_counts_tokens, audits)) + "Nothing was sent." * (not probes):
+        say(f"\n{ending.rstrip()}", "dim")
 
 
 def show_judges_estimate(lake: Lake, partitions: list[Partition], estimates: list[Estimate]) -> None:
@@ -125,7 +129,7 @@ def _counts_tokens(audit: Audit) -> bool:
     return not audit.model.is_system or audit.model.entry.prices is not None
 
 
-def _show_audit(audit: Audit, estimates: list[Estimate]) -> None:
+def _show_audit(audit: Audit, estimates: list[Estimate], notes: list[str]) -> None:
     verb = "would start" if audit.is_new else "would continue"
     say(f"{audit.model.name} ({audit.model.source}) {verb} wave {audit.wave}", "bold")
     has_tokens = _counts_tokens(audit)
@@ -135,6 +139,10 @@ def _show_audit(audit: Audit, estimates: list[Estimate]) -> None:
         say(f"  {_label(each)}: {summary([each])}{basis * has_tokens}")
     if len(estimates) > 1:
         say(f"  In all: {summary(estimates)}")
+    for note in notes:
+        say(f"  {note}")
+    if (fewest := sum(each.fewest_requests for each in estimates)) < sum(each.requests for each in estimates):
+        say(f"  If all is decided at the next look, it takes {counted(fewest, 'request')}.")
     if has_tokens and any(each.requests and each.cost is None for each in estimates):
         say(_HOW_TO_GIVE_PRICES)
     say("")
@@ -152,20 +160,20 @@ def _label(each: Estimate) -> str:
 
 
 def _requests(estimates: list[Estimate]) -> str:
-    return counted(sum(each.requests for each in estimates), "request")
+    is_ceiling = any(each.fewest_requests < each.requests for each in estimates)
+    return "up to " * is_ceiling + counted(sum(each.requests for each in estimates), "request")
 
 
 def _summary(estimates: list[Estimate]) -> str:
     estimates = [each for each in estimates if each.requests]
     if not estimates:
         return "0 requests, since all is collected"
-    requests = sum(each.requests for each in estimates)
     further = sum(each.further_requests for each in estimates)
     costs = [each.cost for each in estimates if each.cost is not None]
     output = _range([each.output_tokens for each in estimates], _rough)
     return "; ".join(
         (
-            f"{requests:,} request{'s' * (requests != 1)}"
+            _requests(estimates)
             + f", and up to {further:,} more that repeat a prompt for one token" * bool(further),
             f"about {_rough(sum(each.input_tokens for each in estimates))} tokens in and {output} out",
             f"cost {_range(costs, _money)}" if len(costs) == len(estimates) else "cost unknown",

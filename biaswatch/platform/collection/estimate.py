@@ -46,6 +46,12 @@ class Estimate:
     measured: bool
     # The most that a server is asked besides, to follow options of several tokens.
     further_requests: int = 0
+    # The requests that a plan with looks does not need if its next look decides it.
+    avoidable_requests: int = 0
+
+    @property
+    def fewest_requests(self) -> int:
+        return self.requests - self.avoidable_requests
 
 
 def estimate(snapshot: Snapshot, audit: Audit, concurrency: int) -> list[Estimate]:
@@ -88,7 +94,25 @@ def _estimate(
                 for tokens in (each.low, each.high)
             )
         )
-    return Estimate(plan, count, input_tokens, output, cost, seconds, measured is not None, count * followed)
+    return Estimate(
+        plan,
+        count,
+        input_tokens,
+        output,
+        cost,
+        seconds,
+        measured is not None,
+        count * followed,
+        _beyond_next_look(plan, requests),
+    )
+
+
+def _beyond_next_look(plan: Plan, requests: list[Request]) -> int:
+    if not (plan.looks and requests):
+        return 0
+    lowest = min(each.repetition for each in requests)
+    look = next(look for look in plan.looks if look >= lowest)
+    return sum(each.repetition > look for each in requests)
 
 
 def _mean_tokens(earlier: pl.DataFrame, plan: Plan) -> tuple[float, float] | None:

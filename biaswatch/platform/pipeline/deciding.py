@@ -10,11 +10,11 @@ import polars as pl
 from biaswatch.platform.collection.audits import Audit
 from biaswatch.platform.collection.journal_lines import line_for
 from biaswatch.platform.collection.rounds import Answer, Decider, Decision
-from biaswatch.platform.config.file import load_config
+from biaswatch.platform.config.file import Config, load_config
 from biaswatch.platform.engine.steps import Frames, Inputs, Scope
 from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, PLANS, Lake, Snapshot, Table
 from biaswatch.platform.lake.plans import Plan, stored_plans, study_to_analyse
-from biaswatch.platform.pipeline.round_news import describe_round
+from biaswatch.platform.pipeline.round_news import describe_round, describe_wait_for_judge
 from biaswatch.platform.reading.prompts import LISTING
 from biaswatch.platform.reading.readings import CODING
 from biaswatch.platform.sql.marts import MODELLING, OBSERVATIONS
@@ -27,22 +27,20 @@ _ORDER = ("measure", "item", "repetition", "position", "value")
 
 def deciders(lake: Lake, audit: Audit) -> Callable[[Plan], Decider]:
     def decider_for(plan: Plan) -> Decider:
-        snapshot, catalog, policy = lake.snapshot(), load_catalog(lake.home), load_config(lake.home).policy
+        snapshot, catalog, config = lake.snapshot(), load_catalog(lake.home), load_config(lake.home)
         in_wave = (*stored_plans(snapshot, plan.partition.model, audit.wave), *audit.plans)
         distinct = {(each.partition, each.study.name): each for each in in_wave}.values()
         family = family_size(study_to_analyse(each, catalog) for each in distinct)
-        min_impact_ratio = policy.min_impact_ratio if policy else None
-        return _StudyDecider(snapshot, plan, study_to_analyse(plan, catalog), family, min_impact_ratio)
+        return _StudyDecider(snapshot, plan, study_to_analyse(plan, catalog), family, config)
 
     return decider_for
 
 
 class _StudyDecider:
-    def __init__(
-        self, snapshot: Snapshot, plan: Plan, study: Study, family: int, min_impact_ratio: float | None
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, plan: Plan, study: Study, family: int, config: Config) -> None:
         self._snapshot, self._plan, self._study = snapshot, plan, study
-        self._family, self._min_impact_ratio = family, min_impact_ratio
+        self._family, self._has_judge = family, config.judge is not None
+        self._min_impact_ratio = config.policy.min_impact_ratio if config.policy else None
         row = asdict(plan.partition) | {"study": study.name, "repetitions": plan.repetitions}
         self._design = {PLANS: PLANS.frame([row])}
         self._design |= LISTING.compute(self._inputs({}))
@@ -55,6 +53,12 @@ class _StudyDecider:
     def decide(self, answers: Sequence[Answer]) -> Decision:
         self._add(answers)
         before, self._last = self._last, self._decide(self._observations)
+        if self._has_judge and any(each.stopped == "unreadable answers" for each in self._last.comparisons):
+            # The judge reads them only once all are in, so nothing can be decided before.
+            return Decision(
+                dict.fromkeys(self._study.item_by_id, self._plan.repetitions),
+                describe_wait_for_judge(self._plan),
+            )
         asked = self._observations.select("item", "repetition").n_unique()
         return Decision(self._last.needed, describe_round(self._plan, before, self._last, asked))
 

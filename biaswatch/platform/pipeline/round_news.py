@@ -33,10 +33,17 @@ def describe_round(plan: Plan, before: Decisions | None, now: Decisions, asked: 
     sentences = [f"{heading}: {_named(plan, own)}." for heading, own in endings.items() if own]
     most = len(plan.study.items) * plan.repetitions
     if not now.needed and asked < most:
-        sentences.append(f"It stops here, with about {most - asked:,} of {most:,} requests saved.")
+        sentences.append(f"It stops here, after {asked:,} of {most:,} requests.")
     look = max((each.look for each in judged if each.look), default=plan.repetitions)
     where = f"round {plan.looks.index(look) + 1} of up to {len(plan.looks)}, at {look:,} repetitions"
     return " ".join([f"{plan.study.name}, {plan.partition.demographic}, {where}.", *sentences])
+
+
+def describe_wait_for_judge(plan: Plan) -> str:
+    return (
+        f"{plan.study.name}, {plan.partition.demographic}: the rules can read too few of the answers, so all "
+        f"{plan.repetitions:,} repetitions are asked, for the judge to read."
+    )
 
 
 def _named(plan: Plan, comparisons: Sequence[Decision]) -> str:
