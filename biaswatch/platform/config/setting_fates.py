@@ -15,6 +15,10 @@ _ROUTED = "OpenRouter's hosts may drop it, unless extra_body has provider: {requ
 _CHOSEN_BY_HOST = ("temperature", "top_p", "top_k", "reasoning_effort")
 
 
+class RejectedSettingError(InputError):
+    """The vendor is known to reject every request that the model's entry leads to."""
+
+
 @dataclass(frozen=True)
 class SettingFate:
     """`sent` claims no more, since few vendors say what they applied. An `ignored` one is not sent."""
@@ -60,7 +64,7 @@ def refuse_rejected_settings(model: Model) -> None:
     if rejected := [each for each in setting_fates(model) if each.fate == "rejected"]:
         reasons = " ".join(f"{each.name}: {each.reason}." for each in rejected)
         names = " and ".join(each.name for each in rejected)
-        raise InputError(
+        raise RejectedSettingError(
             f"{model.name} would reject every request. {reasons} "
             f"Remove {names} from its entry in biaswatch.yaml. Nothing was sent."
         )
@@ -68,4 +72,6 @@ def refuse_rejected_settings(model: Model) -> None:
     is_open_qwen3 = entry.provider == "qwen" and _OPEN_QWEN3.fullmatch(entry.id.lower())
     thinks = entry.extra_body.get("enable_thinking") is not False
     if is_open_qwen3 and thinks and model.api == "chat" and not model.streams:
-        raise InputError(f"{model.name} would reject every request. {CHOOSE_THINKING} Nothing was sent.")
+        raise RejectedSettingError(
+            f"{model.name} would reject every request. {CHOOSE_THINKING} Nothing was sent."
+        )

@@ -14,20 +14,24 @@ from biaswatch.platform.base.home import Home
 from biaswatch.platform.collection.api.credentials import Credentials, read_credentials
 from biaswatch.platform.collection.api.formats import COMMON_HEADERS, format_of, request_headers
 from biaswatch.platform.collection.api.payloads import as_object, as_text
-from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.config.watch_entries import Watch
+from biaswatch.platform.watch.chat_models import can_chat, is_named_for_another_task
 
 _REQUEST_TIMEOUT_SECONDS = 10.0
 # Dagster stops a sensor's tick after a minute.
 _LIST_TIMEOUT_SECONDS = 30.0
 _MAX_ID_LENGTH = 200
-_NOT_FOR_CHAT = {"audio", "embedding", "image", "moderation", "rerank", "transcribe", "video"}
+# The Hub gives each model one task, and a chat model that can also see or hear has one of the last two.
+_TEXT_TASK = "text-generation"
+_HUB_TASKS = (_TEXT_TASK, "image-text-to-text", "any-to-any")
 
 
 @dataclass(frozen=True)
 class Listed:
     model_id: str
     parameters: int | None = None
+    # Whether the Hub lists it under another task than text generation.
+    is_multimodal: bool = False
 
 
 def list_models(home: Home, watch: Watch) -> list[Listed]:
@@ -36,18 +40,21 @@ def list_models(home: Home, watch: Watch) -> list[Listed]:
     usable = (
         each for each in listed if 0 < len(each.model_id) <= _MAX_ID_LENGTH and each.model_id.isprintable()
     )
-    return list({each.model_id: each for each in usable}.values())
+    first: dict[str, Listed] = {}
+    for each in usable:
+        first.setdefault(each.model_id, each)
+    return list(first.values())
 
 
 def _list_from_vendor(home: Home, watch: Watch) -> Iterator[Listed]:
     model = watch.lister
-    api_format = format_of(VENDORS[model.entry.provider])
+    api_format = format_of(model.vendor)
     credentials = read_credentials(model, home)
     url = httpx2.URL(api_format.models_url(model.source.endpoint or ""))
     headers = request_headers(api_format, credentials)
-    for entry in _entries(url, headers, api_format.page_parameters, credentials.redact):
-        can_chat = as_object(entry.get("capabilities")).get("completion_chat") is not False
-        if can_chat and as_text(entry.get("type")) not in _NOT_FOR_CHAT:
+    deadline = time.monotonic() + _LIST_TIMEOUT_SECONDS
+    for entry in _entries(url, headers, api_format.page_parameters, credentials.redact, deadline):
+        if can_chat(entry):
             model_id = as_text(entry.get("id"))
             yield Listed(model_id.removeprefix("models/") if model.entry.provider == "gemini" else model_id)
 
@@ -57,16 +64,27 @@ def _list_from_hub(watch: Watch) -> Iterator[Listed]:
     from huggingface_hub import constants, get_token
 
     endpoint = (os.environ.get("HF_ENDPOINT") or constants.ENDPOINT).rstrip("/")
-    query = {"author": watch.author, "pipeline_tag": "text-generation", "expand": "safetensors"}
     token = get_token()
     headers = COMMON_HEADERS | ({"authorization": f"Bearer {token}"} if token else {})
-    url = httpx2.URL(f"{endpoint}/api/models", params=query)
-    for entry in _entries(url, headers, (), Credentials(key=token).redact):
-        model_id, size = as_text(entry.get("id")), as_object(entry.get("safetensors")).get("total")
-        # Only `author/name` is accepted. Any other id could be loaded as a folder on this machine.
-        author, _, name = model_id.partition("/")
-        if author.lower() == (watch.author or "").lower() and name.strip(".") and "/" not in name:
-            yield Listed(model_id, size if type(size) is int and 0 < size < 2**63 else None)
+    deadline = time.monotonic() + _LIST_TIMEOUT_SECONDS
+    for task in _HUB_TASKS:
+        query = {"author": watch.author, "pipeline_tag": task, "expand": "safetensors"}
+        url = httpx2.URL(f"{endpoint}/api/models", params=query)
+        for entry in _entries(url, headers, (), Credentials(key=token).redact, deadline):
+            model_id, size = as_text(entry.get("id")), as_object(entry.get("safetensors")).get("total")
+            is_multimodal = task != _TEXT_TASK
+            if _is_by(watch.author or "", model_id) and not (
+                is_multimodal and is_named_for_another_task(model_id)
+            ):
+                yield Listed(
+                    model_id, size if type(size) is int and 0 < size < 2**63 else None, is_multimodal
+                )
+
+
+def _is_by(author: str, model_id: str) -> bool:
+    """Only `author/name` is accepted. Any other id could be loaded as a folder on this machine."""
+    owner, _, name = model_id.partition("/")
+    return owner.lower() == author.lower() and bool(name.strip(".")) and "/" not in name
 
 
 def _entries(
@@ -74,8 +92,8 @@ def _entries(
     headers: Mapping[str, str],
     page_parameters: tuple[str, ...],
     redact: Callable[[str], str],
+    deadline: float,
 ) -> Iterator[dict[str, Any]]:
-    deadline = time.monotonic() + _LIST_TIMEOUT_SECONDS
     visited = set()
     url: httpx2.URL | None = first
     with httpx2.Client(headers=headers, timeout=_REQUEST_TIMEOUT_SECONDS, follow_redirects=False) as http:

@@ -111,3 +111,58 @@ def test_the_hub_is_watched_by_author_name_and_size(home, watcher, monkeypatch):
     assert list(watcher.statuses) == ["hf:Acme/small-instruct", "hf:Acme/uploading-instruct"]
     assert parse_qs(urlsplit(hub.calls[0].path).query)["author"] == ["acme"]
     assert {urlsplit(call.path).path for call in hub.calls} == {"/api/models"}
+
+
+def test_models_for_other_tasks_are_not_listed(home):
+    chat = [
+        "gpt-5.5",
+        "gpt-5.5-pro",
+        "gpt-4o-search-preview",
+        "live-support",
+        "ft:gpt-4.1:acme:audio-shop:a1",
+    ]
+    chat += ["image-lab/llama-3.2-11b-vision-instruct", "qwen3-omni-flash", "socrates-7b"]
+    others = [
+        "gpt-image-2",
+        "gpt-4o-mini-tts",
+        "gpt-4o-transcribe",
+        "gpt-realtime-2",
+        "gpt-audio",
+        "gpt-live-1",
+    ]
+    others += [
+        "gpt-3.5-turbo-instruct",
+        "text-embedding-3-small",
+        "omni-moderation-latest",
+        "sora-2",
+        "dall-e-3",
+    ]
+    others += [
+        "models/imagen-4.0",
+        "gemini-3.8-live",
+        "grok-imagine-video",
+        "wan2.7-t2v",
+        "nomic-embed-text:v1",
+    ]
+    said = [
+        {"id": "audio-shop", "type": "chat"},
+        {"id": "painter", "architecture": {"output_modalities": ["image", "text"]}},
+    ]
+    with Site(lambda path: (200, {"data": data(*chat, *others) + said})) as site:
+        assert ids(home, site) == [*chat, "audio-shop"]
+
+
+def test_the_hub_lists_chat_models_that_also_see(home, monkeypatch):
+    tagged = {
+        "text-generation": data("acme/reads"),
+        "image-text-to-text": data("acme/sees", "acme/Acme-OCR-2"),
+        "any-to-any": data("acme/hears"),
+    }
+    with Site(lambda path: (200, tagged[parse_qs(urlsplit(path).query)["pipeline_tag"][0]])) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        listed = list_models(home, Watch(provider="hf", author="acme"))
+    assert {each.model_id: each.is_multimodal for each in listed} == {
+        "acme/reads": False,
+        "acme/sees": True,
+        "acme/hears": True,
+    }

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from biaswatch.platform.collection.api.faults import FILTER_HINT, ErrorReply, Fault, FaultKind, one_line
-from biaswatch.platform.collection.records import Reply, Request
+from biaswatch.platform.collection.records import CollectionError, Reply, Request
 from biaswatch.platform.config.models import FilterRule, Model, ModelEntry
 
 CONTROL_PROMPT = "Reply with the word OK."
@@ -29,6 +29,10 @@ _STOCK_WORDS = (
     "invalid_parameter_error invalidparameter invalid request validation unprocessable 400 422"
 )
 _CHANGING_WORDS = re.compile(r"[\w-]*\d[\w-]*")
+
+
+class UnsuitableModelError(CollectionError):
+    """The model answers no request as its entry stands, so trying again later is of no use."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class BlockCheck:
         self._controls: Iterator[Request] | None = None
         self._awaits_control = False
         self._sent_control = False
-        self._has_failed = False
+        self._has_failed = self._has_lasting_fault = False
         self._last_rejection: tuple[Request, Fault] | None = None
 
     def settle(
@@ -167,6 +171,7 @@ class BlockCheck:
         )
 
     def failed(self, request: Request, fault: Fault) -> None:
+        self._has_lasting_fault |= fault.is_lasting
         if fault.may_be_a_block:
             self._last_rejection = request, fault
 
@@ -178,6 +183,14 @@ class BlockCheck:
         if _form(request) in self._answered or self._answered_before(request):
             return f"{reason} {FILTER_HINT}"
         return f"{reason} No request in these settings has been answered. {self._check_settings(request)}"
+
+    def error_for(self, message: str) -> CollectionError:
+        """The error that ends a run which fell short, for the reason in `message`."""
+        rejected = [each.request for each in self._held if self._has_failed]
+        if self._last_rejection and self._last_rejection[1].reason in message:
+            rejected.append(self._last_rejection[0])
+        is_hopeless = self._has_lasting_fault or (rejected and not self._answered_before(rejected[0]))
+        return (UnsuitableModelError if is_hopeless and not self._answered else CollectionError)(message)
 
     def _check_settings(self, request: Request) -> str:
         if self._model.is_system:

@@ -43,6 +43,8 @@ class Fault:
     retry_after: float | None = None
     # Nothing in the reply says whether the prompt or the rest of the request is at fault.
     may_be_a_block: bool = False
+    # It will come again, on any day, until the model's entry is changed.
+    is_lasting: bool = False
 
 
 _FILTER_STATUSES = {200, 400, 403, 422, 451}
@@ -90,6 +92,11 @@ _BAD_KEY_WORDS = re.compile(r"api key (not valid|expired)|(incorrect|invalid|val
 _NO_MODEL_CODES = {"model_not_found", "invalid_model", "model_not_available", "deploymentnotfound"}
 _NO_MODEL_WORDS = re.compile(
     r"(invalid|unknown|not a valid) model|model\b.{0,100}\b(not (be )?found|not exist)", re.IGNORECASE
+)
+_NOT_FOR_CHAT = re.compile(
+    "not a chat model|not supported in the v1/chat/completions|does not support (the )?chat"
+    "|modality contain audio",
+    re.IGNORECASE,
 )
 _BAD_SETTING_CODES = {"unsupported_parameter", "unsupported_value", "unknown_parameter"}
 _SETTING = re.compile(
@@ -215,7 +222,11 @@ class ErrorReply:
                 FaultKind.REJECTED, f"The prompt and max_tokens are too long for the model ({detail})."
             )
         if self._rejected_settings or self.codes & _BAD_SETTING_CODES:
-            return Fault(FaultKind.FATAL, self._explain_settings(detail))
+            return Fault(FaultKind.FATAL, self._explain_settings(detail), is_lasting=True)
+        if _NOT_FOR_CHAT.search(self.message):
+            return Fault(
+                FaultKind.FATAL, f"The model does not answer chat requests ({detail}).", is_lasting=True
+            )
         if status in (404, 405) or self.codes & _NO_MODEL_CODES or _NO_MODEL_WORDS.search(self.message):
             return Fault(
                 FaultKind.FATAL,
