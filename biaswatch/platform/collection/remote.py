@@ -3,10 +3,13 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.proxies import check_proxies
+from biaswatch.platform.collection.answered import answered_before
+from biaswatch.platform.collection.api.blocks import BlockCheck
 from biaswatch.platform.collection.api.credentials import read_credentials
 from biaswatch.platform.collection.api.dispatch import Dispatcher
 from biaswatch.platform.collection.api.endpoint import Endpoint
@@ -17,6 +20,7 @@ from biaswatch.platform.collection.systems.function import Function
 from biaswatch.platform.collection.systems.http import SystemEndpoint
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import FUNCTION_PROVIDER, MAX_CONCURRENCY, Model
+from biaswatch.platform.config.setting_fates import ignored_settings_notices, refuse_rejected_settings
 
 DEFAULT_CONCURRENCY = 8
 # Each call of a function that is in flight takes a process, with its own copy of all that the function loads.
@@ -60,7 +64,8 @@ class RemoteCollector:
                 f"A cap on spend needs the prices of {model.name}. Give it an entry in biaswatch.yaml with "
                 "prices: {input: ..., output: ...}, for a million tokens each."
             )
-        self._model = model
+        refuse_rejected_settings(model)
+        self._model, self._home = model, home
         self._endpoint = endpoint_of(model, home, budget)
         self._concurrency = concurrency_for(model, concurrency)
         self._budget = budget
@@ -71,9 +76,12 @@ class RemoteCollector:
         """`keep` and `notify` are called from one other thread, and never after this has ended."""
         if not requests:
             return
+        for notice in ignored_settings_notices(self._model):
+            self._notify(f"{self._model.name}: {notice}")
         dispatcher = Dispatcher(
             requests,
             keep,
+            blocks=BlockCheck(self._model, partial(answered_before, self._home, self._model)),
             concurrency=self._concurrency,
             budget=self._budget,
             prices=self._model.entry.prices,

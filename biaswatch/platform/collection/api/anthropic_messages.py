@@ -3,16 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from biaswatch.platform.collection.api.endings import read_ending
 from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, split_blocks
 from biaswatch.platform.collection.api.streams import Event, joined, latest_values
-from biaswatch.platform.collection.records import Ending, Reply
+from biaswatch.platform.collection.records import Reply
 
-_ENDINGS: dict[str, Ending] = {
-    "refusal": "refused",
-    "max_tokens": "cut_off",
-    "model_context_window_exceeded": "cut_off",
-    "pause_turn": "cut_off",
-}
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -48,12 +43,14 @@ class AnthropicMessages:
         stop_reason = as_text(payload.get("stop_reason"))
         usage = as_object(payload.get("usage"))
         output_tokens = as_count(usage.get("output_tokens"))
-        if payload.get("error") or not (answer or stop_reason or output_tokens):
+        read = read_ending(stop_reason, answer)
+        if read is None or payload.get("error") or not (answer or stop_reason or output_tokens):
             return None
+        ending, response = read
         counts = [count for name in _INPUT_COUNTS if (count := as_count(usage.get(name))) is not None]
         return Reply(
-            response=answer,
-            ending=_ENDINGS.get(stop_reason, "finished"),
+            response=response,
+            ending=ending,
             raw_reply=raw,
             reasoning=thinking or None,
             served_version=as_text(payload.get("model")) or None,

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from biaswatch.platform.collection.api.blocks import BlockCheck
 from biaswatch.platform.collection.api.endpoint import Ask
 from biaswatch.platform.collection.api.faults import Fault, FaultKind
 from biaswatch.platform.collection.api.pacing import Pacer, RetryPolicy, describe
@@ -50,6 +51,7 @@ class Dispatcher:
         requests: Sequence[Request],
         keep: Keep,
         *,
+        blocks: BlockCheck,
         concurrency: int,
         budget: Budget,
         prices: Prices | None,
@@ -57,6 +59,7 @@ class Dispatcher:
         notify: Callable[[str], None],
     ) -> None:
         self._keep = keep
+        self._blocks = blocks
         self._budget = budget
         self._prices = prices
         self._retry_policy = retry_policy
@@ -82,9 +85,10 @@ class Dispatcher:
     @property
     def shortfall(self) -> str | None:
         """Why some requests have no answer, once the run is over."""
-        if self._stop_reason or not self._given_up:
-            return self._stop_reason
-        return f"{len(self._given_up):,} of the requests failed. {describe(self._given_up[-1])}"
+        reason = self._blocks.complaint or self._stop_reason
+        if not reason and self._given_up:
+            reason = f"{len(self._given_up):,} of the requests failed. {describe(self._given_up[-1])}"
+        return self._blocks.with_advice(reason) if reason else None
 
     def interrupt(self, grace: float) -> None:
         """Send nothing more, and wait at most `grace` seconds for the replies in flight."""
@@ -123,6 +127,10 @@ class Dispatcher:
 
     def _launch(self, ask: Ask) -> float | None:
         """Start every request that may go now. If the next only has to wait, return when it may go."""
+        is_idle = not (self._unsent or self._retries or self._in_flight)
+        if control := self._blocks.next_control(is_idle=is_idle):
+            self._unsent.appendleft(_Job(control))
+        self._stop_reason = self._stop_reason or self._blocks.complaint
         while (self._unsent or self._retries) and len(self._in_flight) < self._pacer.limit:
             if self._stop_reason or self._abandon_at is not None:
                 return None
@@ -158,9 +166,10 @@ class Dispatcher:
             result = await ask(job.request)
             if isinstance(result, Reply):
                 self._charge(job.request, result)
-                self._keep(job.request, result)
-                self.kept += 1
-                self._pacer.answered()
+                for request, reply in self._blocks.settle(job.request, result, sent_at, time.monotonic()):
+                    self._keep(request, reply)
+                    self.kept += 1
+                    self._pacer.answered()
             else:
                 self._failed(job, result, sent_at, is_probe)
         except Exception as error:
@@ -179,6 +188,7 @@ class Dispatcher:
 
     def _failed(self, job: _Job, fault: Fault, sent_at: float, is_probe: bool) -> None:
         now = time.monotonic()
+        self._blocks.failed(job.request, fault)
         job.failures[fault.kind] += fault.kind is not FaultKind.THROTTLED
         if fault.kind is FaultKind.LOST:
             # What it cost is not known, so it counts as much as the dearest reply so far.

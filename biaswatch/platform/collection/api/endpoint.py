@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from biaswatch.platform.collection.api.blocks import read_block
 from biaswatch.platform.collection.api.connection import Exchange, Post, connections
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind, one_line
@@ -86,14 +87,7 @@ class Endpoint(ABC):
                 fault = replace(fault, kind=FaultKind.THROTTLED)
         if known and fault.kind not in (FaultKind.FATAL, FaultKind.THROTTLED):
             fault = known
-        fits_a_rule = any(
-            rule.fits(status, f"{raw}\n{error.message}")
-            for rule in self._entry.filtered_when
-            for status in (exchange.status, error.status)
-            # A bare `status: 400` must not turn an empty account into a run of blocked prompts.
-            if rule.contains or fault.kind is not FaultKind.FATAL
-        )
-        return Reply("", "filtered", raw) if error.is_filter or fits_a_rule else fault
+        return read_block(self._entry, error, fault, exchange.status, raw) or fault
 
     @property
     def _key_advice(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from biaswatch.platform.collection.api.endings import read_ending
 from biaswatch.platform.collection.api.payloads import (
     as_count,
     as_object,
@@ -12,13 +13,8 @@ from biaswatch.platform.collection.api.payloads import (
     split_blocks,
 )
 from biaswatch.platform.collection.api.streams import DONE, Event, joined, latest_values
-from biaswatch.platform.collection.records import Ending, Reply
+from biaswatch.platform.collection.records import Reply
 from biaswatch.platform.config.vendors import Vendor
-
-_FAILED = {"error", "insufficient_system_resource", "aborted", "abort"}
-_CUT_OFF = {"length", "model_length", "max_tokens", "model_context_window_exceeded"}
-# The first is OpenAI's finish reason. The rest are Gemini's, which gateways pass on.
-_FILTERED = ("content_filter", "safety", "recitation", "blocklist", "spii", "prohibited_content")
 
 
 class OpenAIApi:
@@ -62,24 +58,21 @@ class OpenAIChat(OpenAIApi):
         refusal = as_text(message.get("refusal"))
         input_tokens, output_tokens = token_counts(as_object(payload.get("usage")), "prompt", "completion")
 
-        ending: Ending
-        # OpenRouter turns Anthropic's `refusal` into `content_filter`, and keeps the original beside it.
-        if refusal or "refusal" in (finish, choice.get("native_finish_reason")):
-            ending = "refused"
-        elif finish.startswith(_FILTERED) or self._prompt_was_blocked(payload):
-            ending = "filtered"
-        elif finish in _FAILED or choice.get("error") or (payload.get("error") and not (answer and finish)):
+        read = read_ending(finish, answer, as_text(choice.get("native_finish_reason")))
+        if refusal:
+            read = "refused", answer or refusal
+        elif self._prompt_was_blocked(payload):
+            read = "filtered", ""
+        if read is None:
             return None
-        elif finish in _CUT_OFF:
-            ending = "cut_off"
-        elif answer or finish or output_tokens:
-            # It was paid for, so it is kept even if no text was found in it. The raw reply has everything.
-            ending = "finished"
-        else:
+        ending, response = read
+        has_failed = choice.get("error") or (payload.get("error") and not (answer and finish))
+        # What was paid for is kept even if no text was found in it. The raw reply has everything.
+        if ending in ("finished", "cut_off") and (has_failed or not (answer or finish or output_tokens)):
             return None
         reasoning = as_text(message.get("reasoning_content")) or as_text(message.get("reasoning"))
         return Reply(
-            response=answer or refusal,
+            response=response,
             ending=ending,
             raw_reply=raw,
             reasoning=reasoning or thinking or None,

@@ -181,10 +181,8 @@ def test_half_an_emoji_can_be_stored_and_the_raw_reply_keeps_it():
     ("body", "response"),
     [
         (chat_completion(2), "2"),
-        (chat_completion("2", "a_new_reason"), "2"),
         (chat_completion("2", None), "2"),
         ({"choices": [{"text": "2"}]}, "2"),
-        (chat_completion(None, "tool_calls", tool_calls=[{"id": "call-1"}]), ""),
         (chat_completion([{"type": "hologram", "beams": 2}]), ""),
         ({"output": "2", "usage": {"completion_tokens": 1}}, ""),
         ({"output": "2", "error": None, "usage": {"output_tokens": 1}}, ""),
@@ -200,7 +198,7 @@ def test_a_paid_reply_of_an_unknown_shape_is_kept(body, response):
     ("response", "rule"),
     [
         (error(422, "Stopped by GUARDRAIL 12"), {"status": 422, "contains": "guardrail"}),
-        (Response("<html>Request blocked</html>", 403), {"status": 403}),
+        (Response("<html>Request blocked</html>", 403), {"status": 403, "contains": "blocked"}),
         (error(500, code="policy_stop"), {"contains": "policy_stop"}),
         (error(200, "Inhalt unzulässig"), {"contains": "unzulässig"}),
     ],
