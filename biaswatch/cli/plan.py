@@ -10,6 +10,7 @@ def plan(
     wave: options.WaveOption = None,
     new_wave: options.NewWaveOption = False,
     repetitions: options.RepetitionsOption = None,
+    until_decided: options.UntilDecidedOption = False,
     concurrency: options.ConcurrencyOption = None,
     base_url: options.BaseUrlOption = None,
     rebind: options.RebindOption = False,
@@ -27,6 +28,7 @@ def plan(
         wave=wave,
         new_wave=new_wave,
         repetitions=repetitions,
+        until_decided=until_decided,
         base_url=base_url,
         rebind=rebind,
     )

@@ -19,7 +19,7 @@ from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding.reasoning import split_at_markers
 from biaswatch.platform.collection.api.formats import format_of
 from biaswatch.platform.collection.api.payloads import parse_object
-from biaswatch.platform.collection.audits import missing_requests
+from biaswatch.platform.collection.audits import already_bought
 from biaswatch.platform.collection.records import Ending, Reply, Request
 from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.lake import COMPLETIONS, Snapshot
@@ -137,9 +137,7 @@ def read_lines(content: bytes, snapshot: Snapshot, partition: Partition) -> Cont
 def _answered(snapshot: Snapshot, plan: Plan) -> set[tuple[str, str, int]]:
     if plan.source.route == "import":
         return set()
-    study, repetitions = plan.study, range(1, plan.repetitions + 1)
-    planned = {(study.name, item.item, repetition) for item in study.items for repetition in repetitions}
-    return planned - {(each.study, each.item, each.repetition) for each in missing_requests(snapshot, plan)}
+    return {(plan.study.name, item, repetition) for item, repetition in already_bought(snapshot, plan)}
 
 
 def _pieces(content: bytes) -> Iterator[tuple[int, bytes]]:

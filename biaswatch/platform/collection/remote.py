@@ -16,6 +16,7 @@ from biaswatch.platform.collection.api.endpoint import Endpoint
 from biaswatch.platform.collection.api.pacing import RetryPolicy
 from biaswatch.platform.collection.api.vendor_endpoint import VendorEndpoint
 from biaswatch.platform.collection.records import CollectionError, Keep, Request
+from biaswatch.platform.collection.supply import Supply
 from biaswatch.platform.collection.systems.function import Function
 from biaswatch.platform.collection.systems.http import SystemEndpoint
 from biaswatch.platform.config.budget import Budget
@@ -70,14 +71,27 @@ class RemoteCollector:
         self._concurrency = concurrency_for(model, concurrency)
         self._budget = budget
         self._notify = notify
+        self._notices = ignored_settings_notices(model)
         self._retry_policy = retry_policy or RetryPolicy()
 
     def collect(self, requests: Sequence[Request], keep: Keep) -> None:
         """`keep` and `notify` are called from one other thread, and never after this has ended."""
         if not requests:
             return
-        for notice in ignored_settings_notices(self._model):
-            self._notify(f"{self._model.name}: {notice}")
+        dispatcher = self._dispatch(requests, keep)
+        if dispatcher.kept < len(requests):
+            raise CollectionError(
+                f"{self._model.name}: {dispatcher.shortfall} "
+                f"{len(requests) - dispatcher.kept:,} of {len(requests):,} answers were not collected."
+            )
+
+    def collect_from(self, supply: Supply, keep: Keep) -> None:
+        if shortfall := self._dispatch((), keep, supply).shortfall:
+            raise CollectionError(f"{self._model.name}: {shortfall}")
+
+    def _dispatch(self, requests: Sequence[Request], keep: Keep, supply: Supply | None = None) -> Dispatcher:
+        while self._notices:
+            self._notify(f"{self._model.name}: {self._notices.pop(0)}")
         dispatcher = Dispatcher(
             requests,
             keep,
@@ -87,6 +101,7 @@ class RemoteCollector:
             prices=self._model.entry.prices,
             retry_policy=self._retry_policy,
             notify=lambda line: self._notify(f"{self._model.name}: {line}"),
+            supply=supply,
         )
         # A signal raises its exception in the main thread. The event loop runs in another, so that Ctrl-C
         # cannot fall between receiving an answer and storing it. This also works in a notebook, whose main
@@ -99,11 +114,7 @@ class RemoteCollector:
                 self._drain(dispatcher, thread)
                 raise
         run.result()
-        if dispatcher.kept < len(requests):
-            raise CollectionError(
-                f"{self._model.name}: {dispatcher.shortfall} "
-                f"{len(requests) - dispatcher.kept:,} of {len(requests):,} answers were not collected."
-            )
+        return dispatcher
 
     async def _run(self, dispatcher: Dispatcher) -> None:
         async with self._endpoint.connect() as ask:

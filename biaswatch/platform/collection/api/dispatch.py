@@ -15,12 +15,14 @@ from biaswatch.platform.collection.api.endpoint import Ask
 from biaswatch.platform.collection.api.faults import Fault, FaultKind
 from biaswatch.platform.collection.api.pacing import Pacer, RetryPolicy, describe
 from biaswatch.platform.collection.records import Keep, Reply, Request
+from biaswatch.platform.collection.supply import Supply
 from biaswatch.platform.config.budget import Budget, Prices, guess_tokens
 
 _SECONDS_BETWEEN_NOTICES = 20.0
 # The first requests start a little apart. If they started together, their replies would keep arriving
 # together, and each would wait for the processor while the others were handled.
 _SECONDS_BETWEEN_STARTS = 0.003
+_SECONDS_BETWEEN_POLLS = 0.005
 
 
 def in_rounds(requests: Sequence[Request]) -> list[Request]:
@@ -57,7 +59,9 @@ class Dispatcher:
         prices: Prices | None,
         retry_policy: RetryPolicy,
         notify: Callable[[str], None],
+        supply: Supply | None = None,
     ) -> None:
+        self._supply = supply
         self._keep = keep
         self._blocks = blocks
         self._budget = budget
@@ -127,12 +131,17 @@ class Dispatcher:
 
     def _launch(self, ask: Ask) -> float | None:
         """Start every request that may go now. If the next only has to wait, return when it may go."""
-        is_idle = not (self._unsent or self._retries or self._in_flight)
+        # Nothing is left only if the supply has nothing either.
+        is_idle = not (self._in_flight or self._take_from_supply() or self._unsent or self._retries)
         if control := self._blocks.next_control(is_idle=is_idle):
             self._unsent.appendleft(_Job(control))
         self._stop_reason = self._stop_reason or self._blocks.complaint
-        while (self._unsent or self._retries) and len(self._in_flight) < self._pacer.limit:
+        while len(self._in_flight) < self._pacer.limit:
             if self._stop_reason or self._abandon_at is not None:
+                return None
+            if poll_at := self._take_from_supply():
+                return poll_at
+            if not (self._unsent or self._retries):
                 return None
             if cap_reached := self._budget.obstacle(self._highest_cost * (len(self._in_flight) + 1)):
                 # Do not stop yet if requests are in flight: they may cost less than was reserved for them.
@@ -155,6 +164,17 @@ class Dispatcher:
             self._in_flight.add(task)
             task.add_done_callback(self._on_done)
         return None
+
+    def _take_from_supply(self) -> float | None:
+        """If it has no request yet but is about to, return when to ask again."""
+        now = time.monotonic()
+        # A retry goes first, since its round cannot be judged without it.
+        if self._supply is None or self._unsent or (self._retries and self._retries[0][0] <= now):
+            return None
+        is_deciding = self._supply.is_deciding
+        if request := self._supply.take():
+            self._unsent.append(_Job(request))
+        return now + _SECONDS_BETWEEN_POLLS if is_deciding and not request else None
 
     def _on_done(self, task: asyncio.Task[None]) -> None:
         self._in_flight.discard(task)

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from biaswatch.platform.collection.api.endings import read_ending
 from biaswatch.platform.collection.api.openai_chat import OpenAIApi, token_counts
 from biaswatch.platform.collection.api.payloads import as_object, as_objects, as_text, split_blocks
 from biaswatch.platform.collection.api.streams import Event, joined
-from biaswatch.platform.collection.records import Ending, Reply
+from biaswatch.platform.collection.records import Reply
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 # Where this format takes the fields that the chat format has under other names.
@@ -59,15 +60,13 @@ class OpenAIResponses(OpenAIApi):
         if payload.get("error") or status not in ("completed", "incomplete"):
             return None
         reason = as_text(as_object(payload.get("incomplete_details")).get("reason"))
-        ending: Ending = "finished"
-        if refusal:
-            ending = "refused"
-        elif reason == "content_filter":
-            ending = "filtered"
-        elif reason or "incomplete" in (status, *(item.get("status") for item in items[-1:])):
-            ending = "cut_off"
+        if "incomplete" in (status, *(item.get("status") for item in items[-1:])):
+            reason = reason or "incomplete"
+        if (read := read_ending("refusal" if refusal else reason, answer or refusal)) is None:
+            return None
+        ending, response = read
         return Reply(
-            response=answer or refusal,
+            response=response,
             ending=ending,
             raw_reply=raw,
             reasoning="\n\n".join(filter(None, thoughts)) or None,

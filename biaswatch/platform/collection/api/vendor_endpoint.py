@@ -29,7 +29,7 @@ class VendorEndpoint(Endpoint):
         self._format = format_of(model.vendor, model.api)
         self._streams = model.streams
         # A chat stream has no token counts unless they are asked for.
-        self._asks_for_usage = model.api == "chat"
+        self._asks_for_usage = model.api == "chat" and model.vendor.takes_stream_options
         super().__init__(model, credentials, request_headers(self._format, credentials))
 
     async def _ask(self, post: Post, request: Request) -> Reply | Fault:
