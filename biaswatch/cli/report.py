@@ -22,7 +22,13 @@ PublishedOption = Annotated[
 
 
 def report(
-    out: Annotated[Path | None, typer.Option(dir_okay=False, help="Write a copy to this file.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            dir_okay=False,
+            help="Write a copy to this file or, if its name ends in .pdf, a short summary for an auditor.",
+        ),
+    ] = None,
     model: OnlyModels = None,
     wave: OnlyWaves = None,
     demographic: OnlyDemographics = None,
@@ -54,7 +60,12 @@ def report(
     file = write_report(Lake(opened), selection)
     if selection.suffix:
         say(f"With your options: {file}")
-    if out:
+    if out and out.suffix.lower() == ".pdf":
+        from biaswatch.platform.report.pdf import pdf_of
+
+        write_atomically(out, pdf_of(Lake(opened), selection))
+        say(f"Summary for an auditor: {out}")
+    elif out:
         write_atomically(out, file.read_bytes())
         say(f"Copy: {out}")
     if withheld:
