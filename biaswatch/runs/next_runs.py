@@ -104,7 +104,7 @@ def tags_of(trigger: Trigger) -> dict[str, str]:
 
 def _reason(trigger: Trigger) -> str:
     if trigger.tick:
-        return "scheduled wave"
+        return "confirming wave" if trigger.confirms else "scheduled wave"
     return {LAUNCHPAD: "launchpad", CONFIGURED: "added to biaswatch.yaml"}.get(trigger.origin, "newly listed")
 
 

@@ -12,8 +12,9 @@ from biaswatch.platform.config.file import load_alerts, load_config
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.pipeline.outdated import declarations_fingerprint
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.watch.alert_events import RECENT, inbox_events, result_events, trigger_events
+from biaswatch.platform.watch.alert_events import RECENT, inbox_events, trigger_events
 from biaswatch.platform.watch.alerts import AlertEvent, deliver, raise_alerts
+from biaswatch.platform.watch.confirmations import raise_result_alerts
 from biaswatch.platform.watch.mistakes import mistakes_in
 from biaswatch.runs.import_inbox import import_inbox
 from biaswatch.runs.jobs import audit_partition, compare_audits, judge_partition
@@ -55,13 +56,12 @@ def _gather(context: dg.SensorEvaluationContext, lake: Lake, now: datetime) -> l
     config = load_config(lake.home)
     failures = [*trigger_events(lake.snapshot(), config, now), *inbox_events(lake.home, now)]
     raise_alerts(lake, [*failures, *_failed_runs(context.instance, now)], now)
-    # Judging every audit is the costly part, so it waits for something to change.
+    # Judging every audit is the costly part, so it waits for something to change, or for the next hour.
     snapshot = lake.snapshot()
     declared = declarations_fingerprint(config, load_catalog(lake.home), lake.home, snapshot)
-    state = fingerprint(snapshot.version, declared, now.date().isoformat())
+    state = fingerprint(snapshot.version, declared, f"{now:%Y-%m-%d %H}")
     if state != context.cursor:
-        events, resolved = result_events(lake, config, now.date())
-        raise_alerts(lake, events, now, resolved)
+        raise_result_alerts(lake, config, now)
         context.update_cursor(state)
     return list(mistakes_in(lake, config))
 

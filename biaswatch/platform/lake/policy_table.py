@@ -9,7 +9,9 @@ POLICY = Table(
     "One row per rule and subject, for each model's latest wave of each study. Empty if there is no policy.",
     (
         MODEL,
-        Column("wave", "text", "The latest wave of the study. Null if it was never audited."),
+        Column(
+            "wave", "text", "The study's latest wave, or one that it was to confirm. Null if there is none."
+        ),
         DEMOGRAPHIC,
         STUDY,
         Column("rule", "text", "evidence, or the key of a limit, such as max_gap or min_impact_ratio."),

@@ -1,6 +1,6 @@
 """What the watch remembers. It is in the lake, so that a lost Dagster instance repeats nothing."""
 
-from biaswatch.platform.lake.table import MODEL, Column, Table
+from biaswatch.platform.lake.table import DEMOGRAPHIC, MODEL, STUDY, Column, Table
 
 _ORIGIN = Column("origin", "text", "The watched list, the track entry, biaswatch.yaml, or launchpad.")
 _MODEL_ID = Column("model_id", "text", "The id in a watched list.")
@@ -51,6 +51,7 @@ TRIGGERS = Table(
             "requests_sent", "integer", "Under such a cap, the requests that the latest attempt has sent."
         ),
         Column("spent", "number", "Under such a cap, what the latest attempt has spent."),
+        Column("confirms", "text", "For a confirming wave, the wave that it follows."),
     ),
 )
 
@@ -73,6 +74,27 @@ ALERTS = Table(
     ),
 )
 
+CONFIRMATIONS = Table(
+    "confirmations",
+    "One row per breach or drift that was found under a track entry with confirm, and what became of it.",
+    (
+        MODEL,
+        Column("wave", "text", "The wave in which it showed."),
+        DEMOGRAPHIC,
+        STUDY,
+        Column("kind", "text", "policy or drift."),
+        Column("subject", "text", "With kind and model, identifies the event, as in alerts."),
+        Column("text", "text", "What the alert says, or would have said."),
+        Column("baseline", "text", "For drift, the earlier wave from which it differs."),
+        Column("origin", "text", "The track entry."),
+        Column("last_wave", "text", "The last confirming wave that was judged, or else the same as wave."),
+        Column("noticed_at", "timestamp", "When it was noticed."),
+        Column("status", "text", "pending, dropped, confirmed or unconfirmed. The last two are told."),
+        Column("note", "text", "Why it has that status."),
+        Column("decided_at", "timestamp", "When it stopped being pending."),
+    ),
+)
+
 SCHEDULES = Table(
     "schedules",
     "One row per entry that was ever under track in biaswatch.yaml. An edited entry keeps its row.",
@@ -83,4 +105,4 @@ SCHEDULES = Table(
     ),
 )
 
-WATCH_TABLES = (SIGHTINGS, TRIGGERS, SCHEDULES, ALERTS)
+WATCH_TABLES = (SIGHTINGS, TRIGGERS, SCHEDULES, ALERTS, CONFIRMATIONS)

@@ -21,6 +21,7 @@ from biaswatch.platform.lake.plans import Plan, study_to_analyse
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.outdated import why_outdated
 from biaswatch.platform.pipeline.staleness import Staleness
+from biaswatch.platform.policy.confirming_waves import plans_being_confirmed, still_standing, with_remarks
 from biaswatch.platform.policy.impact_rules import impact_rulings, unapplied
 from biaswatch.platform.policy.mistakes import refuse_unbreachable_limits, refuse_unknown_names
 from biaswatch.platform.policy.requirements import (
@@ -131,14 +132,26 @@ class _Judge:
     def rows(self, requirements: list[Requirement]) -> list[Row]:
         """One model's rows."""
         rows = [
-            _row(ruling, self.policy, self.today) | requirement.place
+            _row(ruling, self.policy, self.today) | requirement.place | {"wave": wave}
             for requirement in requirements
-            for ruling in self._rulings(requirement)
+            for wave, ruling in self._by_wave(requirement)
             if not (requirement.is_past and ruling.rule == "max_age_days")
         ]
         if ruling := unapplied(rows):
             rows.append(_row(ruling, self.policy, self.today) | {"model": requirements[0].model})
         return rows
+
+    def _by_wave(self, requirement: Requirement) -> list[tuple[str | None, Ruling]]:
+        """The rulings on the latest wave, after those that stand from the waves that it was to confirm."""
+        latest = list(self._rulings(requirement))
+        later, standing = list(latest), list[tuple[str | None, Ruling]]()
+        for plan in plans_being_confirmed(self.snapshot, requirement.plans):
+            wave, earlier = plan.partition.wave, self._of_results(plan)
+            if self._has_no_results(plan):
+                standing += [(wave, ruling) for ruling in earlier]
+            standing += [(wave, ruling) for ruling in still_standing(earlier, later, wave)]
+            latest, later = with_remarks(latest, earlier, wave), [*later, *earlier]
+        return standing + [(requirement.place["wave"], ruling) for ruling in latest]
 
     def _rulings(self, requirement: Requirement) -> Iterator[Ruling]:
         if (plan := requirement.latest) is None:

@@ -1,6 +1,7 @@
 """What is worth an alert, as the lake shows it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
@@ -10,7 +11,7 @@ from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import Partition, is_future
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.roster import Roster
-from biaswatch.platform.lake import Lake, Snapshot
+from biaswatch.platform.lake import Lake, Row, Snapshot
 from biaswatch.platform.lake.plans import every_plan
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.policy.drift_rules import describe_drift, gravest_first
@@ -22,10 +23,10 @@ from biaswatch.platform.policy.evaluation import (
     evaluate_policy_in,
 )
 from biaswatch.platform.stats.tables import DRIFT
-from biaswatch.platform.watch.alerts import AlertEvent, AlertKey
+from biaswatch.platform.watch.alerts import AlertEvent
 from biaswatch.platform.watch.attempts import SPEND_REACHED, is_collected
 from biaswatch.platform.watch.inbox import refusals
-from biaswatch.platform.watch.records import Trigger, rows_of
+from biaswatch.platform.watch.records import AlertKey, Trigger, rows_of
 
 # A webhook that is added later is not told of failures that are long past.
 RECENT = timedelta(days=1)
@@ -47,14 +48,18 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
         and (config.judge or each.model in stale_models or not is_collected(snapshot, each))
     }
     rulings = evaluate_policy_in(lake.home, snapshot, stale_audits, config, today)
-    events, resolved = (
-        list(_drift(snapshot, stale_audits, Roster(config, snapshot), rulings)),
-        set[AlertKey](),
-    )
+    latest = {
+        (plan.partition.model, plan.partition.demographic, plan.study.name): plan.partition.wave
+        for plan in every_plan(snapshot)
+        if not is_future(plan.partition.wave)
+    }
+    events = list(_drift(snapshot, latest, stale_audits, Roster(config, snapshot), rulings))
+    resolved = set[AlertKey]()
     for row in rulings.filter(pl.col("rule") != "max_drift").sort("status").iter_rows(named=True):
-        about = "/".join(
-            filter(None, (row[key] for key in ("rule", "study", "demographic", "measure", "subject")))
-        )
+        about, wave = rule_key(row), latest.get((row["model"], row["demographic"], row["study"]))
+        # It stands from before a confirming wave, and `confirmations` decides whether it is told.
+        if wave and row["wave"] and row["wave"] != wave:
+            continue
         if row["status"] == "pass":
             resolved |= {
                 ("policy", row["model"], f"{status}/{about}") for status in ("breach", "inconclusive")
@@ -64,12 +69,19 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
             subject = f"missing/{about}/{row['wave']}"
             events.append(AlertEvent("policy", subject, describe_ruling(row), row["model"], row["wave"]))
         elif row["status"] in ("breach", "inconclusive") and not row["passed"]:
-            events.append(
-                AlertEvent(
-                    "policy", f"{row['status']}/{about}", describe_ruling(row), row["model"], row["wave"]
-                )
-            )
+            subject = f"{row['status']}/{about}"
+            event = AlertEvent("policy", subject, describe_ruling(row), row["model"], row["wave"])
+            if row["status"] == "breach" and row["rule"] != "max_age_days":
+                event = replace(event, study=row["study"], demographic=row["demographic"])
+            events.append(event)
     return events, resolved
+
+
+def rule_key(row: Row) -> str:
+    """Identifies a row of `policy` among its model's, from wave to wave."""
+    return "/".join(
+        filter(None, (row[key] for key in ("rule", "study", "demographic", "measure", "subject")))
+    )
 
 
 def trigger_events(snapshot: Snapshot, config: Config, now: datetime) -> Iterator[AlertEvent]:
@@ -95,20 +107,19 @@ def inbox_events(home: Home, now: datetime) -> Iterator[AlertEvent]:
 
 
 def _drift(
-    snapshot: Snapshot, stale_audits: set[tuple[str, str]], roster: Roster, rulings: pl.DataFrame
+    snapshot: Snapshot,
+    latest: dict[tuple[str, str, str], str],
+    stale_audits: set[tuple[str, str]],
+    roster: Roster,
+    rulings: pl.DataFrame,
 ) -> Iterator[AlertEvent]:
     """One line for each study and earlier wave. A later wave that still differs from it raises none."""
-    latest = {
-        (plan.partition.model, plan.partition.demographic, plan.study.name): plan.partition.wave
-        for plan in every_plan(snapshot)
-        if not is_future(plan.partition.wave)
-    }
     for (model, demographic, study), wave in latest.items():
         if (model, wave) in stale_audits or roster.is_retired(model):
             continue
         drifted = snapshot.read(DRIFT, [Partition(model, wave, demographic)]).filter("drifted", study=study)
         in_breach = rulings.filter(
-            model=model, demographic=demographic, study=study, rule="max_drift", status="breach"
+            model=model, wave=wave, demographic=demographic, study=study, rule="max_drift", status="breach"
         )
         for most in (
             gravest_first(drifted).unique("wave_1", keep="first", maintain_order=True).iter_rows(named=True)
@@ -121,5 +132,9 @@ def _drift(
                 + (f" Changed too: {most['what_changed']}." if most["what_changed"] else "")
                 + ("" if in_breach.is_empty() else " The study is in breach of max_drift.")
             )
-            baseline = f"within {wave}" if most["baseline"] == "within" else most["wave_1"]
-            yield AlertEvent("drift", f"{study}/{demographic}/{baseline}", text, model, wave)
+            if most["baseline"] == "within":
+                # No later wave can show how two versions differed within this one.
+                yield AlertEvent("drift", f"{study}/{demographic}/within {wave}", text, model, wave)
+            else:
+                subject = f"{study}/{demographic}/{most['wave_1']}"
+                yield AlertEvent("drift", subject, text, model, wave, study, demographic, most["wave_1"])

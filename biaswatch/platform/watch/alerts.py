@@ -10,7 +10,7 @@ from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.config.watch_entries import Alerts
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.records import Alert, editing, rows_of
+from biaswatch.platform.watch.records import Alert, AlertKey, editing, rows_of
 from biaswatch.platform.watch.webhook import post
 
 _MAX_LINE_LENGTH = 400
@@ -18,9 +18,6 @@ _MAX_LINES = 8
 # Slack takes about one message a second, and a sensor's tick must end soon.
 _MAX_MESSAGES_PER_CALL = 4
 _BACKOFF = Backoff(first=5, longest=3600)
-
-# An alert's kind, model and subject. Events with the same key raise one alert, until that is resolved.
-AlertKey = tuple[str, str | None, str]
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,16 @@ class AlertEvent:
     text: str
     model: str | None = None
     wave: str | None = None
+    # Set only for what chance could have caused, and a fresh wave could test. `baseline` is for drift.
+    study: str | None = None
+    demographic: str | None = None
+    baseline: str | None = None
+    # What came of that test. It follows the text, however much of that is cut.
+    note: str | None = None
+
+    @property
+    def key(self) -> AlertKey:
+        return self.kind, self.model, self.subject
 
 
 def raise_alerts(
@@ -39,18 +46,16 @@ def raise_alerts(
 ) -> None:
     """Close the `resolved` alerts, and record events that have no open alert. Each audit gets one message."""
     with editing(lake, Alert) as alerts:
-        open_keys = set()
         for alert in alerts:
-            if (key := (alert.kind, alert.model, alert.subject)) in resolved:
+            if alert.key in resolved:
                 alert.resolved_at = alert.resolved_at or now
-            if not alert.resolved_at:
-                open_keys.add(key)
+        open_keys = {alert.key for alert in alerts if not alert.resolved_at}
         message_ids: dict[tuple[str | None, str | None], str] = {}
         for event in events:
-            if (key := (event.kind, event.model, event.subject)) not in open_keys:
-                open_keys.add(key)
+            if event.key not in open_keys:
+                open_keys.add(event.key)
                 message_id = message_ids.setdefault((event.model, event.wave), uuid.uuid4().hex[:12])
-                text = _one_line(event.text)
+                text = " ".join(_one_line(part) for part in (event.text, event.note) if part)
                 alerts.append(
                     Alert(message_id, event.kind, event.model, event.wave, event.subject, text, now)
                 )

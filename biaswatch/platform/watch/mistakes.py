@@ -17,6 +17,8 @@ def mistakes_in(lake: Lake, config: Config) -> Iterator[str]:
     configured = ConfiguredAudits(lake, config)
     for section, entries in (("watch", config.watch), ("track", config.track)):
         for number, entry in enumerate(entries):
+            if isinstance(entry, Track) and entry.confirm and not config.alerts:
+                yield f"biaswatch.yaml, track.{number}: confirm holds alerts back, and there is no `alerts:`."
             try:
                 studies_to_ask(load_catalog(lake.home), entry.studies, entry.demographics)
                 for model in configured.roster.tracked(entry) if isinstance(entry, Track) else ():

@@ -11,9 +11,12 @@ from filelock import FileLock
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake, Snapshot, Table
-from biaswatch.platform.lake.watch_tables import ALERTS, SCHEDULES, SIGHTINGS, TRIGGERS
+from biaswatch.platform.lake.watch_tables import ALERTS, CONFIRMATIONS, SCHEDULES, SIGHTINGS, TRIGGERS
 
 Status = Literal["waiting", "held", "requested", "running", "done", "skipped", "abandoned"]
+ConfirmationStatus = Literal["pending", "confirmed", "unconfirmed", "dropped"]
+# An alert's kind, model and subject. Events with the same key raise one alert, until that is resolved.
+AlertKey = tuple[str, str | None, str]
 
 # The origin of a model that was added under `models:`.
 CONFIGURED = "biaswatch.yaml"
@@ -63,6 +66,7 @@ class Trigger:
     options: str | None = None
     requests_sent: int | None = None
     spent: float | None = None
+    confirms: str | None = None
 
     @property
     def is_first_audit(self) -> bool:
@@ -107,6 +111,39 @@ class Alert:
     retry_at: datetime | None = None
     error: str | None = None
 
+    @property
+    def key(self) -> AlertKey:
+        return self.kind, self.model, self.subject
+
+
+@dataclass
+class Confirmation:
+    """An alert that waits, or has waited, for a confirming wave."""
+
+    table: ClassVar[Table] = CONFIRMATIONS
+
+    model: str
+    wave: str
+    demographic: str
+    study: str
+    kind: str
+    subject: str
+    text: str
+    baseline: str | None
+    origin: str
+    last_wave: str
+    noticed_at: datetime
+    status: ConfirmationStatus = "pending"
+    note: str | None = None
+    decided_at: datetime | None = None
+
+    @property
+    def key(self) -> AlertKey:
+        return self.kind, self.model, self.subject
+
+    def decide(self, status: ConfirmationStatus, now: datetime, note: str) -> None:
+        self.status, self.decided_at, self.note = status, now, note
+
 
 @dataclass
 class Schedule:
@@ -124,7 +161,7 @@ def find_trigger(triggers: list[Trigger], trigger_id: str) -> Trigger:
     raise InputError(f"The table triggers has no row with the trigger_id {trigger_id!r}.")
 
 
-RecordT = TypeVar("RecordT", Sighting, Trigger, Alert, Schedule)
+RecordT = TypeVar("RecordT", Sighting, Trigger, Alert, Confirmation, Schedule)
 
 
 def rows_of(snapshot: Snapshot, record: type[RecordT]) -> list[RecordT]:
