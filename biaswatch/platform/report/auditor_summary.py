@@ -53,7 +53,7 @@ class AuditorSummary:
             *self._evidence(),
         ]
         return {
-            "title": f"Bias audit summary: {self.decision.model}",
+            "name": self.decision.model,
             "footer": f"{self.decision.model}. Made on {today}, from the evidence {self.evidence_hash[:16]}…",
             "parts": parts,
         }

@@ -57,7 +57,7 @@ def _fitted(summary: AuditorSummary, today: date) -> dict[str, Any]:
 
 
 def _source(systems: list[dict[str, Any]]) -> dict[str, Any]:
-    title = systems[0]["title"] if len(systems) == 1 else "Bias audit summaries"
+    title = f"Bias audit summary: {systems[0]['name']}" if len(systems) == 1 else "Bias audit summaries"
     return {
         "input": (files(__package__) / "templates" / "summary.typ").read_bytes(),
         "sys_inputs": {"document": json.dumps(_printable({"title": title, "systems": systems}))},

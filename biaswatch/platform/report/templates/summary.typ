@@ -11,8 +11,8 @@
 #show heading.where(level: 2): set block(above: 1.5em, below: 0.7em)
 #show heading.where(level: 2): set text(size: 13pt)
 #show heading.where(level: 3): set text(size: 10.5pt)
-// A long name with no space in it would run into the next column.
-#show regex("\S{26,}"): word => word.text.clusters().map(box).join()
+// A long name with nowhere to break would run into the next column.
+#show regex("[^\\s/-]{26,}"): word => word.text.clusters().map(box).join()
 
 #let shown(part) = {
   if part.kind == "heading" { heading(level: 2, part.text) }
@@ -56,7 +56,7 @@
     grid(columns: (1fr, auto), column-gutter: 12pt, system.footer, [Page #counter(page).display() of #system.at("pages", default: 0)])
   })
   counter(page).update(1)
-  heading(level: 1, system.title)
+  heading(level: 1, [#text(size: 11pt, fill: grey)[Bias audit summary] \ #system.name])
   system.parts.map(shown).join()
   context [#metadata(counter(page).get().first()) <end>]
 }
