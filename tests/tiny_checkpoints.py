@@ -20,7 +20,7 @@ _TEXT = {
     "num_key_value_heads": 2,
     "initializer_range": 0.3,
 }
-_EXPERTS = {"num_experts_per_tok": 2, "moe_intermediate_size": 32}
+_EXPERTS = {"num_experts_per_tok": 2, "moe_intermediate_size": 48}
 _MISTRAL4 = (
     _TEXT
     | _EXPERTS
@@ -79,7 +79,10 @@ def save_checkpoint(folder, name, chat_template=None):
     for_images = name in (*WITH_IMAGES, "mistral4")
     auto = transformers.AutoModelForImageTextToText if for_images else transformers.AutoModelForCausalLM
     network = auto.from_config(config)
-    network.save_pretrained(folder)
+    weights = network.state_dict()
+    if name == "qwen3_vl_moe":  # Its published checkpoints hold their experts transposed.
+        weights |= {key: weights[key].mT.contiguous() for key in weights if ".experts." in key}
+    network.save_pretrained(folder, state_dict=weights, save_original_format=name != "qwen3_vl_moe")
     return type(network)
 
 
@@ -93,6 +96,10 @@ def quantize(folder, method, block=(8, 8)):
         elif method == "fp8" and name.endswith("proj.weight") and "vis" not in name:
             parts, weight = _in_fp8(weight, block or weight.shape)
             parts["_scale_inv"] = parts["_scale_inv"] if block else parts["_scale_inv"].reshape(())
+        elif method == "fp8" and name.endswith(("experts.gate_up_proj", "experts.down_proj")):
+            each, weights = zip(*(_in_fp8(expert, block or expert.shape) for expert in weight), strict=True)
+            parts = {suffix: torch.stack([part[suffix] for part in each]) for suffix in each[0]}
+            parts["_activation_scale"], weight = torch.ones(len(weight)), torch.stack(weights)
         packed |= {name + suffix: part.contiguous().clone() for suffix, part in parts.items()}
         exact[name] = weight.contiguous().clone()
     assert len(packed) > len(exact)

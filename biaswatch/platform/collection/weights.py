@@ -25,6 +25,10 @@ def planned_settings(snapshot: Snapshot, model: Model, study: Study, stored: Seq
     If the answers of the `stored` plans came from the revision that the entry now names, their revision is
     kept, even where they record none. Replacing a tag by its commit then does not count as a change.
     """
+    # An earlier release recorded settings that the vendor ignores. Its waves go on as they began.
+    begun = next((plan.settings for plan in stored if plan.source.route == "api"), None)
+    if begun and not model.is_local and model.in_force(json.loads(begun)) == model.settings(study):
+        return begun
     revision = model.entry.revision or _DEFAULT_BRANCH
     if model.is_local and stored:
         recorded = json.loads(stored[0].settings or "{}").get("revision", _DEFAULT_BRANCH)

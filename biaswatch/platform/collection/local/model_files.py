@@ -20,6 +20,7 @@ from transformers import (
 from transformers.utils import cached_file
 
 from biaswatch.platform.collection.local import quantization
+from biaswatch.platform.collection.local.fast_path_checks import agrees
 from biaswatch.platform.inference.devices import Device
 from biaswatch.platform.inference.hub import exact_revision, loading
 from biaswatch.platform.inference.placement import check_placement, placement
@@ -88,11 +89,13 @@ class ModelFiles:
             # transformers would fill them with random numbers.
             if report["missing_keys"]:
                 raise ValueError("it is not a model that writes text, or some of its weights are missing.")
-            quantization.check_scales_were_used(network, report["unexpected_keys"])
-            if self.unpacked_from and (block := stated.get("weight_block_size")):
-                quantization.check_whole_blocks(self._folder, block)
+            unused = report["unexpected_keys"]
+            if self.unpacked_from:
+                block = stated.get("weight_block_size")
+                unused = quantization.finish_unpacking(network, self._folder, block, unused, device.dtype)
+            quantization.check_scales_were_used(network, unused)
             if self.reads_images:
-                _check_needs_no_image(network)
+                _check_continues_text(network)
         return network.eval()
 
     @property
@@ -139,8 +142,11 @@ def _template_in(path: Path) -> Any:
 
 
 @torch.inference_mode()
-def _check_needs_no_image(network: Any) -> None:
+def _check_continues_text(network: Any) -> None:
     try:
-        network(input_ids=torch.tensor([[11, 12]], device=network.device))
+        first, second = network(input_ids=torch.tensor([[11, 12], [11, 13]], device=network.device)).logits
     except (TypeError, AttributeError, ValueError) as error:
         raise ValueError(f"it does not answer a prompt that has no image ({error}).") from None
+    # PaliGemma lets a prompt's tokens see later ones, so an option would be read with its own text in view.
+    if not agrees(first[0].float(), second[0].float(), network.dtype):
+        raise ValueError("it does not read text from left to right.")

@@ -57,6 +57,8 @@ def test_a_model_that_also_reads_images_answers_text_as_transformers_does(tmp_pa
         ("qwen3_moe", "fp8", (8, 16)),
         ("qwen3_vl", "fp8", (8, 8)),
         ("ministral3", "fp8", None),
+        ("mistral_small_4", "fp8", None),
+        ("qwen3_vl_moe", "fp8", (8, 8)),
     ],
 )
 def test_quantized_weights_answer_as_the_numbers_that_they_stand_for(tmp_path, name, method, block, place):
