@@ -216,6 +216,7 @@ def _check_plans(plans: list[Plan], frames: Evidence, where: str) -> None:
             _NAME.fullmatch(study.name)
             and study.demographics == (plan.partition.demographic,)
             and 1 <= plan.repetitions <= MAX_REPETITIONS
+            and plan.has_sound_looks
             and len(study.item_by_id) == len(study.items) <= MAX_ITEMS
             and len(study.measures) <= MAX_MEASURES
             and all(len(item.levels) == len(study.factors) for item in study.group_items)

@@ -190,6 +190,8 @@ def _remedy(plan: Plan, study: Study | None, models: list[Model], history: list[
     ]
     if plan.repetitions > study.repetitions:
         words += ["--repetitions", str(plan.repetitions)]
+    if plan.looks and plan.source.route != "import":
+        words += ["--until-decided"]
     source = models[0].source if models else bound
     if source is None:
         return (
