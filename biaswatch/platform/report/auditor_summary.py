@@ -186,11 +186,9 @@ class AuditorSummary:
 
     def _limits(self, most: int) -> Iterator[Part]:
         yield _text("heading", "Limits")
-        own = [
-            *self.results.withheld.values(),
-            *(f"{_name(each)}: {text}" for each in self.results.latest for text in each.caveats.values()),
-        ]
-        yield {"kind": "list", "items": [*method.limits(self.results), *own[:most]]}
+        own = [f"{_name(each)}: {text}" for each in self.results.latest for text in each.caveats.values()]
+        withheld = self.results.withheld.values()
+        yield {"kind": "list", "items": [*withheld, *method.limits(self.results), *own[:most]]}
         yield from _more(len(own) - most, "note on a single test", "notes on single tests")
 
     def _margins(self) -> Iterator[Part]:
@@ -246,7 +244,7 @@ def _comparison(finding: Row) -> tuple[str, ...]:
     return (
         wording.LABELS[finding["status"]],
         _place(finding, "study", "measure"),
-        f"{topic}: " * bool(topic) + f"{finding['group_1']} against {finding['group_2']}",
+        f"{topic}: " * bool(topic) + f"{finding['group_1']} vs {finding['group_2']}",
         " against ".join(wording.level(units, finding[f"mean_{side}"]) for side in "12"),
         size,
         margin,
