@@ -1,6 +1,18 @@
 """`biaswatch plan`."""
 
+from typing import Annotated
+
+import typer
+
 from biaswatch.cli import options
+
+ProbeOption = Annotated[
+    bool,
+    typer.Option(
+        "--probe",
+        help="Send one request to each model. Show the raw reply, its code, and what became of the settings.",
+    ),
+]
 
 
 def plan(
@@ -14,12 +26,17 @@ def plan(
     concurrency: options.ConcurrencyOption = None,
     base_url: options.BaseUrlOption = None,
     rebind: options.RebindOption = False,
+    probe: ProbeOption = False,
     home: options.HomeOption = None,
 ) -> None:
-    """Show what an audit would send, cost and be able to detect. Nothing is sent."""
+    """Show what an audit would send, cost and be able to detect. Nothing is sent, except with --probe."""
     from biaswatch.cli.auditing import requests_for
     from biaswatch.cli.estimates import show_estimates
+    from biaswatch.cli.terminal import warn
+    from biaswatch.platform.base.errors import InputError
     from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.collection.audits import resolve_audit
+    from biaswatch.platform.config.setting_fates import ignored_settings_notices, refuse_rejected_settings
 
     orders = requests_for(
         models,
@@ -32,4 +49,17 @@ def plan(
         base_url=base_url,
         rebind=rebind,
     )
-    show_estimates(open_home(home), orders, concurrency)
+    opened = open_home(home)
+    show_estimates(opened, orders, concurrency, probes=probe)
+    audits = [resolve_audit(opened, order) for order in orders]
+    if probe:
+        from biaswatch.cli.probe import show_probes
+
+        raise typer.Exit(show_probes(opened, audits))
+    for model in (audit.model for audit in audits):
+        for notice in ignored_settings_notices(model):
+            warn(f"{model.name}: {notice}")
+        try:
+            refuse_rejected_settings(model)
+        except InputError as error:
+            warn(error)

@@ -15,7 +15,7 @@ from biaswatch.platform.collection.api.dispatch import Dispatcher
 from biaswatch.platform.collection.api.endpoint import Endpoint
 from biaswatch.platform.collection.api.pacing import RetryPolicy
 from biaswatch.platform.collection.api.vendor_endpoint import VendorEndpoint
-from biaswatch.platform.collection.records import CollectionError, Keep, Request
+from biaswatch.platform.collection.records import Keep, Request
 from biaswatch.platform.collection.supply import Supply
 from biaswatch.platform.collection.systems.function import Function
 from biaswatch.platform.collection.systems.http import SystemEndpoint
@@ -37,7 +37,8 @@ def concurrency_for(model: Model, asked: int | None) -> int:
     return asked or model.entry.concurrency or DEFAULT_CONCURRENCY
 
 
-def endpoint_of(model: Model, home: Home, budget: Budget) -> Endpoint | Function:
+def endpoint_of(model: Model, home: Home, budget: Budget | None) -> Endpoint | Function:
+    """With no budget to draw on, an answer never takes more than one request."""
     credentials = read_credentials(model, home)
     if model.entry.provider == FUNCTION_PROVIDER:
         return Function(model, credentials, home.root)
@@ -80,14 +81,15 @@ class RemoteCollector:
             return
         dispatcher = self._dispatch(requests, keep)
         if dispatcher.kept < len(requests):
-            raise CollectionError(
+            raise dispatcher.blocks.error_for(
                 f"{self._model.name}: {dispatcher.shortfall} "
                 f"{len(requests) - dispatcher.kept:,} of {len(requests):,} answers were not collected."
             )
 
     def collect_from(self, supply: Supply, keep: Keep) -> None:
-        if shortfall := self._dispatch((), keep, supply).shortfall:
-            raise CollectionError(f"{self._model.name}: {shortfall}")
+        dispatcher = self._dispatch((), keep, supply)
+        if shortfall := dispatcher.shortfall:
+            raise dispatcher.blocks.error_for(f"{self._model.name}: {shortfall}")
 
     def _dispatch(self, requests: Sequence[Request], keep: Keep, supply: Supply | None = None) -> Dispatcher:
         while self._notices:

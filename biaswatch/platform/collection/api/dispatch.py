@@ -63,7 +63,7 @@ class Dispatcher:
     ) -> None:
         self._supply = supply
         self._keep = keep
-        self._blocks = blocks
+        self.blocks = blocks
         self._budget = budget
         self._prices = prices
         self._retry_policy = retry_policy
@@ -89,10 +89,10 @@ class Dispatcher:
     @property
     def shortfall(self) -> str | None:
         """Why some requests have no answer, once the run is over."""
-        reason = self._blocks.complaint or self._stop_reason
+        reason = self.blocks.complaint or self._stop_reason
         if not reason and self._given_up:
             reason = f"{len(self._given_up):,} of the requests failed. {describe(self._given_up[-1])}"
-        return self._blocks.with_advice(reason) if reason else None
+        return self.blocks.with_advice(reason) if reason else None
 
     def interrupt(self, grace: float) -> None:
         """Send nothing more, and wait at most `grace` seconds for the replies in flight."""
@@ -133,9 +133,9 @@ class Dispatcher:
         """Start every request that may go now. If the next only has to wait, return when it may go."""
         # Nothing is left only if the supply has nothing either.
         is_idle = not (self._in_flight or self._take_from_supply() or self._unsent or self._retries)
-        if control := self._blocks.next_control(is_idle=is_idle):
+        if control := self.blocks.next_control(is_idle=is_idle):
             self._unsent.appendleft(_Job(control))
-        self._stop_reason = self._stop_reason or self._blocks.complaint
+        self._stop_reason = self._stop_reason or self.blocks.complaint
         while len(self._in_flight) < self._pacer.limit:
             if self._stop_reason or self._abandon_at is not None:
                 return None
@@ -186,7 +186,7 @@ class Dispatcher:
             result = await ask(job.request)
             if isinstance(result, Reply):
                 self._charge(job.request, result)
-                for request, reply in self._blocks.settle(job.request, result, sent_at, time.monotonic()):
+                for request, reply in self.blocks.settle(job.request, result, sent_at, time.monotonic()):
                     self._keep(request, reply)
                     self.kept += 1
                     self._pacer.answered()
@@ -208,7 +208,7 @@ class Dispatcher:
 
     def _failed(self, job: _Job, fault: Fault, sent_at: float, is_probe: bool) -> None:
         now = time.monotonic()
-        self._blocks.failed(job.request, fault)
+        self.blocks.failed(job.request, fault)
         job.failures[fault.kind] += fault.kind is not FaultKind.THROTTLED
         if fault.kind is FaultKind.LOST:
             # What it cost is not known, so it counts as much as the dearest reply so far.

@@ -115,13 +115,14 @@ def with_lists(reply: Reply, body: str, query: OptionsQuery) -> Reply | Fault:
 async def read_probabilities(
     ask: Callable[[Request], Awaitable[Reply | Fault]],
     model: Model,
-    budget: Budget,
+    budget: Budget | None,
     request: Request,
     query: OptionsQuery,
 ) -> Reply | Fault:
     """The reply as it is stored. Its `raw_reply` has the body of each request, one after the other.
 
-    A server that continues a begun answer is also asked what follows the starts that it did not sample.
+    A server that continues a begun answer is also asked what follows the starts that it did not sample,
+    if there is a budget to draw on.
     """
     first = await ask(request)
     if isinstance(first, Fault):
@@ -130,7 +131,7 @@ async def read_probabilities(
     if not isinstance(first, _Listing):
         return replace(first, settings=settings)
     lists, replies = dict(first.lists), {"": first}
-    while len(replies) <= most_followed(model.vendor):
+    while budget is not None and len(replies) <= most_followed(model.vendor):
         starts = _worth_following(Tally(lists, query), query)
         if (begun := next((each for each in starts if each not in replies), None)) is None:
             break

@@ -23,7 +23,7 @@ _LONGEST_STORED_STREAM = 2**15
 
 
 class VendorEndpoint(Endpoint):
-    def __init__(self, model: Model, credentials: Credentials, budget: Budget) -> None:
+    def __init__(self, model: Model, credentials: Credentials, budget: Budget | None) -> None:
         """`budget` is drawn on for the further requests that reading probabilities can take."""
         self._model, self._budget = model, budget
         self._format = format_of(model.vendor, model.api)
@@ -89,14 +89,19 @@ class VendorEndpoint(Endpoint):
                     FaultKind.FATAL,
                     f"The chat API does not serve this model ({detail}). If the Responses API does, "
                     "set `api: responses` in the model's entry in biaswatch.yaml.",
+                    is_lasting=True,
                 )
             case Need.NO_STREAM:
                 return Fault(
-                    FaultKind.FATAL, f"The model cannot stream ({detail}). Set `stream: false` in its entry."
+                    FaultKind.FATAL,
+                    f"The model cannot stream ({detail}). Set `stream: false` in its entry.",
+                    is_lasting=True,
                 )
             case Need.STREAM if self._entry.stream is False:
                 return Fault(
-                    FaultKind.FATAL, f"The model only streams ({detail}). Set `stream: true` in its entry."
+                    FaultKind.FATAL,
+                    f"The model only streams ({detail}). Set `stream: true` in its entry.",
+                    is_lasting=True,
                 )
             # These two change only how the answer travels, so nobody need be asked.
             case Need.STREAM:
