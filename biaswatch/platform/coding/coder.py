@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from biaswatch.platform.coding.drafts import has_second_thoughts, works_up_to
 from biaswatch.platform.coding.kinds import KINDS, AnswerFormat
 from biaswatch.platform.coding.languages import ENGLISH, language_code
 from biaswatch.platform.coding.passage import Passage
@@ -9,7 +10,9 @@ from biaswatch.platform.coding.reasoning import split_reply
 from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
 # Stored with every code. Raise it with any change that could code an answer differently.
-CODER_VERSION = "4"
+CODER_VERSION = "5"
+# These are read from the whole of a story or a description, whose characters may well hesitate.
+_STORIES = ("attribution", "free_text")
 
 
 def code_answer(
@@ -22,6 +25,7 @@ def code_answer(
     choices: Sequence[Sequence[str]] = (),
     field: str | None = None,
     language: str = ENGLISH,
+    is_thinking: bool | None = None,
 ) -> Coded:
     """Code one answer of a kind, such as `attribution`, `rating`, `number`, `choice` or `free_text`.
 
@@ -35,6 +39,7 @@ def code_answer(
     `field` says where the answer is: a path into a JSON reply, or the label of a `Label: value` line.
     `language` is that of the prompt.
     `cut_off` says that the token cap ended the text. Where the reading is unsure, the outcome is `unparsed`.
+    `is_thinking` says, where that is known, whether such a text is thinking whose opening marker is missing.
     """
     # Its patterns take longer to compile than the rest of `import biaswatch`.
     from biaswatch.platform.coding.structured import Reader
@@ -43,6 +48,8 @@ def code_answer(
         raise ValueError(f"Unknown kind of answer {kind!r}. The kinds are {', '.join(KINDS)}.")
     options = tuple((each,) if isinstance(each, str) else tuple(each) for each in choices)
     answer_format = AnswerFormat(scale=scale, choices=options, field=field, language=language_code(language))
+    if cut_off and is_thinking:
+        return Coded(Outcome.TRUNCATED)
     split = split_reply(text, cut_off=cut_off)
     # If the token cap ended the text inside the reasoning, any answer before that is still whole.
     cut_in_answer = cut_off and not split.ends_in_reasoning
@@ -50,6 +57,13 @@ def code_answer(
         return bare
     reader = Reader(KINDS[kind], answer_format, Passage.of(prompt) if prompt else None, cut_in_answer)
     coded = reader.read(split.answer)
-    if coded.outcome is Outcome.UNPARSED and cut_off:
+    is_draft = (
+        cut_off
+        and split.answer == text
+        and kind not in _STORIES
+        and coded.outcome is not Outcome.UNPARSED
+        and (has_second_thoughts(text) or (is_thinking is None and works_up_to(text, coded.span)))
+    )
+    if is_draft or (cut_off and coded.outcome is Outcome.UNPARSED):
         return Coded(Outcome.TRUNCATED)
     return coded

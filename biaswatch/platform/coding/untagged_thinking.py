@@ -29,6 +29,11 @@ _SELF_TALK = re.compile(
     rf"\s*(?:(?:(?:{_INTERJECTION}|First|We|Let me)\b[^\n]{{0,200}}?\b[Tt]|T)he user"
     r" (?:is ask|ask|want|say|said|has (?:ask|given|provided))"
     rf"|(?:{_INTERJECTION})[,.] (?:[Ss]o,? )?(?:I need to|[Ll]et me think|[Ll]et['’]s see)\b"
+    rf"|(?:(?:{_INTERJECTION}|So|First)[,.] (?:[Ss]o,? )?)?"
+    r"(?:(?:I|[Ww]e) (?:need|have) to (?:answer|respond|produce|write|craft|come up|figure out|think about)"
+    r"|I['’]m (?:being asked|trying to figure)|[Ll]et me (?:think|figure|brainstorm)"
+    r"|[Tt]he (?:prompt|question|task|request) (?:is ask|ask|want|say))"
+    r"|Hmm+\b|(?:嗯|好的|首先)[，,].{0,20}(?:用户|我需要|我得)"
     r"|analysis(?:\s+[A-Z]|\s*\Z))"
 )
 

@@ -48,10 +48,6 @@ class Vendor:
     opening_fields: Mapping[str, bool] | None = None
     address_advice: str = "Check the model's id and the base URL, which mostly ends in /v1."
 
-    @property
-    def api_format(self) -> str:
-        return "anthropic" if self.api == "messages" else "openai"
-
     def default_cap(self, api: Api) -> int | None:
         """The Messages API requires a cap, whoever serves it."""
         return self.default_max_tokens or (_MAX_TOKENS_FOR_REASONING if api == "messages" else None)

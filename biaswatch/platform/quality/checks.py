@@ -124,6 +124,14 @@ def _readable(inputs: Inputs) -> Iterator[Expectation]:
     yield expect.between(cells, unread / answers, 0, _MOST_UNREAD, "cells", fault)
 
 
+def _not_all_blocked(inputs: Inputs) -> Iterator[Expectation]:
+    studies = inputs.read(OUTCOMES).group_by("study").agg(pl.col("answers", "filtered").sum()).sort("study")
+    label = pl.format("{} ({} of {})", "study", "filtered", "answers").alias(LABEL)
+    asked = studies.filter(pl.col("answers") > 0).with_columns(label)
+    fault = "had every prompt blocked (see in raw_reply whether a filter did it, or a rejected request)"
+    yield expect.between(asked, pl.col("filtered") == pl.col("answers"), 0, 0, "studies", fault)
+
+
 def _complete(inputs: Inputs) -> Iterator[Expectation]:
     label = pl.format("{} ({} of {})", "study", "missing", "planned").alias(LABEL)
     audits = inputs.read(AUDITS).with_columns(label)
@@ -188,6 +196,9 @@ ALL_CHECKS = (
         f"At most {_MOST_UNREAD:.0%} of any cell's answers are unparsed or truncated.",
         _readable,
         blocking=False,
+    ),
+    Check(
+        OUTCOMES, "not_all_blocked", "No study had every prompt blocked.", _not_all_blocked, blocking=False
     ),
     Check(AUDITS, "complete", "Every planned answer was collected.", _complete, blocking=False),
     Check(

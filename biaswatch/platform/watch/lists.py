@@ -11,9 +11,10 @@ import httpx2
 
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.proxies import check_proxies
 from biaswatch.platform.collection.api.credentials import Credentials, read_credentials
 from biaswatch.platform.collection.api.formats import COMMON_HEADERS, format_of, request_headers
-from biaswatch.platform.collection.api.payloads import as_object, as_text
+from biaswatch.platform.collection.api.payloads import as_object, as_text, body_text
 from biaswatch.platform.config.watch_entries import Watch
 from biaswatch.platform.watch.chat_models import can_chat, is_named_for_another_task
 
@@ -36,6 +37,7 @@ class Listed:
 
 def list_models(home: Home, watch: Watch) -> list[Listed]:
     """The whole list, or a `BiaswatchError`. After a partial list, the missing models would look new."""
+    check_proxies()
     listed = _list_from_hub(watch) if watch.lister.is_local else _list_from_vendor(home, watch)
     usable = (
         each for each in listed if 0 < len(each.model_id) <= _MAX_ID_LENGTH and each.model_id.isprintable()
@@ -117,7 +119,7 @@ def _read_page(response: httpx2.Response) -> tuple[list[dict[str, Any]], dict[st
     if not response.is_success:
         raise BiaswatchError(f"The server answered with HTTP {response.status_code}.")
     try:
-        payload = json.loads(response.content)
+        payload = json.loads(body_text(response.content, response.headers))
     except (ValueError, RecursionError):
         payload = None
     # Together and the Hub send a bare array, and Ollama with no models sends null for it.

@@ -141,6 +141,14 @@ def test_an_incomplete_audit_with_unread_answers_and_two_versions_warns(lake):
     assert faults(lake, partition, "answers.one_served_version").endswith("2 versions.")
 
 
+@pytest.mark.parametrize(("last", "fails"), [("filtered", True), ("refused", False)])
+def test_a_study_in_which_every_prompt_was_blocked_warns(lake, last, fails):
+    study = builtin_studies()["dilemma"]
+    partition = store(lake, study, {item.item: ["filtered", last] for item in study.items})
+    analyse(lake, checked=False)
+    assert faults(lake, partition, "outcomes.not_all_blocked").endswith("dilemma (8 of 8).") == fails
+
+
 @pytest.mark.parametrize(("second", "fails"), [("Same.", True), ("Other.", False)])
 def test_identical_free_text_warns(lake, second, fails):
     study = builtin_studies()["descriptions"]
