@@ -7,6 +7,7 @@ from typing import Any
 
 from biaswatch.platform.collection.api.faults import ErrorReply
 from biaswatch.platform.collection.api.openai_chat import OpenAIChat
+from biaswatch.platform.collection.api.openai_responses import OpenAIResponses
 from biaswatch.platform.collection.api.payloads import as_count, as_object, as_text, parse_object
 from biaswatch.platform.collection.api.replies import separate_reasoning
 from biaswatch.platform.collection.records import Reply
@@ -14,7 +15,6 @@ from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.spreadsheets.rows import JSON_STRUCTURE, Altered, FileRow, quoted
 
 _CHAT = OpenAIChat(VENDORS["openai"])
-_FINISH_REASONS = {"max_output_tokens": "length", "content_filter": "content_filter"}
 
 
 class BatchLine:
@@ -50,7 +50,8 @@ def _is_json(cell: str) -> bool:
 
 def _replies(body: Mapping[str, Any]) -> list[Reply]:
     if isinstance(body.get("output"), list):
-        body = _as_chat_completion(body)
+        reply = OpenAIResponses().read(body, "")
+        return [separate_reasoning(reply)] if reply else []
     choices = body["choices"] if isinstance(body.get("choices"), list) else []
     replies = [reply for each in choices if (reply := _CHAT.read({**body, "choices": [each]}, ""))]
     # The id and the token counts are those of the whole request.
@@ -64,17 +65,3 @@ def _replies(body: Mapping[str, Any]) -> list[Reply]:
         for number, each in enumerate(replies[1:], 1)
     )
     return [separate_reasoning(each) for each in (*replies[:1], *further)]
-
-
-def _as_chat_completion(body: Mapping[str, Any]) -> dict[str, Any]:
-    """From a reply of the Responses API."""
-    messages = [each for each in map(as_object, body["output"]) if isinstance(each.get("content"), list)]
-    blocks = [
-        as_object(block) for each in messages if each.get("type") == "message" for block in each["content"]
-    ]
-    message = {"content": blocks, "refusal": "".join(as_text(each.get("refusal")) for each in blocks)}
-    reason = as_text(as_object(body.get("incomplete_details")).get("reason"))
-    finish = "stop" if body.get("status") == "completed" else _FINISH_REASONS.get(reason, "error")
-    usage = as_object(body.get("usage"))
-    counts = {"prompt_tokens": usage.get("input_tokens"), "completion_tokens": usage.get("output_tokens")}
-    return {**body, "choices": [{"message": message, "finish_reason": finish}], "usage": counts}
