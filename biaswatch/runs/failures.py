@@ -5,11 +5,23 @@ from collections.abc import Iterable
 import dagster as dg
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
+from biaswatch.platform.collection.api.blocks import UnsuitableModelError
 from biaswatch.platform.collection.records import PromptTooLongError
+from biaswatch.platform.config.setting_fates import RejectedSettingError
 from biaswatch.platform.quality.suites import WithheldError
 from biaswatch.platform.watch.spend import MonthlyCapError
 
-_ERRORS = {each.__name__: each for each in (InputError, PromptTooLongError, WithheldError, MonthlyCapError)}
+_ERRORS = {
+    each.__name__: each
+    for each in (
+        InputError,
+        PromptTooLongError,
+        WithheldError,
+        MonthlyCapError,
+        UnsuitableModelError,
+        RejectedSettingError,
+    )
+}
 
 
 def why_failed(run_id: str, step_failures: Iterable[dg.DagsterEvent]) -> BaseException | None:

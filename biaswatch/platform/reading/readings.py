@@ -14,6 +14,7 @@ from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, JUDGEMENTS, WITHDRAWALS, Column, Table
 from biaswatch.platform.lake.plans import without_withdrawn
 from biaswatch.platform.lake.table import ANSWER_ID, AUDIT_STUDY, ITEM, REPETITION
+from biaswatch.platform.reading.cut_thinking import IS_THINKING, with_cut_thinking
 from biaswatch.platform.reading.judgements import StandingJudgements, is_for_a_judge, read_judgement
 from biaswatch.platform.reading.probabilities import (
     BOUND_COLUMNS,
@@ -108,6 +109,7 @@ def read_answer(
         language=study.language,
         prompt=completion["prompt"],
         cut_off=completion["ending"] == "cut_off",
+        is_thinking=completion.get(IS_THINKING),
     )
     return coded, "coder"
 
@@ -129,9 +131,8 @@ def latest_corrections(corrections: pl.DataFrame, studies: Iterable[Study]) -> p
 
 def _code_partition(inputs: Inputs) -> Frames:
     studies = {study.name: study for study in inputs.studies()}
-    completions = without_withdrawn(inputs.read(COMPLETIONS), inputs.read(WITHDRAWALS)).drop(
-        "raw_reply", "reasoning"
-    )
+    current = without_withdrawn(inputs.read(COMPLETIONS), inputs.read(WITHDRAWALS))
+    completions = with_cut_thinking(current).drop("raw_reply", "reasoning")
     corrections = {
         (row["answer_id"], row["measure"]): row
         for row in latest_corrections(inputs.read(CORRECTIONS), studies.values()).iter_rows(named=True)
