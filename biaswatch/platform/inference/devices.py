@@ -1,6 +1,7 @@
 """The device that local models run on: which one, who holds it, and what they used."""
 
 import gc
+import logging
 import os
 import socket
 import sys
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -27,6 +29,11 @@ _POLL_SECONDS = 0.1
 _SHARE_FOR_WEIGHTS = 0.9
 # Only CUDA's allocator has an exception of its own. Those of MPS, the CPU and cuBLAS raise RuntimeError.
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "alloc_failed", "bad_alloc")
+
+
+@cache
+def _log_once(notice: str) -> None:
+    logging.getLogger(__name__).warning(notice)
 
 
 @dataclass
@@ -66,7 +73,7 @@ class Gpu:
     _faults: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @contextmanager
-    def claim(self, notify: Callable[[str], None], parameters: int = 0) -> Iterator[Device]:
+    def claim(self, notify: Callable[[str], None] = _log_once, parameters: int = 0) -> Iterator[Device]:
         """A device with room for so many parameters, which may take several cards.
 
         Drop every reference to a model inside the block, so that the next holder gets its memory.

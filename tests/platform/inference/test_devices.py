@@ -204,6 +204,15 @@ def test_a_card_that_torch_cannot_use_is_passed_over_with_a_notice(
 
 
 @pytest.mark.usefixtures("two_cards")
+def test_steps_that_have_no_one_to_notify_log_the_notice_once(home, monkeypatch, caplog):
+    break_cards(monkeypatch, devices, "_dtype", "cuda:0", "cuda:1")
+    for _ in range(2):
+        with Gpu(home).claim():
+            pass
+    assert caplog.text.count("The run uses cpu.") == 1
+
+
+@pytest.mark.usefixtures("two_cards")
 @pytest.mark.parametrize("setting", ["cuda", "cuda:1"])
 def test_a_pinned_card_that_torch_cannot_use_is_an_error(home, monkeypatch, setting):
     break_cards(monkeypatch, devices, "_dtype", "cuda:0", "cuda:1")
