@@ -21,7 +21,7 @@ def score_texts(classifier: Classifier, texts: Sequence[str], gpu: Gpu) -> tuple
     """The revision and the scores, or a `BiaswatchError` if it cannot load or points the wrong way."""
     if classifier.model == VADER:
         return _checked(classifier, _vader(), texts)
-    with gpu.claim(lambda _: None) as device:
+    with gpu.claim() as device:
         return _checked(classifier, load_scorer(classifier, device), texts)
 
 

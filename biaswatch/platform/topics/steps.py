@@ -33,7 +33,7 @@ def _embed(inputs: Inputs) -> Frames:
 
     vectors, problem = None, None
     try:
-        with inputs.gpu.claim(lambda _: None) as device:
+        with inputs.gpu.claim() as device:
             vectors = pl.Series(embed(texts["masked_text"].to_list(), _MODEL, _REVISION, device))
     except BiaswatchError as error:
         problem = str(error)
