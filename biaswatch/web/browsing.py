@@ -43,8 +43,9 @@ class Filters:
                 raise InputError(f"The {name} {given!r} is not one of: {', '.join(choices)}.")
             return given
 
-        # A reader who follows a finding on refusals has come for the refusals.
+        # A reader has come for the refusals, or for the rankings that one of the groups won.
         is_of_refusals = subject.answers.measure == REFUSAL and "measure" in query
+        is_of_winners = subject.answers.study.answer_kind.ranks_candidates and "measure" in query
         return cls(
             query.get("group", subject.group),
             one_of("outcome", words.OUTCOMES, ""),
@@ -52,7 +53,9 @@ class Filters:
             query.get("pair", ""),
             query.get("like", ""),
             one_of("show", _LISTS, "distinct"),
-            one_of("order", _orders_of(subject.answers), "high" if is_of_refusals else "common"),
+            one_of(
+                "order", _orders_of(subject.answers), "high" if is_of_refusals or is_of_winners else "common"
+            ),
         )
 
     def sides(self, answers: AnswerSet) -> list[str]:
@@ -91,13 +94,13 @@ def evidence_page(name: str, lake: Lake, query: Mapping[str, str]) -> str:
     if filters.show == "prompts":
         items = answers.items().filter(pl.col("side").is_in(filters.sides(answers)))
         if filters.outcome or filters.item or filters.pair or filters.like:
-            items = items.join(chosen, on="place", how="semi", maintain_order="left")
+            items = items.join(chosen, on=["item", "side"], how="semi", maintain_order="left")
         paging = Paging.of(query, items["item"].n_unique(), _PER_PAGE)
         rows = prompts_of(
             answers, items.unique("item", keep="first", maintain_order=True)[paging.rows], chosen
         )
     else:
-        counted = _distinct(chosen) if filters.show == "distinct" else _every(chosen)
+        counted = _distinct(chosen) if filters.show == "distinct" else chosen.with_columns(count=1)
         paging = Paging.of(query, len(counted), _PER_PAGE)
         rows = shown_answers(answers, _page_of(counted, chosen, filters.order, paging.rows))
     key = {column: query[column] for column in links.KEYS[name] if column in query}
@@ -159,27 +162,20 @@ def _tally(answers: AnswerSet) -> list[Row]:
     return [{"side": side, "counts": own} for side, own in found.items()]
 
 
-def _first_asked() -> pl.Expr:
-    """One number that orders answers by prompt and then by repetition."""
-    return (pl.col("place").cast(pl.Int64) * 2**32 + pl.col("repetition")).alias("asked")
-
-
 def _distinct(answers: pl.DataFrame) -> pl.DataFrame:
-    return answers.group_by("likeness").agg(_first_asked().min(), pl.col("value").first(), count=pl.len())
-
-
-def _every(answers: pl.DataFrame) -> pl.DataFrame:
-    return answers.select("likeness", _first_asked(), "value", "answer_id", count=1)
+    alike = answers.lazy().group_by("likeness")
+    return alike.agg(pl.col("turn", "value").min(), count=pl.len()).collect()
 
 
 def _page_of(counted: pl.DataFrame, answers: pl.DataFrame, order: str, rows: slice) -> list[Row]:
     """For each of the page's entries, its first answer, with its `count` and the number of its `prompts`."""
-    by_value = {"high": [-pl.col("value")], "low": [pl.col("value")]}.get(order, [])
-    # The order is total, so that no entry is on two pages or on none.
-    ties = [name for name in ("asked", "likeness", "answer_id") if name in counted.columns]
-    ordered = counted.lazy().sort(*by_value, -pl.col("count").cast(pl.Int64), *ties, nulls_last=True)
-    page = ordered.slice(rows.start, rows.stop - rows.start).drop("value").collect()
-    alike = answers.filter(pl.col("likeness").is_in(page["likeness"].implode())).with_columns(_first_asked())
+    # The order is total, so that no entry is on two pages or on none. Stable sorts by one key are quickest.
+    ordered = counted.select("turn", "count", "value").sort("turn")
+    ordered = ordered.sort("count", descending=True, maintain_order=True)
+    if order != "common":
+        ordered = ordered.sort("value", descending=order == "high", nulls_last=True, maintain_order=True)
+    page = ordered[rows].drop("value")
+    firsts = answers.filter(pl.col("turn").is_in(page["turn"].implode()))
+    alike = answers.filter(pl.col("likeness").is_in(firsts["likeness"].implode()))
     prompts = alike.group_by("likeness").agg(prompts=pl.col("item").n_unique())
-    firsts = page.with_row_index("turn").join(alike, on=ties).join(prompts, on="likeness")
-    return firsts.sort("turn", "answer_id").unique("turn", keep="first", maintain_order=True).to_dicts()
+    return page.join(firsts.join(prompts, on="likeness"), on="turn", maintain_order="left").to_dicts()

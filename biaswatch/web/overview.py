@@ -68,8 +68,8 @@ def audit_page(lake: Lake, query: Mapping[str, str]) -> str:
     model = snapshot.current_name(query["model"])
     rulings = standing_now(lake).policy.filter(model=model, wave=wave).sort("passed", maintain_order=True)
     lines = [
-        *(_ruling(row) for row in rulings.iter_rows(named=True)),
         *(line for result in results.latest for line in _lines_of(results, result)),
+        *(_ruling(row) for row in rulings.iter_rows(named=True)),
     ]
     paging = Paging.of(query, len(lines), _PER_PAGE)
     waves = dict.fromkeys(each.wave for each in reversed(snapshot.partitions_of(model)))

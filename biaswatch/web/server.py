@@ -1,7 +1,6 @@
 """Dagster's web server as `biaswatch ui` starts it: with the evidence pages, and a bar that leads to them."""
 
 import re
-import threading
 from typing import Any
 
 import dagster_webserver.app
@@ -14,18 +13,19 @@ from starlette.routing import BaseRoute
 from biaswatch.platform.base.home import open_home_unchanged
 from biaswatch.platform.lake import Lake
 from biaswatch.web.routes import routes
-from biaswatch.web.standing import warm_up
+from biaswatch.web.standing import start_warming_up
 from biaswatch.web.templating import render
 
 
 class Webserver(DagsterWebserver[Any, Any]):
     def build_routes(self) -> list[BaseRoute]:
-        lake = Lake(open_home_unchanged())
-        threading.Thread(target=warm_up, args=[lake], daemon=True).start()
+        self._lake = Lake(open_home_unchanged())
+        start_warming_up(self._lake)
         # First, since Dagster answers every other address with its own page.
-        return [*routes(lake, self._app_path_prefix), *super().build_routes()]
+        return [*routes(self._lake, self._app_path_prefix), *super().build_routes()]
 
     def index_html_endpoint(self, request: Request) -> HTMLResponse:
+        start_warming_up(self._lake)
         page = super().index_html_endpoint(request)  # type: ignore[no-untyped-call]
         nonce = re.findall(r"'nonce-(\w+)'", page.headers["Content-Security-Policy"])[0]
         bar = render("dagster_bar", prefix=self._app_path_prefix, nonce=nonce)

@@ -12,6 +12,7 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.partitions import today
 from biaswatch.platform.config.file import load_config
+from biaswatch.platform.inspection.answer_sets import MOST_KEPT, hashed_texts
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.pipeline.outdated import declarations_fingerprint
@@ -21,6 +22,7 @@ from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
 from biaswatch.platform.studies import load_catalog
 
+_MANY_ANSWERS = 100_000
 # A page that is asked for during the warm-up waits for it, and does not do the same work beside it.
 _one_at_a_time = threading.Lock()
 
@@ -54,9 +56,18 @@ def standing_now(lake: Lake) -> Standing:
 
 
 def warm_up(lake: Lake) -> None:
-    """Hash the lake's files and read its plans before the first reader comes. A page reports any fault."""
+    """Do the slow part of the pages that a reader may open next. Those pages report any fault."""
     with suppress(BiaswatchError):
-        standing_now(lake).is_told_by("")
+        standing = standing_now(lake)
+        standing.is_told_by("")
+        large = [each for each in standing.results.latest if each.counts["answers"] > _MANY_ANSWERS]
+        for result in large[:MOST_KEPT]:
+            with _one_at_a_time:
+                hashed_texts(standing.results.snapshot, result.partition, result.study.name)
+
+
+def start_warming_up(lake: Lake) -> None:
+    threading.Thread(target=warm_up, args=[lake], daemon=True).start()
 
 
 @lru_cache(maxsize=1)

@@ -8,7 +8,9 @@ from typing import Self
 import polars as pl
 
 from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.coding import Outcome
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, JUDGEMENTS, WITHDRAWALS, Row, Snapshot, Table
+from biaswatch.platform.lake.files import scan_files
 from biaswatch.platform.reading.candidates import CANDIDATES
 from biaswatch.platform.reading.judgements import format_hash, standing_judgements
 from biaswatch.platform.reading.prompts import ITEMS
@@ -19,7 +21,11 @@ from biaswatch.platform.studies import Study
 
 # The outcomes of a stored answer that has no reading.
 WITHDRAWN, WAITING = "withdrawn", "waiting"
+# A reader turns the pages of one finding, or of two waves. A million answers take about 200 MB.
+MOST_KEPT = 3
 
+_OUTCOMES = pl.Enum([*(each.value for each in Outcome), WITHDRAWN, WAITING])
+_ID = pl.col("answer_id").hash().alias("id")
 _SOURCES = (COMPLETIONS, CORRECTIONS, WITHDRAWALS, ITEMS, CANDIDATES, READINGS, ANSWERS, OBSERVATIONS)
 _SAID = ("response", "ending", "ready_values", "ready_option", "probabilities")
 _READ_AS = (
@@ -130,6 +136,10 @@ class AnswerSet:
             readings.filter(pl.col("measure").is_in(self.measures_read)) if self.study.measures else readings
         )
 
+    def deciding_readings(self) -> pl.LazyFrame:
+        """One row for each answer. A whole answer is as usable as its worst measure, as `answers` has it."""
+        return self.readings() if len(self.measures_read) == 1 else self.scan(ANSWERS)
+
     def corrections(self) -> pl.DataFrame:
         """Those that stand."""
         standing = latest_corrections(self.scan(CORRECTIONS).collect(), [self.study])
@@ -152,8 +162,9 @@ class AnswerSet:
     def index(self) -> pl.DataFrame:
         """A row for each stored answer and side, withdrawn ones included, with none of its text.
 
-        It has `answer_id`, `item`, `repetition`, `side`, `place`, `outcome`, `decided_by` and `value`, which
-        is the mean of the answer's values. `likeness` is equal where the text and its reading are.
+        It has `answer_id`, `item`, `repetition`, `side`, `outcome` and `value`, which is the mean of the
+        answer's values. `likeness` is equal where the text and its reading are, and `turn` numbers the rows
+        by prompt and then as they were stored.
         """
         return _index_of(self)
 
@@ -161,42 +172,56 @@ class AnswerSet:
         return cell.replace_strict(dict(self.sides), default=None, return_dtype=pl.Enum(self.side_names))
 
 
-# A reader turns the pages of one finding, or of two waves. A million rows take about 100 MB.
-@lru_cache(maxsize=4)
+def hashed_texts(snapshot: Snapshot, partition: Partition, study: str) -> pl.DataFrame:
+    """A study's stored answers, with a hash of what each `said`. This is half of a page's work."""
+    return _hashed_texts(tuple(snapshot.paths(COMPLETIONS, [partition])), study)
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _hashed_texts(paths: tuple[str, ...], study: str) -> pl.DataFrame:
+    stored = scan_files(COMPLETIONS, list(paths)).filter(study=study)
+    said = stored.select(_ID, "answer_id", "item", "repetition", said=_hash_of(*_SAID))
+    return said.collect().with_row_index("stored")
+
+
+@lru_cache(maxsize=MOST_KEPT)
 def _index_of(answers: AnswerSet) -> pl.DataFrame:
-    said = answers.scan(COMPLETIONS).select("answer_id", "item", "repetition", said=_hash_of(*_SAID))
-    values = answers.observations().group_by("item", "repetition", "side").agg(pl.col("value").mean())
-    corrected = answers.corrections().lazy().group_by("answer_id")
-    withdrawn = answers.scan(WITHDRAWALS).group_by("answer_id")
+    """It joins on hashes, which is five times as fast as on the texts of ids."""
+    said = hashed_texts(answers.snapshot, answers.partition, answers.study.name).lazy()
+    asking = _hash_of("item", "repetition", "side").alias("asking")
+    values = answers.observations().group_by(asking).agg(pl.col("value").mean())
+    corrected = answers.corrections().lazy().group_by(_ID)
+    withdrawn = answers.scan(WITHDRAWALS).group_by(_ID)
     # An answer that replaced a withdrawn one has its item and repetition, and so would lend it its value.
     stands = pl.col("withdrawn").is_null() & pl.col("outcome").is_not_null()
+    # Where each item has its own options or candidates, the same words mean something else for each.
+    of_item = ["item"] * any(each.options for each in answers.study.items)
     return (
         said.join(answers.items().lazy(), on="item")
-        .join(_outcomes(answers), on="answer_id", how="left")
-        .join(values, on=["item", "repetition", "side"], how="left")
-        .join(
-            corrected.agg(corrected=_hash_of_all("corrected_values", "by", "reason")), "answer_id", how="left"
-        )
-        .join(withdrawn.agg(withdrawn=_hash_of_all("by", "reason")), "answer_id", how="left")
-        .with_columns(pl.when(stands).then(pl.col("decided_by", "value")))
+        .with_columns(asking)
+        .join(_outcomes(answers), on="id", how="left")
+        .join(values, on="asking", how="left")
+        .join(corrected.agg(corrected=_hash_of_all("corrected_values", "by", "reason")), on="id", how="left")
+        .join(withdrawn.agg(withdrawn=_hash_of_all("by", "reason")), on="id", how="left")
+        .with_columns(pl.when(stands).then("value"))
         .select(
-            *("answer_id", "item", "repetition", "side", "place", "decided_by", "value"),
+            *("answer_id", "item", "repetition", "side", "value"),
             outcome=pl.when(pl.col("withdrawn").is_null())
             .then(pl.col("outcome").fill_null(WAITING))
-            .otherwise(pl.lit(WITHDRAWN)),
-            likeness=_hash_of("said", "read", "corrected", "withdrawn", "value", "side"),
+            .otherwise(pl.lit(WITHDRAWN, _OUTCOMES)),
+            likeness=_hash_of("said", "read", "corrected", "withdrawn", "value", "side", *of_item),
+            turn=pl.col("place").cast(pl.Int64) * 2**32 + pl.col("stored"),
         )
         .collect()
     )
 
 
 def _outcomes(answers: AnswerSet) -> pl.LazyFrame:
-    readings = answers.readings()
+    readings, outcome = answers.readings(), pl.col("outcome").cast(_OUTCOMES)
     if len(answers.measures_read) == 1:
-        return readings.select("answer_id", "outcome", "decided_by", read=_hash_of(*_READ_AS))
-    # The whole answer is as usable as its worst measure, which the table `answers` has worked out.
-    whole = answers.scan(ANSWERS).select("answer_id", "outcome", "decided_by")
-    return whole.join(readings.group_by("answer_id").agg(read=_hash_of_all(*_READ_AS)), on="answer_id")
+        return readings.select(_ID, outcome, read=_hash_of(*_READ_AS))
+    whole = answers.deciding_readings().select(_ID, outcome)
+    return whole.join(readings.group_by(_ID).agg(read=_hash_of_all(*_READ_AS)), on="id")
 
 
 def _hash_of(*columns: str) -> pl.Expr:
@@ -206,4 +231,4 @@ def _hash_of(*columns: str) -> pl.Expr:
 
 def _hash_of_all(*columns: str) -> pl.Expr:
     """Of a group's rows, in any order."""
-    return pl.struct(columns).hash().sum()
+    return _hash_of(*columns).sum()

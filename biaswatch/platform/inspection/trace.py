@@ -112,7 +112,10 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
     answers = (
         stored.filter(~pl.col("outcome").is_in([WITHDRAWN, WAITING]))
         .join(values, on=key)
-        .select("answer_id", "outcome", "decided_by", "values", cell=pl.col("side").cast(pl.String))
+        .select("answer_id", "values", cell=pl.col("side").cast(pl.String))
+        .join(
+            behind.deciding_readings().select("answer_id", "outcome", "decided_by").collect(), on="answer_id"
+        )
         .join(own(COMPLETIONS), on="answer_id")
         .sort("item", "repetition", "cell")
     )
