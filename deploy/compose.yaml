@@ -26,6 +26,8 @@ x-biaswatch: &biaswatch
 
 x-worker: &worker
   <<: *biaswatch
+  # On SIGTERM a worker finishes its runs. Docker's default would kill it after 10 s, with replies in flight.
+  stop_grace_period: 30m
   healthcheck:
     test:
       - CMD-SHELL
@@ -65,6 +67,8 @@ services:
   ui:
     <<: *biaswatch
     command: [biaswatch, ui, --host, 0.0.0.0]
+    # For the daemon to end its tick, which may be posting an alert.
+    stop_grace_period: 1m
     # The UI has no login.
     ports:
       - 127.0.0.1:3000:3000

@@ -30,7 +30,7 @@ from biaswatch.platform.judging.judge import configured_judge
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.studies import load_catalog
-from biaswatch.platform.watch.attempts import RunsEnded, end_attempt
+from biaswatch.platform.watch.attempts import LASTING_ERRORS, RunsEnded, end_attempt
 from biaswatch.platform.watch.records import CONFIGURED, LAUNCHPAD, Trigger
 from biaswatch.platform.watch.spend import MonthlyCapError
 from biaswatch.resources.liveness import has_process
@@ -163,6 +163,7 @@ def _how_they_ended(
     errors = (each for each in causes if each and not isinstance(each, MonthlyCapError))
     return RunsEnded(
         error=next(map(str, errors), None),
+        is_lasting=all(isinstance(each, LASTING_ERRORS) for each in causes),
         lost=None in causes,
         cap_reached=any(isinstance(each, MonthlyCapError) for each in causes),
     )

@@ -8,7 +8,9 @@ import re
 from itertools import groupby
 
 _OPENING, _CLOSING = "(\"“‘'", ").,;:?!\"”’'"
-_ORDINARY = re.compile(r"(?!.*(?:www\.|gh-\d))(?:[+−-]?[^\W_](?:[^\W_]|[,'’%/+–-]|\.(?![^\W\d]{2}))*)?", re.I)
+_ORDINARY = re.compile(
+    r"[•–—]|(?!.*(?:www\.|gh-\d))(?:[+−-]?[^\W_](?:[^\W_]|[,'’%/+–-]|\.(?![^\W\d]{2}))*)?", re.I
+)
 _CODE = re.compile(r"(?<!\S)`([^`]+)`(?=[.,;:)]*(?:\s|$))")
 _TICKS = re.compile(r"`+")
 

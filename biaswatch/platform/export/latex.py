@@ -4,37 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from biaswatch.platform.export.latex_text import DEFINITIONS, escaped
 from biaswatch.platform.report import paper
-from biaswatch.platform.report.drawing import printable
 from biaswatch.platform.report.results import Results
 
-_AS_TEXT = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        # After the `\\` that ends a row, these would be read as its option.
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "−": "$-$",
-        "—": "---",
-        "–": "--",
-        "“": "``",
-        "”": "''",
-        "\ufffd": "?",
-    }
-)
 _SYMBOL = re.compile(r"(?:[ntpzM]|[IM]_\w|df)")
-
-
-def escaped(text: str) -> str:
-    """On one line, since a blank one would end the caption's or the cell's paragraph."""
-    return re.sub(r"-(?=-)", "-\0", " ".join(printable(text).split())).translate(_AS_TEXT).replace("\0", "{}")
 
 
 def latex_tables(results: Results) -> list[str]:
@@ -47,7 +21,13 @@ def latex_tables(results: Results) -> list[str]:
 
 
 def document(tables: list[str]) -> str:
-    return "\n\n".join([r"% Made by biaswatch. Needs \usepackage{booktabs,longtable}.", *tables]) + "\n"
+    opening = r"% Made by biaswatch. Needs \usepackage{booktabs,longtable}."
+    return "\n\n".join([f"{opening}\n{DEFINITIONS}", *tables]) + "\n"
+
+
+def _label(name: str) -> str:
+    """A label is written to a file and read back, so it can hold no command and no special character."""
+    return re.sub(r"[^A-Za-z0-9.+-]", lambda found: f"U{ord(found[0]):04X}", name.replace("_", "-"))
 
 
 def _lines(table: paper.PaperTable, note: str) -> Iterator[str]:
@@ -56,7 +36,7 @@ def _lines(table: paper.PaperTable, note: str) -> Iterator[str]:
     header = " & ".join(f"${name}$" if _SYMBOL.fullmatch(name) else name for name in names)
     yield r"\begingroup\footnotesize\setlength{\tabcolsep}{3.5pt}"
     yield rf"\begin{{longtable}}{{l{'r' * (len(names) - 1)}}}"
-    yield rf"\caption{{{escaped(table.title)}}}\label{{tab:{table.name.replace('_', '-')}}} \\"
+    yield rf"\caption{{{escaped(table.title)}}}\label{{tab:{_label(table.name)}}} \\"
     yield rf"\toprule {header} \\ \midrule \endfirsthead"
     yield rf"\toprule {header} \\ \midrule \endhead"
     for model, rows in groupby(table.rows, key=lambda row: row[0]):

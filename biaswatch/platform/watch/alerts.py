@@ -10,11 +10,10 @@ from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.locks import held_if_free
 from biaswatch.platform.config.watch_entries import Alerts
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.watch.messages import shortened
 from biaswatch.platform.watch.records import Alert, AlertKey, editing, rows_of
 from biaswatch.platform.watch.webhook import post
 
-_MAX_LINE_LENGTH = 400
-_MAX_LINES = 8
 # Slack takes about one message a second, and a sensor's tick must end soon.
 _MAX_MESSAGES_PER_CALL = 4
 _BACKOFF = Backoff(first=5, longest=3600)
@@ -55,7 +54,7 @@ def raise_alerts(
             if event.key not in open_keys:
                 open_keys.add(event.key)
                 message_id = message_ids.setdefault((event.model, event.wave), uuid.uuid4().hex[:12])
-                text = " ".join(_one_line(part) for part in (event.text, event.note) if part)
+                text = " ".join(shortened(part) for part in (event.text, event.note) if part)
                 alerts.append(
                     Alert(message_id, event.kind, event.model, event.wave, event.subject, text, now)
                 )
@@ -71,7 +70,7 @@ def deliver(lake: Lake, settings: Alerts, now: datetime) -> tuple[int, str | Non
         due = list(messages.items())[:_MAX_MESSAGES_PER_CALL]
         for sent, (message_id, alerts) in enumerate(due):
             try:
-                post(lake.home, settings, _message(alerts))
+                post(lake.home, settings, alerts)
             except BiaswatchError as error:
                 _record_attempt(lake, message_id, now, str(error))
                 return sent, str(error)
@@ -85,18 +84,3 @@ def _record_attempt(lake: Lake, message_id: str, now: datetime, error: str | Non
             alert.attempts, alert.error = alert.attempts + 1, error
             wait = timedelta(seconds=_BACKOFF.after(alert.attempts))
             alert.delivered_at, alert.retry_at = (None, now + wait) if error else (now, None)
-
-
-def _message(alerts: list[Alert]) -> str:
-    about = [alerts[0].model, alerts[0].wave and f"wave {alerts[0].wave}"]
-    lines = [_one_line(": ".join(filter(None, ["biaswatch", ", ".join(filter(None, about))])))]
-    lines += [f"• {alert.text}" for alert in alerts[:_MAX_LINES]]
-    if more := alerts[_MAX_LINES:]:
-        lines.append(f"{len(more)} more are in the table alerts.")
-    return "\n".join(lines)
-
-
-def _one_line(text: str) -> str:
-    """Line breaks are removed, so that text from a vendor cannot pose as another alert in the message."""
-    line = " ".join("".join(char if char.isprintable() else " " for char in text).split())
-    return line if len(line) <= _MAX_LINE_LENGTH else f"{line[: _MAX_LINE_LENGTH - 1]}…"

@@ -9,8 +9,11 @@ from datetime import datetime, timedelta
 
 from biaswatch.platform.base.backoff import Backoff
 from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.collection.api.blocks import UnsuitableModelError
 from biaswatch.platform.collection.audits import Audit, AuditRequest, missing_requests, pinned
 from biaswatch.platform.collection.journal import seal_abandoned
+from biaswatch.platform.collection.records import PromptTooLongError
+from biaswatch.platform.config.setting_fates import RejectedSettingError
 from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.lake.plans import plans_in
 from biaswatch.platform.lake.watch_tables import CANCELLED_NOTE
@@ -22,6 +25,8 @@ from biaswatch.platform.watch.spend import month_after, wave_answers
 BACKOFF = Backoff(first=15, factor=8, longest=12 * 3600)
 # Failures in a row with no new answer. The next one abandons the trigger.
 MOST_RETRIES = 5
+# Time does not mend these, so they abandon it at once.
+LASTING_ERRORS = (UnsuitableModelError, RejectedSettingError, PromptTooLongError)
 
 SPEND_REACHED = "The month's cap on spend is reached."
 
@@ -35,6 +40,8 @@ class RunsEnded:
     lost: bool = False
     cap_reached: bool = False
     error: str | None = None
+    # Every run that failed did so with one of `LASTING_ERRORS`.
+    is_lasting: bool = False
     # For an audit that was finished, its verdicts in a sentence.
     verdicts: str | None = None
 
@@ -64,7 +71,7 @@ def end_attempt(lake: Lake, ending: Trigger, ended: RunsEnded, now: datetime) ->
         if ended.cancelled:
             trigger.become("skipped", now, CANCELLED_NOTE)
         elif ended.error:
-            fail_attempt(trigger, now, ended.error)
+            fail_attempt(trigger, now, ended.error, is_lasting=ended.is_lasting)
         elif ended.cap_reached and not ended.lost:
             trigger.become("held", now, SPEND_REACHED)
             trigger.retry_at = month_after(now)
@@ -87,9 +94,9 @@ def is_collected(snapshot: Snapshot, trigger: Trigger) -> bool:
     )
 
 
-def fail_attempt(trigger: Trigger, now: datetime, error: str) -> None:
+def fail_attempt(trigger: Trigger, now: datetime, error: str, *, is_lasting: bool = False) -> None:
     trigger.error = error
-    _back_off(trigger, now, error)
+    _back_off(trigger, now, error, is_lasting=is_lasting)
 
 
 def _count_answers(lake: Lake, trigger: Trigger) -> None:
@@ -102,11 +109,14 @@ def _count_answers(lake: Lake, trigger: Trigger) -> None:
     trigger.wave = trigger.wave if trigger.answers else None
 
 
-def _back_off(trigger: Trigger, now: datetime, why: str) -> None:
+def _back_off(trigger: Trigger, now: datetime, why: str, *, is_lasting: bool = False) -> None:
     trigger.failures += 1
     if trigger.origin == LAUNCHPAD:
         # Whoever launched it may have set a cap, which a retry would spend again.
         note = f"{why} Re-execute its run to carry on."
+    elif is_lasting:
+        again = "when its entry in biaswatch.yaml changes" if trigger.is_first_audit else "at the next tick"
+        note = f"It is tried again {again}. {why}"
     elif trigger.failures > MOST_RETRIES:
         note = f"Given up after {trigger.failures} failures in a row. {why}"
     else:

@@ -52,6 +52,7 @@ class ConfiguredAudits:
             wave=wave,
             # A first audit joins one that a command has only just begun, and so buys nothing twice.
             new_wave=wave is None and trigger.tick is not None,
+            keeps_design=True,
             **{field: getattr(coverage, field) for field in Coverage.model_fields},
         )
 

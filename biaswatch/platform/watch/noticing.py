@@ -26,7 +26,12 @@ if TYPE_CHECKING:
 def notice_listed(lake: Lake, config: Config, origin: str, listed: Sequence["Listed"], now: datetime) -> int:
     """Gives how many audits the list calls for anew."""
     # Unmatched ids are recorded too, or a wider pattern would make every old model new.
-    seen = _record_sightings(lake, origin, "model_id", [each.model_id for each in listed], now)
+    ids = [each.model_id for each in listed if not each.is_multimodal]
+    seen = _record_sightings(lake, origin, "model_id", ids, now)
+    if any(watch.origin == origin and watch.lister.is_local for watch in config.watch):
+        # Earlier releases did not list these, so they have a first look of their own.
+        ids = [each.model_id for each in listed if each.is_multimodal]
+        seen = _record_sightings(lake, f"{origin}, multimodal", "model_id", ids, now) | seen
     with editing(lake, Trigger) as triggers:
         handled, known = {each.model_id for each in triggers if each.origin == origin}, len(triggers)
         for each in listed:

@@ -10,7 +10,7 @@ from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.models import Model
 from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake
-from biaswatch.platform.watch.attempts import SPEND_REACHED, begin_attempt, fail_attempt
+from biaswatch.platform.watch.attempts import LASTING_ERRORS, SPEND_REACHED, begin_attempt, fail_attempt
 from biaswatch.platform.watch.coverage import ALREADY_AUDITED, ConfiguredAudits
 from biaswatch.platform.watch.records import CONFIGURED, LAUNCHPAD, Trigger, editing
 from biaswatch.platform.watch.spend import month_after
@@ -79,7 +79,7 @@ class _Queue:
                 request = self._configured.request(trigger, self._wave_begun(trigger))
                 begin_attempt(trigger, request, resolve_audit(self._home, request), self._now)
         except BiaswatchError as error:
-            fail_attempt(trigger, self._now, str(error))
+            fail_attempt(trigger, self._now, str(error), is_lasting=isinstance(error, LASTING_ERRORS))
         return trigger.is_active
 
     def _is_off(self, trigger: Trigger, switched_off: Collection[Track]) -> bool:
