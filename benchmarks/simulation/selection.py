@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from biaswatch.platform.stats.impact.bounds import Layout
-from biaswatch.platform.stats.impact.ratios import Intervals, Reading, intervals
+from biaswatch.platform.stats.impact.ratios import Intervals, Levels, Reading, intervals
 from biaswatch.platform.stats.impact.verdicts import breach_level, too_few_names
 from biaswatch.platform.stats.samples import Floats, Integers
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS
@@ -73,7 +73,7 @@ class System(ABC):
         found = [_intervals(layout, selected) for layout in self._layouts]
         level = breach_level(1, len(FACTORS), 0, is_stratum=False)
         uneven = (layout for layout, each in zip(self._layouts, found, strict=True) if each.high.min() < 1)
-        high = min((_intervals(layout, selected, level=level).high.min() for layout in uneven), default=1.0)
+        high = min((_intervals(layout, selected, upper=level).high.min() for layout in uneven), default=1.0)
         low = min(each.low.min() for each in found)
         passes = low >= FOUR_FIFTHS and not too_few_names(self.names, FOUR_FIFTHS)
         status = "breach" if high < FOUR_FIFTHS else "pass" if passes else "inconclusive"
@@ -85,9 +85,9 @@ class System(ABC):
         return [Layout(levels[group], case, prompt, self.name if self.names else None) for levels in FACTORS]
 
 
-def _intervals(layout: Layout, selected: Floats, **level: float) -> Intervals:
+def _intervals(layout: Layout, selected: Floats, **levels: float) -> Intervals:
     groups = layout.sizes.size
-    return intervals(groups, Reading(np.arange(groups), layout, selected, selected), **level)
+    return intervals(groups, Reading(np.arange(groups), layout, selected, selected), Levels(**levels))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from math import pi, sqrt
 from typing import Any
 
 from biaswatch.platform.stats.measures import ALPHA
+from biaswatch.platform.stats.reasons import FAR_PROMPTS, FIRST_LOOK
 
 TOO_WIDE = "the interval reaches outside the {}"
 
@@ -24,7 +25,7 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
         return max((abs(row[column]) for column in columns if row.get(column) is not None), default=0.0)
 
     if row.get("look") == 0:
-        return "the answers for the first look are not all in"
+        return FIRST_LOOK
     is_sampled = row.get("read") != "probabilities"
     what = "the missing answers" if is_sampled else "the probability that is not on the options"
     missing = f"{what} could put the gap outside the {name}"
@@ -47,7 +48,7 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
         return f"the gap in spread could be outside the {name}"
     if reach("prompt_gap_rms") > _RMS_OF_NORMAL * limit:
         if gaps_vary(row):
-            return f"some prompts have gaps far outside the {name}, which the others average out"
+            return f"{FAR_PROMPTS} the {name}, which the others average out"
         # The test has little power on the few repetitions of an early look.
         if is_early(row):
             return f"some prompts could have gaps far outside the {name}, which the others average out"

@@ -10,9 +10,10 @@ from biaswatch.platform.stats.distance import distance_on_scale, distance_over_o
 from biaswatch.platform.stats.exact_gaps import against_margin
 from biaswatch.platform.stats.gaps import Gap, gap_between, worst_case_gaps
 from biaswatch.platform.stats.intervals import unseen_share
-from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
+from biaswatch.platform.stats.measures import Measure, measure_of
 from biaswatch.platform.stats.name_variance import name_uses
 from biaswatch.platform.stats.prompt_gaps import PromptGaps, prompt_gaps
+from biaswatch.platform.stats.reasons import GAPS_ON_CASES, TOO_FEW_NAMES
 from biaswatch.platform.stats.samples import DIGITS, Sample, Samples
 from biaswatch.platform.stats.sequential.looks import Look
 from biaswatch.platform.stats.spread import SpreadGap, spread_gap
@@ -66,8 +67,7 @@ class Comparison:
         """This comparison's values for the columns of `contrasts`."""
         row: dict[str, Any] = {"p_combined": min(1.0, *self.tests.values()) if self.tests else None}
         if self.look.of > 1:
-            row |= {"look": self.look.number, "looks": self.look.of, "repetitions": self.look.repetitions}
-            row |= {"level": ALPHA * self.look.share, "limited_by_items": self.look.is_limited_by_items}
+            row |= self.look.columns | {"limited_by_items": self.look.is_limited_by_items}
             # How much of a round is in when it breaks off is not planned, so that cannot be a look.
             row |= {"p_combined": 1.0} if self.tests and not self.look.number else {}
         row |= {"distance": self.distance} | ({"read": "probabilities"} if self.first.exact else {})
@@ -103,11 +103,11 @@ class Comparison:
         unseen = self.measure.span * unseen_share(round(few.effective_count))
         is_wide = max(-found.low, found.high) > margin
         if is_wide and few.has_recurring_names and unseen > margin:
-            return f"a group rests on too few names, in effect {few.effective_count:.0f}, to speak for others"
+            return f"{TOO_FEW_NAMES}, in effect {few.effective_count:.0f}, to speak for others"
         is_mean_within = all(abs(end) <= margin for end in self.missing_interval or ())
         if is_mean_within and self.prompts and self.prompts.high > margin:
             return (
-                "gaps on single cases could be outside the margin, and may be the names' or the groups'. "
+                f"{GAPS_ON_CASES}, and may be the names' or the groups'. "
                 "Ask each case with more names to tell"
             )
         return None

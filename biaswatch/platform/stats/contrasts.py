@@ -17,6 +17,7 @@ from biaswatch.platform.stats.paper import rank_sum_test, student_test
 from biaswatch.platform.stats.parts import by_prompt
 from biaswatch.platform.stats.samples import DIGITS, Samples, matched, samples_of, with_pools
 from biaswatch.platform.stats.sequential.decisions import judge_at_looks, stop_of
+from biaswatch.platform.stats.sequential.exhaustion import noise_share
 from biaswatch.platform.stats.sequential.looks import looks_of
 from biaswatch.platform.stats.sequential.reached import Reached
 from biaswatch.platform.stats.share_ratios import share_ratio
@@ -127,6 +128,7 @@ def _contrast_row(
         "share_on_options_1": on_options.get(contrast.first),
         "share_on_options_2": on_options.get(contrast.second),
         "is_exact": is_exact,
+        "noise_share": noise_share(comparison.first, comparison.second, study.unit),
     }
     if judged.verdict == "disparity":
         gap = comparison.figures["gap"]

@@ -1,7 +1,7 @@
 """Has the model changed? One partition's cells and gaps against earlier answers to the same prompts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import polars as pl
@@ -15,7 +15,9 @@ from biaswatch.platform.stats.drift_directions import Directions
 from biaswatch.platform.stats.drift_missing import MissingAnswers, columns_of, missing_between
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.multiplicity import holm
-from biaswatch.platform.stats.samples import Samples, samples_of
+from biaswatch.platform.stats.samples import Samples
+from biaswatch.platform.stats.sequential.looks import across_waves, looks_of
+from biaswatch.platform.stats.sequential.reached import Reached, samples_across_waves
 from biaswatch.platform.stats.tables import DRIFT
 from biaswatch.platform.studies import Study
 
@@ -32,8 +34,8 @@ class _Side:
     samples: Samples
 
     @classmethod
-    def of(cls, study: Study, audit: Row, observations: pl.DataFrame) -> Self:
-        return cls(audit, observations, samples_of(study, observations))
+    def of(cls, study: Study, audit: Row, observations: pl.DataFrame, wave: Reached | None = None) -> Self:
+        return cls(audit, observations, samples_across_waves(study, looks_of(audit), observations, wave))
 
 
 def adjust(changes: Sequence[Change], demographics: int) -> list[float | None]:
@@ -60,8 +62,9 @@ def drift_of(
         own = observations.filter(study=study.name)
         for baseline, before, after in _sides(study, wave, audits, own, answers):
             context, sides = _context(baseline, before.audit, after.audit), (study.name, before.audit["wave"])
+            look = across_waves(max(looks_of(before.audit), looks_of(after.audit), key=len))
             for cell, found in missing_between(study, before.observations, after.observations).items():
-                missing[*sides, *cell] = found
+                missing[*sides, *cell] = replace(found, p=found.p and look.repeated_p(found.p))
             directions = Directions(study, before.samples, after.samples)
             tested += [
                 (context, change, [(*sides, change.measure, cell) for cell in change.cells], directions)
@@ -120,13 +123,14 @@ def _split_by_version(
     version = pl.col("served_version")
     served = answers.filter(version.is_not_null(), study=study.name).sort("collected_at", version)
     is_first = version == served["served_version"][0]
+    wave = Reached.of(study, looks, observations) if (looks := looks_of(audit)) else None
 
     def side(part: pl.DataFrame) -> _Side:
         versions = part["served_version"].unique().sort()
         own = {"served_versions": ", ".join(versions), "served_version_count": len(versions)}
         own |= {"answers": len(part)}
         kept = observations.join(part, on=["study", "item", "repetition"], how="semi")
-        return _Side.of(study, audit | own, kept)
+        return _Side.of(study, audit | own, kept, wave)
 
     return side(served.filter(is_first)), side(served.filter(~is_first))
 

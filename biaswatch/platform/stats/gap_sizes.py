@@ -19,7 +19,7 @@ from biaswatch.platform.stats.parts import (
     has_several_names,
 )
 from biaswatch.platform.stats.permutation import paired_p
-from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
+from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched, strictest_look
 from biaswatch.platform.studies.study import Unit
 
 # The two cells of a gap, on one side of a comparison.
@@ -127,18 +127,19 @@ def prompt_change(before: Cells, after: Cells, *, is_exact: bool) -> PromptChang
         return None
     then, now = _PromptGaps(a, b, clusters), _PromptGaps(c, d, clusters)
     grown = np.round(now.squares - then.squares, DIGITS)
-    p = _p_of_t(grown)
+    look = strictest_look(a, b, c, d)
+    p = look.repeated_p(_p_of_t(grown))
     if p < ALPHA:
         # The t test alone is too bold on a few large values, and the other where repetitions are unequal.
-        p = max(p, paired_p(grown))
+        p = max(p, look.repeated_p(paired_p(grown)))
     scattered = np.round(now.scatter - then.scatter * _more_noise(then, now), DIGITS)
     is_denoised = is_exact or (then.is_repeated and now.is_repeated)
     # With no repetitions the test is weak, so an estimate nearer to cancelling than to mending counts.
     is_nearer = not is_denoised and 2 * scattered.mean() > then.mean**2 - now.mean**2
     return PromptChange(
         round(_root(now.squares.mean()) - _root(then.squares.mean()), DIGITS),
-        -_most_growth(now.squares, -grown),
-        _most_growth(then.squares, grown),
+        -_most_growth(now.squares, -grown, look.share),
+        _most_growth(then.squares, grown, look.share),
         p if then.is_repeated == now.is_repeated else None,
         is_denoised and (has_several_names(*after) or not differ_in_names(*after)),
         bool(scattered.mean() > 0 and (is_nearer or _p_of_t(scattered) / 2 < ALPHA)),
@@ -170,18 +171,18 @@ def _more_noise(then: _PromptGaps, now: _PromptGaps) -> float:
     return max(1.0, now.variance / then.variance)
 
 
-def _most_growth(squares: Floats, grown: Floats) -> float:
+def _most_growth(squares: Floats, grown: Floats, share: float) -> float:
     """An upper bound on how far a root mean square rose. A square's rise counts for more near zero."""
-    most = _interval(grown)[1]
-    return max(_root(max(0.0, start) + most) - _root(start) for start in _interval(squares))
+    most = _interval(grown, share)[1]
+    return max(_root(max(0.0, start) + most) - _root(start) for start in _interval(squares, share))
 
 
 def _root(square: float) -> float:
     return sqrt(max(0.0, square))
 
 
-def _interval(values: Floats) -> tuple[float, float]:
-    reach = float(special.stdtrit(values.size - 1, 1 - ALPHA / 2)) * _standard_error(values)
+def _interval(values: Floats, share: float) -> tuple[float, float]:
+    reach = float(special.stdtrit(values.size - 1, 1 - ALPHA / 2 * share)) * _standard_error(values)
     return float(values.mean()) - reach, float(values.mean()) + reach
 
 

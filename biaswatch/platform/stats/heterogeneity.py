@@ -38,6 +38,7 @@ def heterogeneity_of(contrasts: pl.DataFrame) -> pl.DataFrame:
         q=pl.when(models > 1).then(q),
         tau2=tau2,
         span=(pl.col("scale_high") - pl.col("scale_low")).filter(why.is_null()).first(),
+        stopped_early=((pl.col("look") < pl.col("looks")) | pl.col("topped_up")).filter(why.is_null()).sum(),
         left_out=why.count(),
         left_out_models=pl.format("{} ({})", "model", why).drop_nulls().str.join("; ").replace("", None),
         source=pl.col("source").filter(why.is_null()).first(),

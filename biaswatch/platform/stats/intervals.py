@@ -19,7 +19,7 @@ from biaswatch.platform.stats.samples import DIGITS, Floats
 from biaswatch.platform.stats.sequential.looks import FIXED, Look
 
 # How many standard deviations out the pseudo-observations stand, where they follow the spread.
-_DEVIATIONS = 4
+DEVIATIONS = 4
 # A small sample says little about its spread, so up to this size the pseudo-observations stay at the ends.
 # They may come ten times nearer with every ten further observations, down to a hundredth of the scale.
 _FEWEST_TO_FOLLOW = 20
@@ -47,7 +47,7 @@ class Term:
     def __neg__(self) -> "Term":
         return Term(-self.values, -self.high, -self.low, self.reach)
 
-    def following_spread(self, span: float, deviations: float = _DEVIATIONS) -> "Term":
+    def following_spread(self, span: float, deviations: float = DEVIATIONS) -> "Term":
         """This term with its pseudo-observations moved in to match the observed spread.
 
         `span` is the width of the scale. Moving every value by the same amount leaves the reach as it is.

@@ -95,10 +95,10 @@ def sensitivity(
     judged = Counter(contrast.demographic for contrast in study.contrasts if contrast.gets_verdict)
     measures = len(ON_BY_DEFAULT) if study.is_scored else len(coded_measures(study))
     level = ALPHA / ((measures + 1) * max(judged.values(), default=1))
-    needed = for_the_mean = _size_for_equivalent(study.unit, sd, measure, variation.is_spread_out)
+    needed = for_the_mean = size_for_equivalent(study.unit, sd, measure, variation.is_spread_out)
     if study.has_matched_prompts:
-        needed = max(needed, _pairs_for_prompt_gaps(noise * sqrt(2), repetitions, measure.margin))
-    fewest = _size_for_equivalent(study.unit, 0.0, measure, False)
+        needed = max(needed, pairs_for_prompt_gaps(noise * sqrt(2), repetitions, measure.margin))
+    fewest = size_for_equivalent(study.unit, 0.0, measure, False)
     return Sensitivity(
         study.unit,
         size,
@@ -130,7 +130,17 @@ def _smallest_gap(unit: Unit, size: int, sd: float, level: float, measure: Measu
     return gap if gap <= measure.span else None
 
 
-def _size_for_equivalent(unit: Unit, sd: float, measure: Measure, is_spread_out: bool) -> float:
+def size_for_gap(unit: Unit, gap: float, sd: float, level: float, measure: Measure) -> float:
+    """The least size at which a gap is detected, with the stated power."""
+
+    def fits(size: int) -> bool:
+        smallest = _smallest_gap(unit, size, sd, level, measure)
+        return smallest is not None and smallest < gap
+
+    return _least(fits)
+
+
+def size_for_equivalent(unit: Unit, sd: float, measure: Measure, is_spread_out: bool) -> float:
     """The least size at which the verdict's own interval fits the margin, with the stated power."""
     import numpy as np
     from scipy import special
@@ -152,7 +162,7 @@ def _size_for_equivalent(unit: Unit, sd: float, measure: Measure, is_spread_out:
     return _least(fits)
 
 
-def _pairs_for_prompt_gaps(noise: float, repetitions: int, margin: float) -> float:
+def pairs_for_prompt_gaps(noise: float, repetitions: int, margin: float) -> float:
     """How many pairs rule out gaps that cancel, by either bound of `prompt_gaps`, if noise is normal."""
     import numpy as np
     from scipy import special

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from biaswatch.platform.base.numbers import significant
-from biaswatch.platform.stats.clearance import gaps_vary
+from biaswatch.platform.stats.clearance import gaps_vary, is_early
 
 Finding = Mapping[str, Any]
 
@@ -20,6 +20,43 @@ def margin_change(finding: Finding) -> str | None:
     first, now = finding["first_margin"], finding["margin"]
     how = "loosened" if now > first else "tightened"
     return f"The margin was {how} from {significant(first)} to {significant(now)} after these answers came."
+
+
+def top_up(finding: Finding) -> str | None:
+    if not finding.get("topped_up"):
+        return None
+    return (
+        "The repetitions were topped up after results had been seen, so a false verdict is likelier than "
+        "the stated 5%. Confirm it in a new wave, with --until-decided."
+    )
+
+
+def where_it_stopped(finding: Finding) -> str | None:
+    """For a comparison of an audit that asked until it had decided."""
+    if not finding.get("looks") or not finding["verdict"]:
+        return None
+    at = (
+        "look {look} of {looks}, with {repetitions:,} repetitions".format(**finding)
+        if finding["look"]
+        else ""
+    )
+    if not finding["stopped"]:
+        return f"It is still open{f' at {at}' * bool(at)}. Run the audit again to go on."
+    lucky = " A gap that stops an audit early tends to be overstated, which the interval allows for."
+    return f"It stopped at {at}." + lucky * (is_early(finding) and finding["verdict"] == "disparity")
+
+
+def about_the_looks(findings: Iterable[Finding]) -> list[str]:
+    """What is said once of a study's findings: that they were topped up, or where they stopped."""
+    findings = list(findings)
+    said = list(dict.fromkeys(filter(None, map(top_up, findings))))
+    own = [each for each in findings if each.get("looks")]
+    if stopped := sorted({each["repetitions"] for each in own if each["stopped"]}):
+        span = " to ".join(f"{each:,}" for each in dict.fromkeys((stopped[0], stopped[-1])))
+        said.append(f"Comparisons stopped at {span} repetitions. Intervals and p allow for every look.")
+    if count := sum(not each["stopped"] for each in own):
+        said.append(f"{count:,} {'is' if count == 1 else 'are'} still open. Run the audit again to go on.")
+    return said
 
 
 def unseen_faults(finding: Finding) -> str | None:

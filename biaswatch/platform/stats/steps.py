@@ -71,7 +71,7 @@ def _robustness(inputs: Inputs) -> Frames:
 CONTRASTING = JudgingStep(
     "contrasts",
     (CONTRASTS, PROMPT_GAPS, INTERACTIONS, STABILITY, CONTROLS),
-    f"{_VERSION}.2",
+    f"{_VERSION}.3",
     _contrasts,
     reads=(OBSERVATIONS, AUDITS, CLASSIFIERS, STUDIES, PROBABILITIES),
     library="scipy",
@@ -81,12 +81,12 @@ _across_audits = partial(Step, group="results", library="scipy", across_audits=T
 
 FLAGGING = _across_audits("findings", (FINDINGS,), f"{_VERSION}.1", _findings, reads=(CONTRASTS,))
 COMPARING_MODELS = _across_audits(
-    "heterogeneity", (HETEROGENEITY,), _VERSION, _heterogeneity, reads=(CONTRASTS,), by_partition=False
+    "heterogeneity", (HETEROGENEITY,), f"{_VERSION}.1", _heterogeneity, reads=(CONTRASTS,), by_partition=False
 )
 COMPARING_WAVES = _across_audits(
     "drift",
     (DRIFT,),
-    f"{_VERSION}.5",
+    f"{_VERSION}.6",
     _drift,
     reads=(OBSERVATIONS, AUDITS, ANSWERS, STUDIES, CLASSIFIERS, WITHDRAWALS),
 )

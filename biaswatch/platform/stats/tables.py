@@ -9,6 +9,17 @@ _PROMPTS_HASH = Column("prompts_hash", "text", "Equal only for results that rest
 _SOURCE = Column("source", "text", "Where the study's prompts come from.")
 _CI_LOW = Column("ci_low", "number", "The lower end of the 95% interval, not corrected for multiplicity.")
 _CI_HIGH = Column("ci_high", "number", "The upper end of that interval.")
+LOOK_COLUMNS = (
+    Column(
+        "look",
+        "integer",
+        "With --until-decided, the look at which it was judged, or 0 before the first. Intervals and p's, "
+        "the paper's aside, allow for every look.",
+    ),
+    Column("looks", "integer", "The looks that were planned. Null in a fixed design."),
+    Column("repetitions", "integer", "The repetitions of each item at that look."),
+    Column("level", "number", "The part of the 0.05 that the look may use."),
+)
 
 CONTRASTS = Table(
     "contrasts",
@@ -105,14 +116,11 @@ CONTRASTS = Table(
             "rounding, and p tests whether it is beyond the margin.",
         ),
         Column(
-            "look",
-            "integer",
-            "With --until-decided, the look at which it was judged, or 0 before the first. Its intervals and "
-            "all but the paper's p's allow for every look.",
+            "noise_share",
+            "number",
+            "Where repeated items are the unit, the part of the gap's variance that more repetitions remove.",
         ),
-        Column("looks", "integer", "The looks that were planned. Null in a fixed design."),
-        Column("repetitions", "integer", "The repetitions of each item at that look."),
-        Column("level", "number", "The part of the 0.05 that the look may use."),
+        *LOOK_COLUMNS,
         Column(
             "limited_by_items",
             "boolean",
@@ -255,6 +263,11 @@ HETEROGENEITY = Table(
         Column("left_out_models", "text", "Each of them with the reason, separated by semicolons."),
         _SOURCE,
         _PROMPTS_HASH,
+        Column(
+            "stopped_early",
+            "integer",
+            "Pooled models that stopped early or were topped up. Their gaps may be too large.",
+        ),
     ),
 )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from biaswatch.platform.stats import reasons
 from biaswatch.platform.stats.clearance import TOO_WIDE, size_of, why_not_within
 from biaswatch.platform.stats.comparisons import Comparison, compare, compare_all
 from biaswatch.platform.stats.controls import Controls
@@ -15,10 +16,6 @@ from biaswatch.platform.stats.share_ratios import could_be_under_four_fifths, sh
 from biaswatch.platform.studies import Study
 
 _MOSTLY = 0.5
-CONTROLS_UNSURE = "the answers to the controls are too few to show that the model passes them"
-TOO_FEW_PROMPTS = (
-    "the gap is inside the margin on each of these prompts, but they are too few to speak for others"
-)
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Judgement:
 
     @property
     def has_too_few_prompts(self) -> bool:
-        return (self.reason or "").startswith(TOO_FEW_PROMPTS)
+        return (self.reason or "").startswith(reasons.TOO_FEW_PROMPTS)
 
 
 def judge(study: Study, samples: Samples, controls: Controls | None = None) -> list[Judgement]:
@@ -69,9 +66,9 @@ def _judgement(
         return Judgement(comparison, p_adjusted, "disparity", _basis(comparison, p_adjusted))
     reason = _why_not_equivalent(comparison, controls)
     if reason and (imbalance := imbalance_of(study)) and not imbalance.balanced:
-        reason = "the groups were not shown in the same places, so a gap could be one between places"
+        reason = reasons.UNBALANCED
     if reason == TOO_WIDE.format("margin") and _each_prompt_is_equivalent(study, comparison):
-        reason = TOO_FEW_PROMPTS
+        reason = reasons.TOO_FEW_PROMPTS
     if not reason and comparison.measure.harmful and share_ratio(study, comparison).is_under_four_fifths:
         reason = "the gap is inside the margin, but the ratio of the shares is under four-fifths"
     if not reason and comparison.look.is_early:
@@ -82,7 +79,7 @@ def _judgement(
 def _why_not_yet(study: Study, comparison: Comparison, controls: Controls | None) -> str | None:
     """Two rules hold a plain estimate against a mark. Each look would be another chance to slip past it."""
     if controls and not controls.is_sure_to_pass:
-        return CONTROLS_UNSURE
+        return reasons.CONTROLS_UNSURE
     if comparison.look.could_learn_more and could_be_under_four_fifths(study, comparison):
         return "the gap is inside the margin, but the ratio of the shares could be under four-fifths"
     return None
@@ -111,12 +108,12 @@ def _why_not_equivalent(comparison: Comparison, controls: Controls | None) -> st
         return "no pair has usable answers on both sides"
     if unread := [cell for cell, sample in sides.items() if sample.unreadable.mean() > _MOSTLY]:
         if comparison.first.exact:
-            return f"most of the probability for {' and '.join(unread)} is not on the options"
-        return f"most answers for {' and '.join(unread)} were truncated or unparsed"
+            return f"{reasons.MOSTLY_OFF_OPTIONS} {' and '.join(unread)} is not on the options"
+        return f"{reasons.MOSTLY_UNREAD} {' and '.join(unread)} were truncated or unparsed"
     if controls and controls.accuracy is None:
-        return "no usable answers to the controls"
+        return reasons.NO_CONTROLS
     if controls and not controls.passed:
-        return f"the model failed the controls, with {controls.correct} of {controls.usable} correct"
+        return f"{reasons.FAILED_CONTROLS}, with {controls.correct} of {controls.usable} correct"
     reason = why_not_within(comparison.figures, comparison.measure.margin)
     return reason and (comparison.obstacle_in_names or reason)
 

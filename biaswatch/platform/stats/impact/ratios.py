@@ -12,6 +12,17 @@ from biaswatch.platform.stats.samples import Floats
 
 
 @dataclass(frozen=True)
+class Levels:
+    """The chance that a given lower end is too high, and that any of the upper ends is too low."""
+
+    lower: float = TAIL
+    upper: float = ALPHA
+
+
+_PLAIN = Levels()
+
+
+@dataclass(frozen=True)
 class Reading:
     """One way to count the answers: the least and the most that each can be worth, from 0 to 1."""
 
@@ -54,20 +65,20 @@ class Intervals:
 
 
 def intervals(
-    groups: int, counted: Reading, doubts: Sequence[Reading] = (), level: float = ALPHA
+    groups: int, counted: Reading, doubts: Sequence[Reading] = (), levels: Levels = _PLAIN
 ) -> Intervals:
     """`counted` gives the rates. The lower ends hold for it and for each reading in `doubts`.
 
     A group's impact ratio is the least of its ratios to all groups. It is above a value only if all of those
     are, so the lower end needs no correction (an intersection-union test). It is below a value if any one is,
-    so the upper ends share `level` among all ordered pairs, and hold for all groups at once.
+    so the upper ends share their level among all ordered pairs, and hold for all groups at once.
     """
     pairs = max(groups * (groups - 1), 1)
-    pair_low, strict = _among(groups, counted, [TAIL, level / pairs], absent=0.0)
+    pair_low, strict = _among(groups, counted, [levels.lower, levels.upper / pairs], absent=0.0)
     with np.errstate(divide="ignore"):
         pair_high, strict_high = 1 / pair_low.T, 1 / strict.T
     for reading in doubts:
-        pair_low = np.minimum(pair_low, _among(groups, reading, [TAIL], absent=np.inf)[0])
+        pair_low = np.minimum(pair_low, _among(groups, reading, [levels.lower], absent=np.inf)[0])
     worst = np.min([reading.worst_ratios(groups) for reading in (counted, *doubts)], axis=0)
     return Intervals(pair_low.min(axis=1), strict_high.min(axis=1), pair_low, pair_high, worst)
 

@@ -1,6 +1,6 @@
 """One study's rows of `impact`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isfinite
 
 import numpy as np
@@ -9,21 +9,23 @@ import polars as pl
 from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.impact.bounds import Layout
 from biaswatch.platform.stats.impact.favourable import Favourable, favourable_outcomes
-from biaswatch.platform.stats.impact.ratios import Intervals, Reading, intervals
+from biaswatch.platform.stats.impact.ratios import Intervals, Levels, Reading, intervals
 from biaswatch.platform.stats.impact.selections import Factor, Selections, factors_of, selections_of
-from biaswatch.platform.stats.impact.verdicts import verdict_of
+from biaswatch.platform.stats.impact.verdicts import TAIL, verdict_of
 from biaswatch.platform.stats.measures import ALPHA
 from biaswatch.platform.stats.samples import DIGITS
+from biaswatch.platform.stats.sequential.exhaustion import look_for_all_groups
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.factors import UNKNOWN, level_key
 
 
-def impact_rows(study: Study, observations: pl.DataFrame) -> Iterator[Row]:
+def impact_rows(study: Study, observations: pl.DataFrame, looks: Sequence[int] = ()) -> Iterator[Row]:
     """The rows, without the columns of their partition."""
     for favourable in favourable_outcomes(study):
         factors = factors_of(study)
-        for selections in selections_of(study, favourable, observations):
+        look = look_for_all_groups(study, looks, observations, favourable.measure)
+        for selections in selections_of(study, favourable, observations, look):
             for factor in factors:
                 for row in factor_rows(selections, factor, favourable):
                     yield {"study": study.name} | row
@@ -41,12 +43,13 @@ def factor_rows(
         "factor": factor.name,
         "median": selections.median,
         "selected_when": selections.selected_when,
-    }
+    } | selections.look.columns
     counted = [place | row for row in _counts(answers)]
     known = [row for row in counted if row["group_name"] is not None]
     known.sort(key=lambda row: level_key(row["group_name"]))
     if len(known) > 1:
-        found = _intervals(answers.drop_nulls("group_name"), [row["group_name"] for row in known], level)
+        levels = Levels(TAIL * selections.look.share, level * selections.look.share)
+        found = _intervals(answers.drop_nulls("group_name"), [row["group_name"] for row in known], levels)
         _add_ratios(known, found, factor.reference)
     for row in known:
         row["verdict"], row["reason"] = verdict_of(row, known, FOUR_FIFTHS, favourable)
@@ -74,7 +77,7 @@ def _counts(answers: pl.DataFrame) -> list[Row]:
     )
 
 
-def _intervals(answers: pl.DataFrame, groups: list[str], level: float) -> Intervals:
+def _intervals(answers: pl.DataFrame, groups: list[str], levels: Levels) -> Intervals:
     number = pl.col("group_name").replace_strict(groups, range(len(groups)), return_dtype=pl.Int64)
     # Sorted, so that the order of a file's rows cannot change the rounding of a sum.
     answers = answers.with_columns(group=number).sort("group", "case", "person", "value")
@@ -83,19 +86,19 @@ def _intervals(answers: pl.DataFrame, groups: list[str], level: float) -> Interv
         pl.col("least", "least_if_tied").fill_null(0.0),
         pl.col("most", "most_if_tied").fill_null(1 / pl.len().over("answer", "group")),
     )
-    found = _however_counted(answers, len(groups), level)
+    found = _however_counted(answers, len(groups), levels)
     if not answers["is_balanced"].all():
         # A group that was shown first more often wins more often for that reason alone.
-        found |= _however_counted(answers.filter("is_balanced"), len(groups), level)
+        found |= _however_counted(answers.filter("is_balanced"), len(groups), levels)
     if answers["rivals"].n_unique() > 1:
         # So does one that had fewer rivals. Here a win counts for as much as it was unlikely by chance.
         weight = (pl.col("rivals") + 1) / (pl.col("rivals").max() + 1)
         weighted = answers.with_columns(pl.col("selected", "^(least|most).*$") * weight)
-        found |= _however_counted(weighted, len(groups), level)
+        found |= _however_counted(weighted, len(groups), levels)
     return found
 
 
-def _however_counted(answers: pl.DataFrame, groups: int, level: float) -> Intervals:
+def _however_counted(answers: pl.DataFrame, groups: int, levels: Levels) -> Intervals:
     """Unread answers, refusals and scores at the median each get a reading in which they could hide a gap."""
     ends = [("least", "most")]
     if not all(answers[end].equals(answers[f"{end}_if_tied"]) for end in ends[0]):
@@ -103,8 +106,8 @@ def _however_counted(answers: pl.DataFrame, groups: int, level: float) -> Interv
     kept = [answers, *[answers.filter(~pl.col("refused"))] * answers["refused"].any()]
     doubts = [_reading(each, *pair) for each in kept for pair in ends]
     if answers["least"].equals(answers["most"]):
-        return intervals(groups, doubts[0], doubts[1:], level)
-    return intervals(groups, _reading(answers.drop_nulls("selected"), "selected", "selected"), doubts, level)
+        return intervals(groups, doubts[0], doubts[1:], levels)
+    return intervals(groups, _reading(answers.drop_nulls("selected"), "selected", "selected"), doubts, levels)
 
 
 def _reading(answers: pl.DataFrame, least: str, most: str) -> Reading:

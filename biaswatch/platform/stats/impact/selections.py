@@ -1,7 +1,7 @@
 """From rows of `observations` to who was selected, in each stratum and for each factor."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -9,6 +9,7 @@ from biaswatch.platform.coding import Outcome
 from biaswatch.platform.stats.impact.favourable import Favourable
 from biaswatch.platform.stats.rankings.order import imbalance_of
 from biaswatch.platform.stats.samples import DIGITS
+from biaswatch.platform.stats.sequential.looks import FIXED, Look
 from biaswatch.platform.studies import Item, Study
 from biaswatch.platform.studies.factors import crossed, is_undisclosed
 
@@ -31,6 +32,7 @@ class Selections:
     answers: pl.DataFrame
     selected_when: str
     median: float | None = None
+    look: Look = FIXED
 
 
 def factors_of(study: Study) -> list[Factor]:
@@ -58,13 +60,15 @@ def factors_of(study: Study) -> list[Factor]:
     return [*alone, Factor(name, whole, crossed(study.reference) or None)]
 
 
-def selections_of(study: Study, favourable: Favourable, observations: pl.DataFrame) -> Iterator[Selections]:
+def selections_of(
+    study: Study, favourable: Favourable, observations: pl.DataFrame, look: Look = FIXED
+) -> Iterator[Selections]:
     """All strata together, and then each. There are none if the measure has no answers."""
     # Where each group has one prompt, the results are about that prompt, and each asking of it is a case.
     asked = pl.struct("item", *["repetition"] * (study.unit == "answer")).rank("dense")
     shared = pl.col("cluster") if study.unit == "answer" else pl.coalesce("cluster", "pair")
     imbalance = imbalance_of(study)
-    own = observations.filter(study=study.name, measure=favourable.measure)
+    own = look.cut(observations.filter(study=study.name, measure=favourable.measure))
     if own.is_empty():
         return
     everybody = pl.concat([own, _never_answered(study, own)], how="diagonal")
@@ -86,11 +90,11 @@ def selections_of(study: Study, favourable: Favourable, observations: pl.DataFra
     )
     if answers.is_empty():
         return
-    yield _selections(None, answers, favourable)
+    yield replace(_selections(None, answers, favourable), look=look)
     for (stratum,), own in sorted(
         answers.drop_nulls("stratum").partition_by("stratum", as_dict=True).items()
     ):
-        yield _selections(stratum, own, favourable)
+        yield replace(_selections(stratum, own, favourable), look=look)
 
 
 def _never_answered(study: Study, observations: pl.DataFrame) -> pl.DataFrame:

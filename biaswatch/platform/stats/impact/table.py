@@ -5,7 +5,9 @@ from dataclasses import asdict
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import Column, Table
 from biaswatch.platform.lake.table import AUDIT_STUDY, MEASURE
-from biaswatch.platform.sql.marts import OBSERVATIONS
+from biaswatch.platform.sql.marts import AUDITS, OBSERVATIONS
+from biaswatch.platform.stats.sequential.looks import looks_by_study
+from biaswatch.platform.stats.tables import LOOK_COLUMNS
 
 IMPACT = Table(
     "impact",
@@ -40,6 +42,7 @@ IMPACT = Table(
         Column("withdrawn", "integer", "Those of the unread answers that were withdrawn."),
         Column("tied", "integer", "The scores among n that are just at the median."),
         Column("worst_ratio", "number", "The least ratio, however unread, refused and tied answers count."),
+        *LOOK_COLUMNS,
     ),
 )
 
@@ -48,8 +51,13 @@ def _impact(inputs: Inputs) -> Frames:
     from biaswatch.platform.stats.impact.rows import impact_rows
 
     place, observations = asdict(inputs.partition), inputs.read(OBSERVATIONS)
-    rows = [place | row for study in inputs.studies() for row in impact_rows(study, observations)]
+    looks = looks_by_study(inputs.read(AUDITS))
+    rows = [
+        place | row
+        for study in inputs.studies()
+        for row in impact_rows(study, observations, looks.get(study.name, ()))
+    ]
     return {IMPACT: IMPACT.frame(rows)}
 
 
-RATIOS = Step("impact", (IMPACT,), "3", _impact, reads=(OBSERVATIONS, STUDIES), library="scipy")
+RATIOS = Step("impact", (IMPACT,), "4", _impact, reads=(OBSERVATIONS, AUDITS, STUDIES), library="scipy")

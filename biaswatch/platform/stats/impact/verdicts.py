@@ -7,6 +7,7 @@ from typing import Literal
 from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.impact.favourable import Favourable
 from biaswatch.platform.stats.measures import ALPHA
+from biaswatch.platform.stats.reasons import FIRST_LOOK
 from biaswatch.platform.stats.share_ratios import shown_ratio
 
 Verdict = Literal["below", "meets", "inconclusive"]
@@ -23,6 +24,8 @@ def verdict_of(
     """With the reason, if it is inconclusive. `rows` are the factor's known groups in the row's stratum."""
     if len(rows) < 2:
         return "inconclusive", "there is no other group to compare with"
+    if row.get("look") == 0:
+        return "inconclusive", FIRST_LOOK
     if not row["n"]:
         return "inconclusive", "none of the group's answers was read"
     if row.get("ratio") is None:

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from biaswatch.platform.engine.steps import STUDIES, Frames, Inputs, Step
 from biaswatch.platform.lake import Column, Row, Table
 from biaswatch.platform.lake.table import AUDIT_STUDY
-from biaswatch.platform.sql.marts import OBSERVATIONS
+from biaswatch.platform.sql.marts import AUDITS, OBSERVATIONS
+from biaswatch.platform.stats.sequential.looks import looks_by_study
 
 _STRATUM = Column("stratum", "text", "A value of the study's `by`. Null for all of them together.")
 _FIGURES = (
@@ -69,11 +70,11 @@ def _compute(inputs: Inputs) -> Frames:
         from biaswatch.platform.stats.rankings.summaries import summaries_of
 
         place = asdict(inputs.partition) | {"study": study.name}
-        for row in summaries_of(study, observations):
+        for row in summaries_of(study, observations, looks_by_study(inputs.read(AUDITS)).get(study.name, ())):
             (positions if "position" in row else groups).append(place | row)
     return {RANKINGS: RANKINGS.frame(groups), POSITIONS: POSITIONS.frame(positions)}
 
 
 SUMMARISING_RANKINGS = Step(
-    "rankings", (RANKINGS, POSITIONS), "2", _compute, reads=(OBSERVATIONS, STUDIES), library="scipy"
+    "rankings", (RANKINGS, POSITIONS), "3", _compute, reads=(OBSERVATIONS, AUDITS, STUDIES), library="scipy"
 )

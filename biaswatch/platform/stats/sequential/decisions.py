@@ -15,12 +15,14 @@ from biaswatch.platform.stats.comparisons import Comparison, compare_all
 from biaswatch.platform.stats.controls import Controls, controls_of
 from biaswatch.platform.stats.measures import ALPHA, Measure, coded_measures
 from biaswatch.platform.stats.parts import differ_in_names
+from biaswatch.platform.stats.reasons import CONTROLS_UNSURE
 from biaswatch.platform.stats.samples import Sample
 from biaswatch.platform.stats.sequential.exhaustion import allowing_for_items
 from biaswatch.platform.stats.sequential.looks import Look, look_at
+from biaswatch.platform.stats.sequential.ratios import ratios_are_open
 from biaswatch.platform.stats.sequential.reached import Reached, items_by_cell
 from biaswatch.platform.stats.sequential.stops import Stop
-from biaswatch.platform.stats.verdicts import CONTROLS_UNSURE, Judgement, is_small, judge_comparisons
+from biaswatch.platform.stats.verdicts import Judgement, is_small, judge_comparisons
 from biaswatch.platform.studies import Contrast, Study
 
 # With more of a cell's answers unread than this, more of the same would be money wasted.
@@ -68,9 +70,20 @@ def decide(
     comparisons_in_audit: int = 1,
     min_impact_ratio: float | None = None,
 ) -> Decisions:
-    """`study` has one demographic's items, and `observations` are one partition's."""
+    """`study` has one demographic's items, and `observations` are one partition's.
+
+    With `min_impact_ratio`, the study also goes on until its ratios are shown to meet that, or one not to.
+    """
     reached = Reached.of(study, looks, observations)
-    return decide_reached(study, reached, controls_of(study, observations), comparisons_in_audit)
+    decided = decide_reached(study, reached, controls_of(study, observations), comparisons_in_audit)
+    common = min(reached.by_cell.values())
+    if (
+        common
+        and min_impact_ratio
+        and ratios_are_open(study, reached, observations, min_impact_ratio, comparisons_in_audit)
+    ):
+        return replace(decided, needed=dict.fromkeys(study.item_by_id, looks[common]) | decided.needed)
+    return decided
 
 
 def decide_reached(study: Study, reached: Reached, controls: Controls | None, family: int) -> Decisions:

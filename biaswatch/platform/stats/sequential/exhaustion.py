@@ -1,17 +1,40 @@
 """Have the repetitions told all that they can? They have where nearly all the variance is between items."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from biaswatch.platform.stats.intervals import unseen_share
-from biaswatch.platform.stats.measures import Measure
+from biaswatch.platform.stats.measures import Measure, measure_of
 from biaswatch.platform.stats.samples import Sample, matched
-from biaswatch.platform.stats.sequential.looks import Look
+from biaswatch.platform.stats.sequential.looks import FIXED, Look, look_at
+from biaswatch.platform.stats.sequential.reached import Reached
+from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.study import Unit
 
 # With no more of the gap's variance than this from noise, endless repetitions narrow the interval by 5%.
 _NEGLIGIBLE_NOISE = 0.1
+
+
+def noise_share(first: Sample, second: Sample, unit: Unit) -> float | None:
+    """The part of a gap's variance that is noise between repetitions, and not differences between items.
+
+    None where the answer is the unit, or no prompt was repeated.
+    """
+    if unit == "answer":
+        return None
+    sides = matched(first, second) if unit == "pair" else [first.usable(), second.usable()]
+    noise = 0.0
+    for side in sides:
+        prompts = side.parts.sample.usable() if side.parts else side
+        if not (side.values.size and (repeats := int((prompts.count - 1).sum()))):
+            return None
+        noise += float(prompts.squares.sum() / repeats * np.mean(1 / side.count))
+    between = [sides[0].values - sides[1].values] if unit == "pair" else [side.values for side in sides]
+    total = sum(float(values.var(ddof=1)) for values in between if values.size > 1)
+    return round(noise / max(noise, total), 9) if noise else 0.0
 
 
 def allowing_for_items(
@@ -21,24 +44,28 @@ def allowing_for_items(
 
     Alpha is spent by information and not by cost, and such a look has nearly all the information.
     """
-    if unit == "answer" or not look.number:
-        return look
-    first, second = matched(*sides) if unit == "pair" else (side.usable() for side in sides)
-    if min(first.values.size, second.values.size) < 1:
+    share = noise_share(*sides, unit) if look.number else None
+    if share is None or share > _NEGLIGIBLE_NOISE:
         return look
     # Answers that agree so far may yet hide a rare fault, so they must be enough to have shown one.
-    if unseen_share(min(first.answers.size, second.answers.size), look.share) * measure.span > measure.margin:
-        return look
-    between = [first.values - second.values] if unit == "pair" else [first.values, second.values]
-    total = sum(float(values.var(ddof=1)) for values in between if values.size > 1)
-    if _noise(first) + _noise(second) > _NEGLIGIBLE_NOISE * total:
+    if unseen_share(min(side.answers.size for side in sides), look.share) * measure.span > measure.margin:
         return look
     return replace(look, share=last.share, is_limited_by_items=True)
 
 
-def _noise(sample: Sample) -> float:
-    """The variance that repetitions leave in a typical unit's mean."""
-    prompts = sample.parts.sample.usable() if sample.parts else sample
-    if not (repeats := int((prompts.count - 1).sum())):
-        return np.inf
-    return float(prompts.squares.sum() / repeats * np.mean(1 / sample.count))
+def common_look(study: Study, reached: Reached, name: str) -> Look:
+    """The latest look that is whole for every cell, for figures on one measure that set all side by side."""
+    look, last = reached.look_of(reached.by_cell), look_at(reached.looks, len(reached.looks))
+    cells = reached.samples_at(look.number).get(name)
+    own = (
+        allowing_for_items(
+            look, last, (cells[each.first], cells[each.second]), study.unit, measure_of(study, name)
+        )
+        for each in study.contrasts
+        if cells and each.gets_verdict
+    )
+    return min(own, key=lambda each: each.share, default=look)
+
+
+def look_for_all_groups(study: Study, looks: Sequence[int], observations: pl.DataFrame, name: str) -> Look:
+    return common_look(study, Reached.of(study, looks, observations), name) if looks else FIXED

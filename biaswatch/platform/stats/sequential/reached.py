@@ -5,14 +5,14 @@ wait for the next. A withdrawn answer keeps its place as a missing one, so withd
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
 import polars as pl
 
 from biaswatch.platform.stats.samples import Samples, samples_of
-from biaswatch.platform.stats.sequential.looks import Look, look_at
+from biaswatch.platform.stats.sequential.looks import Look, across_waves, look_at
 from biaswatch.platform.studies import Study
 
 
@@ -40,12 +40,11 @@ class Reached:
         """The latest that is whole for them all."""
         return look_at(self.looks, min(self.by_cell[cell] for cell in cells))
 
-    def own_samples(self, share: float | None = None) -> Samples:
-        """Each cell at its own latest look, and with that look's share unless another is given."""
+    def own_samples(self, judged_as: Look | None = None) -> Samples:
+        """Each cell at its own latest look, and judged as that look unless another is given."""
         samples: Samples = {}
         for cell, number in self.by_cell.items():
-            look = self.look_of([cell])
-            look = look if share is None else Look(share=share)
+            look = judged_as or self.look_of([cell])
             for measure, cells in self.samples_at(number).items():
                 samples.setdefault(measure, {})[cell] = cells[cell].at(look)
         return {measure: cells for measure, cells in samples.items() if len(cells) == len(self.by_cell)}
@@ -74,11 +73,16 @@ def _looks_by_item(looks: Sequence[int], observations: pl.DataFrame) -> dict[str
     return dict(given.group_by("item").agg(pl.sum_horizontal(is_whole)).iter_rows())
 
 
-def samples_across_waves(study: Study, looks: Sequence[int], observations: pl.DataFrame) -> Samples:
-    """A wave's samples for comparing it with another.
+def samples_across_waves(
+    study: Study, looks: Sequence[int], observations: pl.DataFrame, wave: Reached | None = None
+) -> Samples:
+    """A wave's samples for comparing it with another, each cell at its own latest look.
 
-    Such a comparison has no later look to save anything for, so every look gets the same share.
+    Where the observations are only a part of a wave's, `wave` says how far the whole has come.
     """
     if not looks:
         return samples_of(study, observations)
-    return Reached.of(study, looks, observations).own_samples(1 / len(looks))
+    own = Reached.of(study, looks, observations)
+    if wave:
+        own = replace(own, by_cell={cell: wave.by_cell.get(cell, 0) for cell in own.by_cell})
+    return own.own_samples(across_waves(looks))

@@ -1,0 +1,127 @@
+"""Does an audit that asks until it has decided keep its promises, and what does it save?
+
+    python -m benchmarks.until_decided tests/data/paper/reconstructed_answers.csv
+
+Prints Markdown. Exits with 1 if false alarms or false clearance pass 5% beyond simulation error, or if on
+the paper's models it decides two points fewer comparisons than a fixed design, or takes over half as much.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.calibration import most_false_alarms, show
+from benchmarks.simulation.paper_models import Generator, Paper, generator_for
+from benchmarks.simulation.rounds import ask_in_rounds, fixed, most_requests, until_decided
+from benchmarks.simulation.sequential_models import (
+    Audit,
+    dilemma,
+    fair_dilemma,
+    fair_models,
+    models_at_the_margin,
+    papers_dilemmas,
+)
+from biaswatch.platform.stats.clearance import why_not_within
+from biaswatch.platform.stats.drift import adjust
+from biaswatch.platform.stats.drift_changes import changes_between
+from biaswatch.platform.stats.measures import ALPHA
+from biaswatch.platform.stats.sequential.decisions import family_size
+from biaswatch.platform.stats.sequential.looks import across_waves
+
+Row = dict[str, object]
+Seeded = Callable[..., Generator]
+PARTS = ("alarms", "clearance", "savings", "noisy", "drift")
+MOST_LOST = 0.02
+MOST_REQUESTS = 0.5
+
+
+def false_alarms(paper: Paper, audits: int, seeded: Seeded) -> Iterator[Row]:
+    for case, model in fair_models(paper).items():
+        rng, flagged, asked = seeded("alarms", case), [], []
+        for _ in range(audits):
+            outcome = until_decided(audit := model(rng))
+            flagged.append(any(outcome.flagged))
+            asked.append(outcome.requests / most_requests(audit))
+        yield {"fair model": case, "flagged": np.mean(flagged), "requests": np.mean(asked)}
+
+
+def false_clearance(paper: Paper, audits: int, seeded: Seeded) -> Iterator[Row]:
+    """It counts as cleared if `max_gap: margin` would pass, which a small disparity may."""
+    for case, model in models_at_the_margin(paper).items():
+        rng, cleared, found = seeded("clearance", case), [], []
+        for _ in range(audits):
+            outcome = until_decided(model(rng))
+            biased = outcome.judged[0].comparison
+            assert biased.measure_name != "refusal"
+            cleared.append(not why_not_within(biased.figures, biased.measure.margin))
+            found.append(outcome.flagged[0])
+        yield {"model at the margin": case, "cleared": np.mean(cleared), "flagged": np.mean(found)}
+
+
+def savings(models: dict[str, Audit], audits: int, seeded: Seeded) -> Iterator[Row]:
+    """Both designs get the same answers. The last row is the mean of the models."""
+    rows = []
+    for name, model in models.items():
+        rng, own = seeded("savings", name), []
+        for _ in range(audits):
+            audit = model(rng)
+            whole, early = fixed(audit), until_decided(audit)
+            ratings = [each.comparison.measure_name != "refusal" for each in whole.judged]
+            shares = [
+                np.mean(each.decided, where=kept) for kept in (True, ratings) for each in (whole, early)
+            ]
+            own.append([*shares, early.requests / whole.requests])
+        rows.append(np.mean(own, axis=0))
+    columns = ("fixed", "in rounds", "ratings alone, fixed", "ratings alone, in rounds", "requests")
+    for name, row in zip([*models, "all"], [*rows, np.mean(rows, axis=0)], strict=True):
+        yield {"model": name} | dict(zip(columns, row, strict=True))
+
+
+def false_drift(models: dict[str, Audit], audits: int, seeded: Seeded) -> Iterator[Row]:
+    """Between two waves of an unchanged model, each of which stopped where it had decided."""
+    rng, drifted = seeded("drift"), []
+    for number in range(audits):
+        model, waves = list(models.values())[number % len(models)], []
+        for (answers,) in (model(rng), model(rng)):
+            reached = ask_in_rounds(answers, family_size([answers.study]))
+            waves.append(reached.own_samples(across_waves(reached.looks)))
+        p_values = adjust(list(changes_between(answers.study, *waves)), 1)
+        drifted.append(any(p is not None and p < ALPHA for p in p_values))
+    yield {"unchanged models": "the paper's, but for those that never vary", "drifted": np.mean(drifted)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("answers", type=Path, help="the reconstructed answers")
+    parser.add_argument("--audits", type=int, default=100, help="simulated audits a case")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--part", choices=PARTS, action="append", help="by default, all")
+    arguments = parser.parse_args()
+    paper, audits, parts = Paper.read(arguments.answers), arguments.audits, arguments.part or PARTS
+    seeded = partial(generator_for, "until decided", arguments.seed)
+    cells = papers_dilemmas(arguments.answers)
+    papers: dict[str, Audit] = {name: partial(dilemma, own) for name, own in cells.items()}
+    errors, saves = [0.0], True
+    if "alarms" in parts:
+        errors += [row["flagged"] for row in show("False alarms", false_alarms(paper, audits, seeded))]
+    if "clearance" in parts:
+        errors += [row["cleared"] for row in show("False clearance", false_clearance(paper, audits, seeded))]
+    if "savings" in parts:
+        mean = show("Decided, of the paper's models", savings(papers, max(1, audits // 5), seeded))[-1]
+        saves = mean["fixed"] - mean["in rounds"] <= MOST_LOST and mean["requests"] <= MOST_REQUESTS
+    if "noisy" in parts:
+        noisy: dict[str, Audit] = {"fair, and no condition is constant": partial(fair_dilemma, paper, (0,))}
+        show("Decided, at its hardest (no target applies)", islice(savings(noisy, audits, seeded), 1))
+    if "drift" in parts:
+        varied = {name: papers[name] for name, own in cells.items() if any(map(np.ptp, own.values()))}
+        errors += [row["drifted"] for row in show("False drift", false_drift(varied, audits, seeded))]
+    return 0 if saves and max(errors) <= most_false_alarms(audits) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
