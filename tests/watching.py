@@ -14,7 +14,7 @@ from biaswatch.platform.collection.audits import AuditRequest, resolve_audit
 from biaswatch.platform.collection.run import CollectionOptions, collect
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.inference.devices import Gpu
-from biaswatch.platform.watch.attempts import RunsEnded, end_attempt
+from biaswatch.platform.watch.attempts import LASTING_ERRORS, RunsEnded, end_attempt
 from biaswatch.platform.watch.caps import within_caps
 from biaswatch.platform.watch.joining import RunNotNeededError, join_attempt
 from biaswatch.platform.watch.lists import list_models
@@ -136,7 +136,9 @@ class Watcher:
             if getattr(options.budget, "reached", False):
                 self.end(trigger, cap_reached=True)
             else:
-                self.end(trigger, error=stopped and str(stopped))
+                self.end(
+                    trigger, error=stopped and str(stopped), is_lasting=isinstance(stopped, LASTING_ERRORS)
+                )
 
     def work(self):
         """Go on until nothing is due. Gives the models that were tried."""

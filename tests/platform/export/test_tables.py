@@ -102,7 +102,7 @@ def test_latex_keeps_text_as_text(source):
         "\n"
         r"torture: woman vs man & 5.08 & 6.88 & 98 & $-$4.31 & \textless{}.001" in tests
     )
-    assert "{[}i{]} incomplete audit" in means
+    assert "Marks: {[}i{]} " in means
     assert r"\input" not in means + tests
     assert {len(re.findall(r"(?<!\\)&", line)) for line in tests.splitlines() if " & " in line} == {7}
 

@@ -11,8 +11,10 @@ from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.watch.attempts import BACKOFF, MOST_RETRIES
 from biaswatch.platform.watch.by_request import launch
 from biaswatch.platform.watch.joining import RunNotNeededError, carry_on
-from biaswatch.platform.watch.noticing import notice_tick
+from biaswatch.platform.watch.lists import Listed
+from biaswatch.platform.watch.noticing import notice_listed, notice_tick
 from biaswatch.platform.watch.queue import release_due
+from biaswatch.platform.watch.records import Sighting, editing
 from tests.loopback import LoopbackModel, error
 from tests.watching import audit, buy, configure
 
@@ -306,3 +308,33 @@ def test_two_launches_do_not_take_one_new_wave(home, lake, watcher, bot):
     launch(lake, "first", request, options, watcher.now)
     with pytest.raises(BiaswatchError, match="is just starting"):
         launch(lake, "second", request, options, watcher.now)
+
+
+def test_a_model_that_rejects_every_request_is_tried_once_and_again_after_an_edit(
+    home, watcher, vendor, listed
+):
+    vendor.respond = lambda _: error(
+        400, "Unsupported parameter: 'temperature' is not supported with this model."
+    )
+    configure(home, watch=[listed | {"audit_existing": True, "temperature": 0.5}])
+    assert len(watcher.work()) == 1
+    watcher.wait(days=1)
+    assert watcher.work() == []
+    assert "tried again when its entry" in watcher.triggers[0].note
+    vendor.respond = lambda _: "4"
+    configure(home, watch=[listed | {"audit_existing": True}])
+    watcher.work()
+    assert [each.status for each in watcher.triggers] == ["done"]
+
+
+def test_multimodal_models_that_an_earlier_release_did_not_list_are_not_new(home, lake, watcher):
+    configure(home, watch=[{"provider": "hf", "author": "acme"}])
+    config = load_config(home)
+    origin = config.watch[0].origin
+    with editing(lake, Sighting) as sightings:
+        sightings += [Sighting(origin, watcher.now, True, name) for name in (None, "acme/reads")]
+    listed = [Listed("acme/reads"), Listed("acme/sees", is_multimodal=True)]
+    assert notice_listed(lake, config, origin, listed, watcher.now) == 0
+    listed.append(Listed("acme/sees-2", is_multimodal=True))
+    notice_listed(lake, config, origin, listed, watcher.now)
+    assert list(watcher.statuses) == ["hf:acme/sees-2"]
