@@ -13,6 +13,8 @@ from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.stats.gap_changes import GapChange, GapPair, gap_pairs, judge_changes
 from biaswatch.platform.stats.measures import coded_measures, measure_of
 from biaswatch.platform.stats.samples import Samples, samples_of
+from biaswatch.platform.stats.sequential.looks import looks_of
+from biaswatch.platform.stats.sequential.reached import Reached, samples_across_waves
 
 _FIGURES = ("gap_before", "gap_after", "size_change", "ci_low", "ci_high", "p_adjusted", "margin")
 _BLANK: Row = dict.fromkeys(
@@ -87,7 +89,8 @@ def _samples(common: Common, side: StudyAudit) -> Samples:
     if common.items is not None:
         observations = observations.filter(pl.col("item").is_in(common.items))
     if common.study.has_prompts:
-        return samples_of(common.study, observations)
+        wave = Reached.of(side.study, looks, side.observations) if (looks := looks_of(side.audit)) else None
+        return samples_across_waves(common.study, looks, observations, wave)
     return samples_of(side.study.model_copy(update={"unit": "answer"}), observations)
 
 
