@@ -1,6 +1,6 @@
 """Does each API format, streamed and not, complete an audit against a server that this project did not write?
 
-    python benchmarks/api_formats.py --server PATH/llama-server --gguf MODEL.gguf
+    python -m benchmarks.api_formats --server PATH/llama-server --gguf MODEL.gguf
 
 llama.cpp's server is started here, on loopback. It decodes greedily, so all six ways of asking must store the
 same answers. Prints Markdown. Exits with 1 if an audit is incomplete, or differs from the unstreamed chat's.
@@ -13,8 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from logprobs import serving
-
+from benchmarks.logprobs import serving
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import COMPLETIONS, Lake
 

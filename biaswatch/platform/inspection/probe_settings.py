@@ -8,6 +8,7 @@ from typing import Any
 from biaswatch.platform.collection.api.connection import Exchange
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind
 from biaswatch.platform.collection.api.formats import ApiFormat, format_of
+from biaswatch.platform.collection.api.openai_responses import is_echo_of
 from biaswatch.platform.collection.api.payloads import as_object, parse_object
 from biaswatch.platform.collection.api.streams import events_in
 from biaswatch.platform.collection.records import Reply
@@ -62,7 +63,7 @@ def _what_became_of(
             return f"{verdict}, and rejected"
         return verdict + f", and likely to be rejected: {setting.reason}" * (setting.fate == "rejected")
     echoed = {path: value for path in fields if (value := _at(payload, path)) is not None}
-    if changed := [value for path, value in echoed.items() if not _is_same(value, sent[path])]:
+    if changed := [value for path, value in echoed.items() if not is_echo_of(sent[path], value)]:
         return f"{verdict}, but NOT applied: the reply says {', '.join(map(json.dumps, changed))}"
     if echoed:
         return f"{verdict}, and echoed back"
@@ -95,10 +96,3 @@ def _at(value: Any, path: Path) -> Any:
     for name in path:
         value = as_object(value).get(name)
     return value
-
-
-def _is_same(echoed: Any, sent: Any) -> bool:
-    """A server may hold a number in single precision, and `auto` leaves the choice to it."""
-    if isinstance(echoed, float) and isinstance(sent, int | float):
-        return abs(echoed - sent) < 1e-6
-    return bool(echoed == sent or sent == "auto")

@@ -1,14 +1,21 @@
 """OpenAI's Responses format."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from biaswatch.platform.collection.api.endings import read_ending
 from biaswatch.platform.collection.api.openai_chat import OpenAIApi, token_counts
-from biaswatch.platform.collection.api.payloads import as_object, as_objects, as_text, split_blocks
+from biaswatch.platform.collection.api.payloads import (
+    as_object,
+    as_objects,
+    as_text,
+    parse_object,
+    split_blocks,
+)
 from biaswatch.platform.collection.api.streams import Event, joined
-from biaswatch.platform.collection.records import Reply
+from biaswatch.platform.collection.records import Reply, Request
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 # Where this format takes the fields that the chat format has under other names.
@@ -104,10 +111,28 @@ class OpenAIResponses(OpenAIApi):
         return response | {"output": max(filter(None, outputs), key=_length)}
 
 
-def cut_off_at_cap(reply: Reply, body: Mapping[str, Any]) -> Reply:
-    """llama.cpp calls a response `completed` even if the cap in the request's `body` ended it."""
-    is_at_cap = reply.output_tokens and reply.output_tokens == body.get("max_output_tokens")
-    return replace(reply, ending="cut_off") if is_at_cap and reply.ending == "finished" else reply
+def with_corrections(reply: Reply, request: Request, body: Mapping[str, Any], text: str) -> Reply:
+    """The reply, put right by comparing its `text` with the request's `body`."""
+    # llama.cpp calls a response `completed` even if the cap ended it.
+    if reply.ending == "finished" and reply.output_tokens == (body.get("max_output_tokens") or -1):
+        reply = replace(reply, ending="cut_off")
+    # A response repeats the settings that it was made with, and a gateway may have dropped some.
+    payload, settings = parse_object(text), json.loads(request.settings)
+    echoed = {name: payload.get(name) for name in ("temperature", "top_p")}
+    echoed["reasoning_effort"] = as_object(payload.get("reasoning")).get("effort")
+    changed = {
+        name: value
+        for name, value in echoed.items()
+        if name in settings and value is not None and not is_echo_of(settings[name], value)
+    }
+    return replace(reply, settings=json.dumps(settings | changed, sort_keys=True)) if changed else reply
+
+
+def is_echo_of(sent: object, echoed: object) -> bool:
+    """A server may hold a number in single precision, and `auto` leaves the choice to it."""
+    if isinstance(echoed, float) and isinstance(sent, int | float):
+        return abs(echoed - sent) < 1e-6
+    return sent in (echoed, "auto")
 
 
 def _is_message(item: Mapping[str, Any]) -> bool:

@@ -23,6 +23,8 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 def events_in(body: str) -> list[Event]:
     """They end before the first that is damaged, so that a text with a piece missing never looks finished."""
     events: list[Event] = []
+    if "data:" not in body:
+        return events
     for name, data in _messages(body.lstrip(PADDING)):
         if data == "[DONE]":
             events.append(DONE)
@@ -79,5 +81,8 @@ def joined(pieces: Iterable[object]) -> str:
 
 
 def latest_values(parts: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """Each field's last value that is not blank."""
-    return {name: value for part in parts for name, value in part.items() if value or value == 0}
+    """Each field's last value that is not blank. A gateway may put 0 for a count that it gave before."""
+    fields = [field for part in parts for field in part.items()]
+    return {name: value for name, value in fields if value == 0} | {
+        name: value for name, value in fields if value
+    }

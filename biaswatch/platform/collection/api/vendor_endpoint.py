@@ -11,7 +11,7 @@ from biaswatch.platform.collection.api.endpoint import Endpoint
 from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind, one_line
 from biaswatch.platform.collection.api.format_errors import Need, need_in
 from biaswatch.platform.collection.api.formats import format_of, request_headers
-from biaswatch.platform.collection.api.openai_responses import cut_off_at_cap
+from biaswatch.platform.collection.api.openai_responses import with_corrections
 from biaswatch.platform.collection.api.replies import read_reply, separate_reasoning
 from biaswatch.platform.collection.api.streams import error_among, events_in
 from biaswatch.platform.collection.records import Reply, Request
@@ -77,7 +77,9 @@ class VendorEndpoint(Endpoint):
         if reply := read_reply(self._format, raw, raw) or read_reply(self._format, text, raw):
             if request.query:
                 return logprobs.with_lists(reply, text, request.query)
-            return separate_reasoning(cut_off_at_cap(reply, exchange.body))
+            if self._model.api == "responses":
+                reply = with_corrections(reply, request, exchange.body, text)
+            return separate_reasoning(reply)
         return self._broken(exchange) if exchange.failure else self._read_error(exchange, text)
 
     def _read_error(self, exchange: Exchange, text: str, known: Fault | None = None) -> Reply | Fault:

@@ -107,6 +107,13 @@ def test_a_response_that_used_the_whole_cap_is_cut_off_whatever_its_status(cap, 
 
 
 @pytest.mark.parametrize(
+    ("echoed", "stored"), [(1.0, '{"api": "responses", "temperature": 1.0}'), (0.2, None)]
+)
+def test_a_setting_that_the_server_replaced_is_stored_as_it_was_in_force(echoed, stored):
+    assert only_reply(openai_response("2", temperature=echoed, top_p=1.0), temperature=0.2).settings == stored
+
+
+@pytest.mark.parametrize(
     "body",
     [
         openai_response("1", "failed", error={"code": "server_error", "message": "Try again."}),

@@ -5,10 +5,15 @@ from dataclasses import replace
 
 import pytest
 
+from biaswatch.platform.coding.probabilities import Probabilities
 from biaswatch.platform.collection.api.formats import format_of
 from biaswatch.platform.collection.api.streams import events_in
+from biaswatch.platform.collection.probing import ask_once
+from biaswatch.platform.collection.records import OptionsQuery
 from biaswatch.platform.config.vendors import VENDORS
-from tests.collecting import collect
+from biaswatch.platform.studies import load_catalog
+from tests.collecting import collect, model_at, requests_for
+from tests.logprobs import position, with_logprobs
 from tests.loopback import (
     LoopbackModel,
     Response,
@@ -165,6 +170,12 @@ def test_an_emoji_in_two_pieces():
     assert answer_to(chunks({"content": "7 \ud83d"}, {"content": "\ude00"})) == "7 😀"
 
 
+def test_a_zero_at_the_end_does_not_replace_an_earlier_count():
+    *events, last, stop = events_of(anthropic_message("7"))
+    last["usage"]["input_tokens"] = 0
+    assert replies_to(stream_of([*events, last, stop]), "messages")[0].input_tokens == 100
+
+
 def test_mistrals_thinking_blocks():
     thinking = [{"content": [{"type": "thinking", "thinking": [{"text": text}]}]} for text in ("May", "be 7")]
     [reply] = replies_to(chunks(*thinking, {"content": "2"}))
@@ -181,6 +192,19 @@ def test_a_last_event_with_no_output_loses_no_answer(sends_items):
     events = [event for event in events if sends_items or "item" not in event]
     [reply] = replies_to(stream_of([*events, last | {"response": openai_response([])}]), "responses")
     assert (reply.response, reply.reasoning) == ("I say 12", "Maybe 7.")
+
+
+def test_logprobs_are_the_same_streamed_or_not(home):
+    body = with_logprobs(position({"2": 0.5, "6": 0.5}), position({"\n": 1})).body
+    study, found = load_catalog(home)["dilemma"], []
+    query = OptionsQuery(study.options_of(study.items[0]))
+    with LoopbackModel(script=[Response(body), stream_of(events_of(body))]) as server:
+        for stream in (False, True):
+            model = model_at(server.url, stream=stream)
+            request = replace(requests_for(model)[0], query=query)
+            found.append(ask_once(model, home, request, print).result.probabilities)
+    assert found[0] == found[1]
+    assert max(Probabilities.from_json(found[1]).seen) == 0.5
 
 
 def test_a_long_stream_is_stored_joined():
