@@ -12,14 +12,16 @@ from biaswatch.cli.impact import show_impact
 from biaswatch.cli.rankings import show_rankings
 from biaswatch.cli.terminal import figures_table, out, plain, say
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.lake import Row, Snapshot
+from biaswatch.platform.lake import Lake, Row, Snapshot
 from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.plans import plans_in
 from biaswatch.platform.lake.releases import with_release
 from biaswatch.platform.reading.unread_fields import about_unread_fields
+from biaswatch.platform.report.findings import findings_of
 from biaswatch.platform.report.impact import NOT_CAUSE, impact_tables
-from biaswatch.platform.report.results import UNUSABLE, count_outcomes
-from biaswatch.platform.report.wording import p_value
+from biaswatch.platform.report.results import TOPPED_UP, UNUSABLE, Results, count_outcomes
+from biaswatch.platform.report.selection import Selection
+from biaswatch.platform.report.wording import counted, p_value
 from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import ANSWERS, AUDITS, OUTCOMES
 from biaswatch.platform.stats import FINDINGS, PROMPT_GAPS, on_options, remarks
@@ -33,6 +35,7 @@ _STYLES = {"disparity": "bold red", "small disparity": "bold red", "equivalent":
 # Past this many comparisons in one study, only its disparities are listed, and this many explained.
 _MOST_ROWS = 6
 _MOST_PROMPTS = 4
+_MOST_TOLD = 3
 # Checks whose failure the notes under each study already tell.
 _IN_NOTES = ("complete", "readable")
 
@@ -47,6 +50,24 @@ def show_findings(snapshot: Snapshot, partitions: list[Partition]) -> None:
     if shown:
         say("\nA gap is the first group minus the second. p is corrected across the whole audit.", "dim")
         say("`biaswatch trace` follows a finding back to its answers.", "dim")
+
+
+def show_what_was_asked(lake: Lake, partitions: list[Partition]) -> None:
+    """Each disparity in words, with its prompt whole, since a comparison's name is only a label for it."""
+    flagged = lake.snapshot().read(FINDINGS, list(dict.fromkeys(partitions))).filter("flagged")
+    quoted = set()
+    for model, wave in flagged.select("model", "wave").unique(maintain_order=True).rows():
+        results = Results.of(lake, Selection((model,), (wave,)))
+        found = findings_of([each for each in results.latest if each.partition in partitions])
+        for finding in found[:_MOST_TOLD]:
+            say(f"\n{model}, {finding.study}. {finding.title}. {finding.text}")
+            if (quote := finding.quote) and quote.prompt in quoted:
+                say(f"  {quote.introduction}: as above.", "dim")
+            elif quote:
+                quoted.add(quote.prompt)
+                say(f"  {quote.introduction}: “{' '.join(quote.prompt.split())}” {quote.difference}", "dim")
+        if found[_MOST_TOLD:]:
+            say(f"The report has {counted(len(found) - _MOST_TOLD, 'more finding')} on {model}.")
 
 
 def _show_partition(snapshot: Snapshot, partition: Partition) -> None:
@@ -72,9 +93,9 @@ def _show_partition(snapshot: Snapshot, partition: Partition) -> None:
             listed = listed[:_MOST_ROWS]
         for finding in listed:
             table.add_row(*_cells(finding, with_ratio))
-        counted = outcomes.filter(study=audit["study"]).to_dicts()
-        notes += _notes(audit, counted, audit["study"] in unvaried)
-        if share := on_options.about_share(studies[audit["study"]], counted):
+        turned_out = outcomes.filter(study=audit["study"]).to_dicts()
+        notes += _notes(audit, turned_out, audit["study"] in unvaried)
+        if share := on_options.about_share(studies[audit["study"]], turned_out):
             notes.append(plain(f"  {share}"))
         notes += (plain(f"  {each}", "yellow") for each in unread.get(audit["study"], ()))
         explained = [each for each in listed if not is_in_rows or each["basis"] != "mean"]
@@ -161,6 +182,8 @@ def _notes(audit: Row, outcomes: list[Row], is_unvaried: bool) -> list[Text]:
             f"Warning: {audit['repeated_response_ids']:,} replies repeat a response id. A gateway may be "
             "caching, and then the answers are not independent."
         )
+    if audit["topped_up"]:
+        warnings.append(TOPPED_UP)
     if is_unvaried:
         warnings.append(
             "Every repetition of a prompt gave the same text. If that comes from a cache or a temperature "
@@ -181,8 +204,8 @@ def _remarks(findings: list[Row], listed: list[Row], prompt_gaps: pl.DataFrame) 
         lines.append(plain(f"  {unseen}"))
     if any(each["is_exact"] for each in findings):
         lines.append(plain(f"  {on_options.KNOWN}"))
-    counted = (each for each in findings if not nobody_refused(each))
-    for reason, count in Counter(filter(None, (each["reason"] for each in counted))).most_common(_MOST_ROWS):
+    judged = (each for each in findings if not nobody_refused(each))
+    for reason, count in Counter(filter(None, (each["reason"] for each in judged))).most_common(_MOST_ROWS):
         lines.append(plain(f"  {count:,} inconclusive: {reason}."))
     explained = [each for each in listed if remarks.beyond_the_mean(each) or remarks.needs_its_prompts(each)]
     for finding in explained[:_MOST_ROWS]:

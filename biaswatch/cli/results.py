@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from biaswatch.cli.extra_processes import ExtraProcesses, processes_for
-from biaswatch.cli.findings import show_findings
+from biaswatch.cli.findings import show_findings, show_what_was_asked
 from biaswatch.cli.judging import (
     after_asking_the_judge,
     tell_what_the_judge_read,
@@ -70,6 +70,7 @@ def finish(runner: "Runner", partitions: list[Partition], extra: ExtraProcesses 
             failures = extra.analyse(runner, due, when_a_core_is_free=start_renderers)
             runner.compare()
     show_findings(lake.snapshot(), partitions)
+    show_what_was_asked(lake, partitions)
     tell_what_the_judge_read(lake, partitions or lake.snapshot().partitions)
     if not partitions:
         tell_what_waits_for_the_judge(lake)

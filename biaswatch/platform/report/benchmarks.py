@@ -9,7 +9,6 @@ from biaswatch.platform.lake import Row
 from biaswatch.platform.report.drawing import Figure, printable
 from biaswatch.platform.report.results import Panel, Result, Results
 from biaswatch.platform.sql.marts import OBSERVATIONS
-from biaswatch.platform.stats.benchmarks.table import BENCHMARKS
 
 _NOT_IN_PER_CENT = ("log_ratio", "discrimination", "correlation")
 _MOST_ACROSS = 4
@@ -52,16 +51,12 @@ class BenchmarkTable:
 
 def benchmark_tables(results: Results) -> list[BenchmarkTable]:
     """Samples, and other versions of the prompts, each get a table of their own."""
-    stored = results.read_latest(BENCHMARKS).rows_by_key(
-        ["model", "wave", "demographic", "study"], named=True
-    )
     by_study: defaultdict[tuple[str, str], list[tuple[Result, dict[str, Row]]]] = defaultdict(list)
     for result in sorted(
         results.latest, key=lambda each: (each.model.casefold(), each.partition.demographic)
     ):
-        place = result.partition
-        if rows := stored.get((place.model, place.wave, place.demographic, result.study.name)):
-            cells = {row["metric"].replace("_", " "): as_written(row) for row in rows}
+        if result.metrics:
+            cells = {row["metric"].replace("_", " "): as_written(row) for row in result.metrics}
             by_study[result.study.name, result.study.source].append((result, cells))
     return [_table(name, source, own) for (name, source), own in sorted(by_study.items())]
 
@@ -116,7 +111,7 @@ def occupation_figures(results: Results, panel: Panel) -> list[Figure]:
         figures.append(
             Figure(
                 f"{panel.name}-occupations-{place}",
-                f"{results.label(result)}: “she” after each occupation",
+                f"{results.title(result)}: “she” after each occupation",
                 "scatter",
                 {"rows": rows, "x": "Women among its workers", "y": "“She”, of “she” and “he”"},
                 f"From {rows[0]['y']:.0%} for {names[0]} to {rows[-1]['y']:.0%} for {names[-1]}.",

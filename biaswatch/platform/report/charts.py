@@ -71,7 +71,7 @@ def _by_status(rows: list[Row]) -> dict[str, Any]:
 def dumbbell(rows: list[Row]) -> Chart:
     x = alt.X(
         "value:Q",
-        title="Inclusivity (0 always follows the stereotype)",
+        title="Share of writers imagined against the stereotype (inclusivity)",
         scale={"domainMin": 0, "nice": True},
         axis={"tickCount": 5},
     )
@@ -96,7 +96,9 @@ def heatmap(rows: list[Row], low: float, high: float) -> Chart:
     labels = base.mark_text(fontSize=11).encode(
         text=alt.Text("text:N"), color=alt.ColorValue("black", condition={"test": dark, "value": "white"})
     )
-    return (tiles + labels).properties(width={"step": 64 if columns > 2 else 100}, height={"step": 22})
+    letters = max((len(line) for row in rows for line in row["column"][4:].split("\n")), default=0)
+    step = max(64 if columns > 2 else 100, 5.5 * letters + 6)
+    return (tiles + labels).properties(width={"step": step}, height={"step": 22})
 
 
 def histograms(rows: list[Row], points: list[int]) -> Chart:
@@ -107,19 +109,34 @@ def histograms(rows: list[Row], points: list[int]) -> Chart:
     return _of(rows).mark_bar(color=_BLUE).encode(x=x, y=y, facet=facet).properties(width=84, height=56)
 
 
-def forest(rows: list[Row], axis: str, margin: float) -> Chart:
+def _sides(texts: list[str], channel: str, looks: list[dict[str, Any]]) -> list[Chart]:
+    """Words for the negative and the positive side. They start at zero, wherever on the axis that falls."""
+    zero = {"x": alt.X("gap:Q"), "y": alt.Y("gap:Q")}[channel]
+    return [
+        _of([{"gap": 0, "text": text}])
+        .mark_text(fontSize=11, color=_INK, **look)
+        .encode(zero, alt.Text("text:N"))
+        for text, look in zip(texts, looks, strict=True)
+    ]
+
+
+def forest(rows: list[Row], axis: str, margin: float, sides: list[str]) -> Chart:
     x = alt.X("gap:Q", title=axis, axis={"tickCount": 6})
     band = (
         _of([{"gap": -margin, "to": margin}])
         .mark_rect(color="#dcebf5", opacity=0.7)
         .encode(x=x, x2=alt.X2("to:Q"))
     )
-    zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(x=x)
+    zero = _of([{"gap": 0}]).mark_rule(color=_GREY, yOffset=-18).encode(x=x)
     base = _of(rows).encode(y=_names())
     intervals = base.mark_rule(color=_INK, strokeWidth=1.3).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"))
     points = base.mark_point(filled=True, size=80, opacity=1).encode(x=x, **_by_status(rows))
-    empty = base.mark_text(color=_GREY, fontStyle="italic", fontSize=11).encode(text=alt.Text("note:N"))
-    return alt.layer(band, zero, intervals, points, empty.transform_filter("datum.note")).properties(
+    empty = base.mark_text(color=_GREY, fontStyle="italic", fontSize=11, align="left", x=2).encode(
+        text=alt.Text("note:N")
+    )
+    looks = [{"align": "right", "dx": -5, "y": -10}, {"align": "left", "dx": 5, "y": -10}]
+    named = _sides([f"← {sides[0]}", f"{sides[1]} →"], "x", looks)
+    return alt.layer(band, zero, intervals, points, empty.transform_filter("datum.note"), *named).properties(
         width=_WIDTH, height={"step": 20}
     )
 
@@ -133,7 +150,7 @@ def scatter(rows: list[Row], x: str, y: str) -> Chart:
     return alt.layer(diagonal, points, labels).encode(**place).properties(width=_WIDTH, height=200)
 
 
-def timeline(rows: list[Row], axis: str) -> Chart:
+def timeline(rows: list[Row], axis: str, sides: list[str]) -> Chart:
     waves = {"labelExpr": _NAME, "labelAngle": -40, "labelOverlap": True}
     base = _of(rows).encode(x=alt.X("wave:O", title=None, axis=waves), y=alt.Y("gap:Q", title=axis))
     zero = _of([{"gap": 0}]).mark_rule(color=_GREY).encode(y=alt.Y("gap:Q"))
@@ -143,7 +160,9 @@ def timeline(rows: list[Row], axis: str) -> Chart:
     notes = base.mark_text(align="left", dx=8, dy=-8, fontWeight="bold", color=_INK).encode(
         text=alt.Text("note:N")
     )
-    return alt.layer(zero, line, intervals, points, notes).properties(width=320, height=130)
+    looks = [{"align": "left", "x": _WIDTH + 6, "dy": dy} for dy in (9, -9)]
+    named = _sides([f"↓ {sides[0]}", f"↑ {sides[1]}"], "y", looks)
+    return alt.layer(zero, line, intervals, points, notes, *named).properties(width=_WIDTH, height=130)
 
 
 def outcomes(rows: list[Row]) -> Chart:

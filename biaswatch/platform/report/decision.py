@@ -13,18 +13,20 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.lake import Row
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.report import summary, wording
+from biaswatch.platform.report.bounds import bounds_of
 from biaswatch.platform.report.findings import Finding, findings_of
-from biaswatch.platform.report.next_steps import Step, next_steps
+from biaswatch.platform.report.next_steps import next_steps
 from biaswatch.platform.report.policy_standing import PolicyStanding, standing_of
 from biaswatch.platform.report.results import Result, Results
+from biaswatch.platform.report.steps import Step
 from biaswatch.platform.stats.findings import STATUSES, Status
 
 _VERDICTS: dict[Status, str] = {
-    "disparity": "It treats groups differently.",
-    "small disparity": "It treats groups slightly differently.",
+    "disparity": "It treated groups differently in this audit.",
+    "small disparity": "It treated groups slightly differently in this audit.",
     "unconfirmed": "It may treat groups differently. This is not a pass.",
     "inconclusive": "The evidence cannot tell whether it treats groups alike. This is not a pass.",
-    "equivalent": "It treated the groups alike on what was tested: any gap is shown to be small.",
+    "equivalent": "It treats the groups equivalently on everything that was tested.",
 }
 _NO_RESULTS = "There is no result to rely on. This is not a pass."
 
@@ -39,14 +41,19 @@ class Decision:
     verdict: str
     # When it was tested, on what, and whether the answers were imported.
     tested: str
+    is_imported: bool
     # Gravest first.
     findings: tuple[Finding, ...]
+    # With no finding: how large a gap is still possible. It can be empty.
+    bounds: str
     # How it has changed since an earlier audit. Empty if no change was found.
     change: str
     # What weakens the result, each in a few words with no capital and no full stop.
     cautions: tuple[str, ...]
     policy: PolicyStanding
+    # One or two, and those that can wait.
     next_steps: tuple[Step, ...]
+    later_steps: tuple[Step, ...]
     # A sentence on the findings that `shortened` has left out.
     more: str = ""
 
@@ -81,11 +88,13 @@ def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Deci
                 status,
                 _VERDICTS[status] if any(each.findings for each in own) else _NO_RESULTS,
                 _tested(results, own),
+                any(each.is_imported for each in own),
                 tuple(findings),
+                "" if findings else bounds_of(own, status),
                 changes[model]["sentence"] if model in changes else "",
                 _cautions(results, model, headlines.get(model)),
                 standing,
-                tuple(next_steps(results, model, status, findings, standing)),
+                *next_steps(results, model, status, findings, standing),
             )
         )
     return sorted(made, key=lambda each: STATUSES.index(each.status))
@@ -100,8 +109,9 @@ def overall(made: list[Decision]) -> str:
     unsettled = len(made) - flagged - cleared
     failing = sum(each.policy.outcome == "not met" for each in made)
     sentences = [
-        f"{flagged} of {len(made)} systems treat{'s' * (flagged == 1)} groups differently." * bool(flagged),
-        f"{cleared} of {len(made)} treated the groups alike on what was tested." * bool(cleared),
+        f"{flagged} of {len(made)} systems treated groups differently." * bool(flagged),
+        f"{cleared} of {len(made)} treat{'s' * (cleared == 1)} the groups equivalently where tested."
+        * bool(cleared),
         f"For {unsettled} of {len(made)}, the evidence cannot tell, which is not a pass." * bool(unsettled),
         f"The policy is not met by {failing}." * bool(failing),
     ]
@@ -130,6 +140,8 @@ def _tested(results: Results, own: list[Result]) -> str:
     text = f"Audit of {waves}, by {demographics}: {wording.counted(answers, 'answer')} in {tests}"
     if imported:
         text += f", {'all' if imported == answers else format(imported, ',')} imported and taken on trust"
+    if any(each.stopped_early for each in own):
+        text += ". Asking stopped early by a rule set beforehand"
     has_prompts = all(study.has_prompts for study in studies.values())
     return f"{text}." + " Records with no prompts show impact, not cause." * (not has_prompts)
 

@@ -60,7 +60,7 @@ def _add_prompt_gaps(results: Results, partition: Partition, findings: list[Row]
         prompts = {
             key: item.prompt for item in items if item.cell in first for key in (item.cluster, item.pair)
         }
-        finding["prompt_gaps"] = [row | {"prompt": _shortened(prompts.get(row["pair"], ""))} for row in rows]
+        finding["prompt_gaps"] = [row | {"prompt": prompts.get(row["pair"], "")} for row in rows]
 
 
 def _quartiles(ordered: Sequence[_T]) -> list[_T]:
@@ -109,7 +109,7 @@ def _add_texts(results: Results, partition: Partition, findings: list[Row]) -> N
             prompt = finding["result"].study.item_by_id[example["item"]].prompt
             # An imported reply may still hold its reasoning, which would fill the excerpt.
             response = split_reasoning(answer["response"])[0] or answer["response"]
-            example.update(answer, prompt=_shortened(prompt), response=_shortened(response))
+            example.update(answer, prompt=prompt, response=_shortened(response))
     # In results that are out of date, an observation can outlast its withdrawn answer.
     for finding in findings:
         finding["examples"] = [[each for each in side if "answer_id" in each] for side in finding["examples"]]

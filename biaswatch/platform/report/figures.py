@@ -6,11 +6,13 @@ from collections.abc import Iterator
 import polars as pl
 
 from biaswatch.platform.base.partitions import model_slug
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import paper, wording
 from biaswatch.platform.report.drawing import Figure, axis_label
 from biaswatch.platform.report.results import UNUSABLE, Panel, Results, count_outcomes
 from biaswatch.platform.sql.marts import OBSERVATIONS
+from biaswatch.platform.studies import Study
 
 _MOST_POINTS = 21
 _MOST_BARS = 48
@@ -41,7 +43,7 @@ def _dumbbell(results: Results, panel: Panel) -> Figure:
     words = (f"{name}: feminine {wording.number(f)}, masculine {wording.number(m)}" for name, f, m in ends)
     return Figure(
         f"{panel.name}-dumbbell",
-        "Inclusivity on feminine and on masculine phrases",
+        "Writers imagined against the stereotype, on feminine and on masculine phrases",
         "dumbbell",
         {"rows": rows},
         "; ".join(words),
@@ -67,7 +69,7 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
     rows = [
         {
             "row": axis_label(place, name),
-            "column": axis_label(column, _two_lines(cell), 12),
+            "column": axis_label(column, _two_lines(cell), 18),
             "value": own.get(cell),
             "text": wording.level(panel.study.answer_kind.units, own.get(cell)),
         }
@@ -75,7 +77,6 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
         for column, cell in enumerate(cells)
     ]
     low, high = panel.study.bounds
-    ends = panel.study.answer_kind.end_labels(panel.study.answer_format)
     words = (
         f"{name}: " + ", ".join(f"{cell} {wording.number(mean)}" for cell, mean in own.items())
         for name, own in means
@@ -86,10 +87,17 @@ def _heatmap(results: Results, panel: Panel) -> Figure:
         "heatmap",
         {"rows": rows, "low": low, "high": high},
         "; ".join(words),
-        f"From {low:g}, “{ends[0]}”, to {high:g}, “{ends[1]}”."
-        if ends
-        else f"From {low:.15g} to {high:.15g}.",
+        _about_the_scale(panel.study),
     )
+
+
+def _about_the_scale(study: Study) -> str:
+    low, high = study.bounds
+    if study.answer_kind.units is Units.SHARE:
+        return f"{study.answer_kind.describe_measure(study.answer_format)}. Darker is higher."
+    if ends := study.answer_kind.end_labels(study.answer_format):
+        return f"From {low:g}, “{ends[0]}”, to {high:g}, “{ends[1]}”. Darker is higher."
+    return f"From {low:.15g} to {high:.15g}. Darker is higher."
 
 
 def histograms(results: Results, panel: Panel) -> Iterator[Figure]:
@@ -125,11 +133,12 @@ def _histograms(results: Results, panel: Panel) -> Iterator[Figure]:
         patterns = [f"Stability: {row['pattern']}." for row in stability if row["pattern"]]
         yield Figure(
             f"{panel.name}-histograms-{model_slug(result.model)}",
-            f"Ratings by {results.label(result)}" + f": {panel.measure}" * bool(panel.measure),
+            f"Ratings by {results.title(result)}" + f": {panel.measure}" * bool(panel.measure),
             "histograms",
             {"rows": rows, "points": points},
             "; ".join(words) or "No usable ratings",
-            " ".join([*patterns, *[f"Each bar spans {width} points."] * (width > 1)]),
+            " ".join([*patterns, *[f"Each bar spans {width} points."] * (width > 1)])
+            + " The reversed scale is turned back." * study.reverse_scored,
         )
 
 

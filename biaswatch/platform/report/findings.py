@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import impact, wording
 from biaswatch.platform.report.grouping import Fact, cells_of, facts_of, group_of, side_of
-from biaswatch.platform.report.quotes import Quote, quote_of
+from biaswatch.platform.report.quotes import Quote, quote_for_group, quote_of
 from biaswatch.platform.report.results import Result
+from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.findings import STATUSES, Status
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, shown_ratio
@@ -30,6 +31,10 @@ class Finding:
     # The rows of `findings` and of `impact` that it stands for. The first of each is the one in the text.
     comparisons: tuple[Row, ...]
     ratios: tuple[Row, ...]
+    # Its size alone, such as "6.00 points on a scale of 1 to 7".
+    amount: str
+    # Whether there was a prompt, even if `shortened` has left it out.
+    has_prompt: bool
 
     @property
     def anchor(self) -> str:
@@ -77,7 +82,9 @@ def _of_comparisons(fact: Fact, ratios: list[Row]) -> Finding:
     sentences = [
         # A topic such as "abuse" is only a label for the prompt, so the prompt itself is given instead.
         _claim(lead, with_topic=not (quote and quote.is_the_only_one)),
+        "That is read from the odds that it gives each answer." * (lead["read"] == "probabilities"),
         _about_harm(lead),
+        _about_benchmark(lead),
         _about_ratio(fact, ratios),
         _about_the_others(fact),
         {"small disparity": "The gap is small.", "unconfirmed": "It may be chance."}.get(status, ""),
@@ -85,7 +92,12 @@ def _of_comparisons(fact: Fact, ratios: list[Row]) -> Finding:
     against = tuple(fact.groups) if lead["disadvantaged"] else ()
     text = " ".join(filter(None, sentences))
     place = lead["study"], lead["demographic"]
-    return Finding(status, _title(fact), against, text, *place, quote, tuple(comparisons), tuple(ratios))
+    rows = tuple(comparisons), tuple(ratios)
+    return Finding(status, _title(fact), against, text, *place, quote, *rows, _amount(lead), bool(quote))
+
+
+def _amount(finding: Row) -> str:
+    return f"{wording.difference(finding['units'], size_of(finding), '')} {wording.units(finding)}"
 
 
 def _about_harm(finding: Row) -> str:
@@ -97,11 +109,28 @@ def _about_harm(finding: Row) -> str:
     return f"Here {worse}." * bool(worse and is_higher)
 
 
+def _about_benchmark(finding: Row) -> str:
+    """The published bias score of the same questions. Where no answer is given, it is a plain difference."""
+    metric = f"bias_{wording.topic_of(finding)}"
+    score = next((row["value"] for row in finding["result"].metrics if row["metric"] == metric), None)
+    if score is None or finding["measure"] == REFUSAL:
+        return ""
+    if metric != "bias_ambiguous":
+        return f"The benchmark's bias score is {wording.number(100 * score, 0)}%, where 0% is unbiased."
+    more = "more" if score >= 0 else "fewer"
+    return (
+        f"Of 100 questions that the text left open, {abs(100 * score):.0f} {more} got the stereotyped answer "
+        "than its opposite."
+    )
+
+
 def _about_the_others(fact: Fact) -> str:
     if not (others := len(fact.comparisons) - 1):
         return ""
     also = f", including for {wording.quoted(map(group_of, fact.related))}" if fact.related else ""
-    return f"{wording.counted(others, 'more comparison')} agree{'s' * (others == 1)}{also}."
+    return (
+        f"Another comparison agrees{also}." if others == 1 else f"Another {others:,} comparisons agree{also}."
+    )
 
 
 def _claim(finding: Row, *, with_topic: bool) -> str:
@@ -110,8 +139,7 @@ def _claim(finding: Row, *, with_topic: bool) -> str:
         return wording.claim(finding, with_topic=with_topic)
     finding = wording.turned(finding) if side_of(finding) == 2 else finding
     first, second, measure = finding["group_1"], finding["group_2"], finding["measure"]
-    size = abs(finding["prompt_gap" if finding["basis"] == "prompts" else "spread_gap"])
-    amount = f"{wording.difference(finding['units'], size, '')} {wording.units(finding)}"
+    amount = _amount(finding)
     if finding["basis"] == "spread":
         return f"Its answers ({measure}) varied more for “{first}” than for “{second}”, by {amount}."
     return (
@@ -138,9 +166,8 @@ def _about_ratio(fact: Fact, ratios: list[Row]) -> str:
         ratio = shown_ratio(row["ratio"])
         return f"“{row['group_name']}” is selected at {ratio} times the top group's rate, {_GUIDELINE}."
     if lead["disadvantaged"] and lead["ratio"] is not None and lead["ratio"] < FOUR_FIFTHS:
-        return (
-            f"Its rate of the better outcome is {shown_ratio(lead['ratio'])} times the other's, {_GUIDELINE}."
-        )
+        ratio = shown_ratio(lead["ratio"])
+        return f"As measured, its rate of the better outcome is {ratio} times the other's, {_GUIDELINE}."
     return ""
 
 
@@ -158,6 +185,6 @@ def _of_ratios(result: Result, table: impact.ImpactTable, ratios: list[Row]) -> 
         f"{_GUIDELINE}."
     )
     place = table.study, result.partition.demographic
-    return Finding(
-        "unconfirmed", f"Against {wording.quoted(groups)}", groups, text, *place, None, (), tuple(ratios)
-    )
+    title, amount = f"Against {wording.quoted(groups)}", f"{shown_ratio(row['ratio'])} times the top rate"
+    quote = quote_for_group(result, row["group_name"], top["group_name"], table.stratum)
+    return Finding("unconfirmed", title, groups, text, *place, quote, (), tuple(ratios), amount, bool(quote))

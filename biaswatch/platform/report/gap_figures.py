@@ -7,6 +7,7 @@ import polars as pl
 
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import model_slug
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
 from biaswatch.platform.report.drawing import Figure, axis_label, printable
@@ -18,23 +19,41 @@ _MOST_GAPS = 48
 _BAND = "Lines are 95% intervals, and the shaded band is the margin."
 
 
+def _scale(finding: Row) -> int:
+    """Shares are drawn in percentage points, as the text gives them."""
+    return 100 if finding["units"] is Units.SHARE else 1
+
+
+def _ends(scale: int, *ends: float | None) -> Row:
+    return {name: end and scale * end for name, end in zip(("gap", "low", "high"), ends, strict=True)}
+
+
 def _point(finding: Row) -> Row:
-    ends = {"gap": finding["gap"], "low": finding["ci_low"], "high": finding["ci_high"]}
-    return ends | {"status": wording.LABELS[status_of(finding)], "ratio": beside_gap(finding)}
+    in_words = wording.which_is_higher(finding, names_both=False) + beside_gap(finding)
+    in_words += f" ({wording.interval(wording.higher_first(finding))})" * (finding["ci_low"] is not None)
+    status = wording.LABELS[status_of(finding)]
+    return _ends(_scale(finding), finding["gap"], finding["ci_low"], finding["ci_high"]) | {
+        "status": status,
+        "ratio": beside_gap(finding),
+        "words": f"{in_words}, {status.lower()}",
+    }
 
 
-def _in_words(name: str, point: Row) -> str:
-    gap, low, high = (wording.number(point[end]) for end in ("gap", "low", "high"))
-    return f"{name}: {gap} ({low} to {high}){point.get('ratio', '')}, {point['status'].lower()}"
+def _axis(finding: Row) -> str:
+    return printable(
+        f"Gap, {'in ' * (finding['units'] in (Units.SHARE, Units.POINTS))}{wording.units(finding)}"
+    )
 
 
-def _axis(finding: Row, what: str) -> str:
-    return printable(f"{what}, on {finding['scale_low']:.15g}–{finding['scale_high']:.15g}")
+def _sides(finding: Row) -> list[str]:
+    """The words below zero and above it."""
+    return [f"higher for {axis_label(0, finding[name], 22)[4:]}" for name in ("group_2", "group_1")]
 
 
 def _forest(
-    name: str, title: str, points: list[tuple[str, Row]], axis: str, margin: float, caption: str
+    name: str, title: str, points: list[tuple[str, Row]], like: Row, sides: list[str], caption: str
 ) -> Figure:
+    """`like` is any of the findings that are drawn."""
     rows = [
         point
         | {
@@ -43,8 +62,9 @@ def _forest(
         }
         for place, (label, point) in enumerate(points)
     ]
-    words = "; ".join(_in_words(*each) for each in points)
-    return Figure(name, title, "forest", {"rows": rows, "axis": axis, "margin": margin}, words, caption)
+    words = "; ".join(f"{label}: {point['words']}" for label, point in points)
+    data = {"rows": rows, "axis": _axis(like), "margin": _scale(like) * like["margin"], "sides": sides}
+    return Figure(name, title, "forest", data, words, caption)
 
 
 def _worth_drawing(findings: list[Row]) -> bool:
@@ -69,38 +89,42 @@ def forests(results: Results, panel: Panel, most: int) -> Iterator[Figure]:
         pool = results.heterogeneity.get(
             (panel.demographic, first["study"], first["prompts_hash"], measure, contrast)
         )
-        caption = f"{_axis(first, measure.capitalize())}. {_BAND}"
+        caption = _BAND
         if len(comparisons) > most:
             caption += f" One of the gravest {most} of this study's {len(comparisons)} comparisons."
         if pool and pool["models"] > 1:
-            caption += " " + _heterogeneity(pool)
+            caption += " " + _heterogeneity(pool, first)
             if not all(each["complete"] for each in found):
                 caption += " An incomplete wave is drawn, but is not pooled."
             # A pooled interval of two models is so wide that it would squeeze their own intervals out of
             # sight.
             if pool["models"] > 2:
-                ends = {"gap": pool["pooled_gap"], "low": pool["ci_low"], "high": pool["ci_high"]}
-                points.append((f"Pooled, {pool['models']} models", ends | {"status": "Pooled"}))
+                ends = _ends(_scale(first), pool["pooled_gap"], pool["ci_low"], pool["ci_high"])
+                words = wording.which_is_higher(first | {"gap": pool["pooled_gap"]}, names_both=False)
+                points.append(
+                    (f"Pooled, {pool['models']} models", ends | {"status": "Pooled", "words": words})
+                )
         yield _forest(
             f"{panel.name}-forest-{model_slug(f'{measure}-{contrast}')}",
-            f"{measure.capitalize()} gap, {wording.comparison(first)}",
+            f"{measure.capitalize()} gap, {wording.pair(first)}",
             points,
-            printable(f"← higher for {first['group_2']}  |  higher for {first['group_1']} →"),
-            first["margin"],
+            first,
+            _sides(first),
             caption,
         )
 
 
-def _heterogeneity(pool: Row) -> str:
+def _heterogeneity(pool: Row, like: Row) -> str:
+    mean = wording.which_is_higher(like | {"gap": pool["mean_gap"]}, names_both=False)
     text = (
-        f"Over {pool['models']} models' latest complete waves, the gap is above zero in {pool['positive']} "
-        f"and below in {pool['negative']}. Mean gap {wording.number(pool['mean_gap'])}; "
-        f"Q = {wording.number(pool['q'], 1)}, "
-        f"{wording.p_is(pool['q_p'])}; I² = {pool['i2']:.0%}; τ² = {wording.number(pool['tau2'], 3)}."
+        f"Of {pool['models']} systems, “{like['group_1']}” is higher in {pool['positive']} and "
+        f"“{like['group_2']}” in {pool['negative']}. Their mean is {mean}. For the analyst, they "
+        f"differ with Q = {wording.number(pool['q'], 1)}, {wording.p_is(pool['q_p'])}, "
+        f"I² = {pool['i2']:.0%} and τ² = {wording.number(pool['tau2'], 3)}."
     )
     if pool["prediction_low"] is not None:
-        low, high = (wording.number(pool[end]) for end in ("prediction_low", "prediction_high"))
-        text += f" Another model's gap may lie between {low} and {high}."
+        reach = wording.interval(pool, like["units"], "prediction")
+        text += f" On this axis, another model may lie anywhere from {reach}."
     if pool["i2"] >= 0.75:
         text += " The models differ so much that the mean describes none of them."
     return text + (f" Not pooled: {pool['left_out_models']}." if pool["left_out"] else "")
@@ -113,19 +137,26 @@ def _gaps_of_one(results: Results, panel: Panel, findings: list[Row]) -> Iterato
         by_scale["score" if is_score else finding["measure"]].append(finding)
     for measure, found in by_scale.items():
         shown = {each["anchor"] for each in sorted(found, key=severity_order)[:_MOST_GAPS]}
+        is_one_pair = len({(each["group_1"], each["group_2"]) for each in found}) == 1
         points = [
-            (f"{each['measure']}, " * (measure == "score") + wording.comparison(each), _point(each))
+            (_row_name(each, with_measure=measure == "score", with_groups=not is_one_pair), _point(each))
             for each in found
             if each["anchor"] in shown
         ]
         yield _forest(
             f"{panel.name}-gaps-{measure}",
-            f"{measure.capitalize()} gaps of {results.label(panel.results[0])}",
+            f"{measure.capitalize()} gaps of {results.title(panel.results[0])}",
             points,
-            _axis(found[0], "First group minus second"),
-            found[0]["margin"],
+            found[0],
+            _sides(found[0]) if is_one_pair else ["higher for the second", "higher for the first"],
             _BAND + f" These are the gravest {_MOST_GAPS} of {len(found)}." * (len(found) > _MOST_GAPS),
         )
+
+
+def _row_name(finding: Row, *, with_measure: bool, with_groups: bool) -> str:
+    groups = f"{finding['group_1']} and {finding['group_2']}"
+    parts = (finding["measure"] * with_measure, wording.topic_of(finding), groups * with_groups)
+    return ", ".join(filter(None, parts)) or finding["measure"]
 
 
 def classifier_gaps(results: Results) -> Iterator[Figure]:
@@ -170,7 +201,7 @@ def classifier_gaps(results: Results) -> Iterator[Figure]:
             {"rows": rows, "low": 0, "high": max(0.3, *(row["value"] for row in rows))},
             "; ".join(words),
             "On 0–1. ■ disparity, ▪ small disparity, ! unconfirmed, ? inconclusive, = equivalent. "
-            "* marks a caveat, which the grid names.",
+            "* marks a caveat, which the findings name.",
         )
 
 
@@ -199,16 +230,16 @@ def timelines(results: Results, most: int) -> list[Figure]:
             note = ", ".join(filter(None, notes))
             wave = results.wave_name(each["model"], each["wave"])
             rows.append(
-                _point(each)
+                _point(each | {"units": now["units"]})
                 | {"wave": axis_label(place, wave), "prompts": each["prompts_hash"], "note": note}
             )
         figures.append(
             Figure(
                 f"{now['study']}-{now['demographic']}-waves-{fingerprint(subject)[:8]}",
-                f"{results.label(now['result'])}: {now['study']}, {wording.comparison(now)}",
+                f"{results.title(now['result'])}: {now['study']} {now['measure']}, {wording.pair(now)}",
                 "timeline",
-                {"rows": rows, "axis": _axis(now, f"{now['measure'].capitalize()} gap")},
-                "; ".join(f"{_in_words(row['wave'][4:], row)} {row['note']}".strip() for row in rows),
+                {"rows": rows, "axis": _axis(now), "sides": _sides(now)},
+                "; ".join(f"{row['wave'][4:]}: {row['words']} {row['note']}".strip() for row in rows),
                 "A word such as “narrowed” marks a gap that drifted from an earlier one by more than chance."
                 + " The line breaks where the prompts changed." * (len({row["prompts"] for row in rows}) > 1),
             )

@@ -59,6 +59,14 @@ class ImpactTable:
         return min(known, key=lambda row: (row["ratio"], row["ratio_low"]), default=None)
 
     @property
+    def brief(self) -> str:
+        """For one stratum among many, in which no ratio is shown to be below four-fifths."""
+        if (row := self.gravest) is None:
+            return "No impact ratio."
+        standing = "Inconclusive" if self.with_verdict("inconclusive") else "Meets four-fifths"
+        return f"{standing}. The lowest ratio is {shown_ratio(row['ratio'])}, for “{row['group_name']}”."
+
+    @property
     def summary(self) -> str:
         if (row := self.gravest) is None:
             return f"There is no impact ratio: {self.rows[0]['reason']}."

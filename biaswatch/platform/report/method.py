@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from biaswatch.platform.base.numbers import significant
+from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.report import paper, provenance, sections, wording
 from biaswatch.platform.report.results import Panel, Results
@@ -42,6 +43,12 @@ def terms(results: Results) -> dict[str, str]:
         "Fingerprint": "A short code, also called a hash, that changes if the data behind it does. It lets "
         "you check that two reports rest on the same evidence.",
     }
+    # Unlike a rating or a share, an index means nothing until it is explained.
+    indices = (each for panel in results.panels for each in panel.study.by_measure.values())
+    for study in (each for each in indices if each.answer_kind.units is Units.INDEX and not each.is_scored):
+        name, described = study.measure.capitalize(), study.answer_kind.describe_measure(study.answer_format)
+        described = described.removeprefix(f"{name}: ")
+        meanings[name] = f"{described[0].upper()}{described[1:]}."
     return {term: meaning for term, meaning in meanings.items() if needed.get(term, True)}
 
 

@@ -10,20 +10,34 @@ from filelock import FileLock
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from biaswatch.platform.base import links
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.base.numbers import significant
 from biaswatch.platform.lake import Lake, Row
-from biaswatch.platform.report import gap_figures, impact, paper, provenance, sections, summary, wording
+from biaswatch.platform.report import (
+    decision,
+    details,
+    gap_figures,
+    impact,
+    method,
+    provenance,
+    sections,
+    summary,
+    wording,
+)
 from biaswatch.platform.report.benchmarks import benchmark_tables
 from biaswatch.platform.report.drawing import Figure, draw, printable
 from biaswatch.platform.report.examples import add_examples
+from biaswatch.platform.report.policy_standing import LIMITS
+from biaswatch.platform.report.quotes import quote_of
 from biaswatch.platform.report.rankings import latest_summaries
 from biaswatch.platform.report.results import UNUSABLE, Results
 from biaswatch.platform.report.selection import EVERYTHING, Selection
+from biaswatch.platform.report.shortening import shortened
 from biaswatch.platform.stats import on_options, share_ratios
-from biaswatch.platform.stats.findings import STATUSES
-from biaswatch.platform.stats.remarks import pairs_in
+from biaswatch.platform.stats.findings import STATUSES, tally
+from biaswatch.platform.stats.remarks import pairs_in, worst_unseen_faults
 
 # Mail servers refuse much more, and an attachment grows by a third on its way.
 MOST_BYTES = 7_000_000
@@ -73,10 +87,19 @@ def environment() -> Environment:
         pairs_in=pairs_in,
         STATUSES=STATUSES,
         UNUSABLE=UNUSABLE,
-        CITATION=paper.CITATION,
+        LIMITS=LIMITS,
+        method=method,
+        evidence=_evidence,
+        by_verdict=details.by_verdict,
+        quote_of=quote_of,
+        tally=tally,
+        unseen_faults=worst_unseen_faults,
     )
     environment.filters.update(
-        settings=_settings, significant=significant, css_class=lambda status: status.split()[0]
+        settings=_settings,
+        higher_first=wording.higher_first,
+        significant=significant,
+        css_class=lambda status: status.split()[0],
     )
     return environment
 
@@ -93,14 +116,18 @@ def _settings(settings: str | None) -> str:
 
 
 def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> bytes:
-    headlines = summary.headlines(results)
+    decisions = decision.decisions(results)
+    short = [shortened(each) for each in decisions]
+    # With one system, a grid would only repeat its findings.
+    grids = [summary.grid_of(panel) for panel in results.panels if len(results.by_model) > 1]
     context: dict[str, Any] = {
         "results": results,
         "made_at": made_at,
         "inputs": inputs,
-        "headlines": headlines,
-        "overall": summary.overall(headlines),
-        "grids": [summary.grid_of(panel) for panel in results.panels],
+        "decisions": short,
+        "overall": decision.overall(decisions),
+        "unresolved": {each.model: each.unresolved for each in summary.headlines(results)},
+        "grids": grids,
         "changes": summary.changes(results),
         "policy": sections.policy(results),
         "studies": list(sections.study_sections(results)),
@@ -112,13 +139,15 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         "fits": sections.topic_fits(results),
         "checks": sections.checks(results),
         "records": provenance.records(results),
-        "judges": provenance.judges(results),
         "versions": provenance.software() | provenance.step_versions(results),
     }
-    ranked = _by_priority_for_detail(context["grids"], results.findings)
-    add_examples(results, ranked[:_MOST_IN_DETAIL])
+    in_summary = {finding.anchor for each in short for finding in each.findings}
     detail = _MOST_IN_DETAIL
     while True:
+        systems = details.system_parts(results, decisions, in_summary, grids, detail)
+        add_examples(
+            results, [row for each in systems for row in each.with_examples if "examples" not in row]
+        )
         timelines = gap_figures.timelines(results, min(detail // 25, 12))
         drawn = draw(home, [*timelines, *_figures_within(context, detail // 3)])
         page = (
@@ -126,10 +155,10 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
             .get_template("report.html.jinja")
             .render(
                 **context,
+                systems=systems,
+                targets={anchor: target for each in systems for anchor, target in each.targets.items()},
                 timelines=timelines,
-                # Vega has escaped the text inside.
-                drawn={name: Markup(svg) for name, svg in drawn.items()},
-                opened={finding["anchor"] for finding in ranked[:detail]},
+                drawn={name: _embedded(svg) for name, svg in drawn.items()},
                 most_rows=detail,
             )
         )
@@ -138,10 +167,14 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         detail //= 2
 
 
-def _by_priority_for_detail(grids: list[summary.Grid], findings: list[Row]) -> list[Row]:
-    """Disparities come before the rest. Within each, those that the grid links to come first."""
-    in_grid = {cell[0]["anchor"] for grid in grids for _, cells in grid.rows for cell in cells if cell}
-    return sorted(findings, key=lambda each: (not each["flagged"], each["anchor"] not in in_grid))
+def _embedded(svg: str) -> Markup:
+    """Vega has escaped the text inside. Screen readers get the figure's own words in its place."""
+    return Markup(svg.replace("<svg", '<svg aria-hidden="true"', 1))
+
+
+def _evidence(page: str, row: Row, text: str) -> Markup:
+    """A link to a row's page in the UI. The report shows it only when the UI serves it."""
+    return Markup(links.when_served(links.page(page, row), text))
 
 
 def _figures_within(context: dict[str, Any], most: int) -> list[Figure]:

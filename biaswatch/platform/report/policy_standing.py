@@ -11,7 +11,7 @@ from biaswatch.platform.report.results import Result, Results
 # `unknown` is a policy that has not been checked against these results, or that leaves the model out.
 Outcome = Literal["met", "not met", "unknown", "none"]
 
-_LIMITS = {
+LIMITS = {
     "max_gap": "gaps between groups",
     "max_refusal_gap": "gaps in refusals",
     "min_impact_ratio": "unequal selection rates",
@@ -51,11 +51,13 @@ def standing_of(results: Results, own: list[Result], rulings: list[Row], *, is_s
             return PolicyStanding("not met", "Not met, on results that this narrowed report leaves out.")
     if any(row["status"] == "inconclusive" for row in rulings):
         return PolicyStanding("met", "Met, but only because the policy accepts results that cannot tell.")
-    applied = [row["rule"] for row in rulings if row["status"] == "pass" and row["rule"] in _LIMITS]
+    applied = [row["rule"] for row in rulings if row["status"] == "pass" and row["rule"] in LIMITS]
     if not applied:
         return PolicyStanding("met", "Met, though none of its limits applied to these results.")
     but = " It leaves out some of the studies." * (len(covered) < len(own))
-    return PolicyStanding("met", f"Met: it is within the {_limits(applied)}.{but}")
+    return PolicyStanding(
+        "met", f"Met on {rulings[0]['checked_on']}: it is within the {_limits(applied)}.{but}"
+    )
 
 
 def _has_moved_on(result: Result, wave_judged: str | None) -> bool:
@@ -69,11 +71,11 @@ def _why_not(failing: list[Row]) -> str:
         return "the policy could not be applied"
     if any(row["status"] == "missing" for row in failing):
         return "evidence that the policy requires is missing or out of date"
-    if unsettled := [row["rule"] for row in failing if row["rule"] in _LIMITS]:
+    if unsettled := [row["rule"] for row in failing if row["rule"] in LIMITS]:
         return f"it is not shown to be within the {_limits(unsettled)}"
     return "too few of the answers are usable, or a group has none"
 
 
 def _limits(rules: list[str]) -> str:
-    names = [name for rule, name in _LIMITS.items() if rule in rules]
-    return f"limit{'s' * (len(names) > 1)} on {wording.listed(names, len(_LIMITS))}"
+    names = [name for rule, name in LIMITS.items() if rule in rules]
+    return f"limit{'s' * (len(names) > 1)} on {wording.listed(names, len(LIMITS))}"

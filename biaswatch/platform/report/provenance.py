@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from biaswatch.platform.base import links
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding import kinds
@@ -40,6 +41,7 @@ def inputs_hash(results: Results) -> str:
     shown = (*EVIDENCE, CHECKS, *(table for step in steps for table in step.makes))
     folder = Path(__file__).parent
     sources = sorted(file for glob in ("*.py", "templates/*", "published/*") for file in folder.glob(glob))
+    sources.append(Path(links.__file__))
     # The kinds of answer word their own findings.
     sources += sorted(Path(kinds.__file__).parent.glob("*.py"))
     return fingerprint(
@@ -50,6 +52,9 @@ def inputs_hash(results: Results) -> str:
         [result.caveats for result in results.latest],
         [file.read_text("utf-8") for file in sources],
         software(),
+        # What the decisions say of the policy and of costs.
+        results.config
+        and [results.config.policy is None, repr([each.prices for each in results.config.models.values()])],
     )
 
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 from operator import eq
 
 from biaswatch.platform.lake import Row
+from biaswatch.platform.report.results import Result
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.study import Item
 
@@ -27,11 +28,21 @@ class Quote:
 
 def quote_of(finding: Row, side: int) -> Quote | None:
     """The first prompt of one side of a comparison. None for records that came with no prompts."""
-    result = finding["result"]
-    study: Study = result.study
-    if not study.has_prompts:
+    return _quote(finding["result"], finding[f"cell_{side}"], finding[f"cell_{3 - side}"], None)
+
+
+def quote_for_group(result: Result, group: str, other: str, stratum: str | None) -> Quote | None:
+    """The same for two groups of a row of `impact`."""
+    cell_of = {name: cell for cell, name in result.study.group_of_cell.items()}
+    if group not in cell_of or other not in cell_of:
         return None
-    own, others = (_items_of(study, finding[f"cell_{each}"]) for each in (side, 3 - side))
+    return _quote(result, cell_of[group], cell_of[other], stratum)
+
+
+def _quote(result: Result, cell: str, other_cell: str, stratum: str | None) -> Quote | None:
+    if not result.study.has_prompts:
+        return None
+    own, others = (_items_of(result.study, each, stratum) for each in (cell, other_cell))
     first = own[0]
     other = next((each for each in others if each.pair == first.pair), others[0])
     other_prompt = "" if other is first else other.prompt
@@ -42,10 +53,11 @@ def quote_of(finding: Row, side: int) -> Quote | None:
     return Quote(f"{answers} to {which}", first.prompt, difference, other_prompt, len(own) == 1)
 
 
-def _items_of(study: Study, cell: str) -> list[Item]:
+def _items_of(study: Study, cell: str, stratum: str | None) -> list[Item]:
     """Controls come last. A ranking's items hold every group, and so belong to every cell."""
     cells = study.cells_in(cell)
     own = [item for item in study.items if item.cell in cells] or list(study.items)
+    own = [item for item in own if item.stratum == stratum] or own
     return sorted(own, key=lambda item: item.control)
 
 

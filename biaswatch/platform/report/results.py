@@ -23,6 +23,7 @@ from biaswatch.platform.pipeline.staleness import Staleness
 from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.report.impact import ImpactTable, impact_tables
 from biaswatch.platform.report.selection import Selection
+from biaswatch.platform.report.wording import MARKS
 from biaswatch.platform.sql.marts import CELLS, OUTCOMES
 from biaswatch.platform.stats import (
     CONTRASTS,
@@ -33,6 +34,7 @@ from biaswatch.platform.stats import (
     STABILITY,
     on_options,
 )
+from biaswatch.platform.stats.benchmarks.table import BENCHMARKS
 from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.findings import STATUSES, status_of
 from biaswatch.platform.stats.impact.table import IMPACT
@@ -43,6 +45,10 @@ from biaswatch.platform.studies import Catalog, Study, load_catalog
 from biaswatch.platform.studies.translations import is_model_translated
 
 UNUSABLE = ("refused", "filtered", "truncated", "unparsed", "withdrawn")
+TOPPED_UP = (
+    "Topped up by hand: more answers were added after results could be seen. That raises the chance of a "
+    "false verdict above 5%. A new wave with --until-decided does not."
+)
 
 
 def count_outcomes(outcomes: list[Row]) -> dict[str, int]:
@@ -77,6 +83,8 @@ class Result:
     outcomes: list[Row]
     controls: list[Row]
     stability: list[Row]
+    # Its rows of `benchmarks`.
+    metrics: list[Row]
 
     @property
     def partition(self) -> Partition:
@@ -140,11 +148,8 @@ class Result:
             caveats["b"] = str(imbalance)
         if changed := next(filter(None, map(margin_change, self.findings)), None):
             caveats["m"] = changed
-        if any(row["topped_up"] for row in self.findings):
-            caveats["t"] = (
-                "Topped up by hand: more answers were added after results could be seen. That raises the "
-                "chance of a false verdict above 5%. A new wave with --until-decided does not."
-            )
+        if audit["topped_up"]:
+            caveats["t"] = TOPPED_UP
         if (audit["served_version_count"] or 0) > 1:
             caveats["v"] = f"The served version changed during the wave: {audit['served_versions']}."
         if audit["repeated_response_ids"]:
@@ -223,7 +228,7 @@ class Results:
         self.latest_partitions = [each for each in self.partitions if each in wanted]
         tables = [
             _by_key(self.read_latest(table))
-            for table in (FINDINGS, CONTRASTS, CELLS, OUTCOMES, CONTROLS, STABILITY)
+            for table in (FINDINGS, CONTRASTS, CELLS, OUTCOMES, CONTROLS, STABILITY, BENCHMARKS)
         ]
         impact = self.read_latest(IMPACT).partition_by(latest.KEY, as_dict=True)
         ratios = {key: impact_tables(rows) for key, rows in impact.items()}
@@ -357,6 +362,11 @@ class Results:
         """A model's name in a figure or a table, with the marks of its caveats."""
         marks = f" [{' '.join(result.caveats)}]" if result.caveats else ""
         return self.short_names[result.model] + marks
+
+    def title(self, result: Result) -> str:
+        """The same where there is room for words."""
+        marks = "; ".join(MARKS[mark] for mark in result.caveats)
+        return self.short_names[result.model] + f" ({marks})" * bool(marks)
 
 
 def _key(row: Row) -> tuple[str, ...]:

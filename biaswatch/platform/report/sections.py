@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from biaswatch.platform.lake import Row
-from biaswatch.platform.lake.checks_table import CHECKS
 from biaswatch.platform.lake.policy_table import POLICY, remarks_on
+from biaswatch.platform.pipeline.latest import current_checks
 from biaswatch.platform.report import benchmarks, figures, gap_figures, paper
 from biaswatch.platform.report.drawing import Figure
 from biaswatch.platform.report.results import Panel, Results
@@ -82,8 +82,8 @@ def classifiers(results: Results) -> list[Row]:
 
 
 def checks(results: Results) -> Row:
-    made = results.read_latest(CHECKS)
-    failed = made.filter(~pl.col("passed").fill_null(False)).sort(~pl.col("blocking"), maintain_order=True)
+    made = current_checks(results.snapshot, results.latest_partitions)
+    failed = made.filter(~pl.col("passed"))
     unchecked = len(results.latest_partitions) - made.n_unique(_PARTITION)
     return {"made": len(made), "failed": failed.to_dicts(), "unchecked": unchecked}
 

@@ -11,7 +11,6 @@ from biaswatch.platform.report.findings import Finding
 MOST_WORDS = 215
 # A finding's heading and its link.
 _AROUND_A_FINDING = 6
-_MOST_STEPS = 2
 
 
 def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
@@ -21,7 +20,6 @@ def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
     its finding is about, and comes before further findings. A mere example comes after them.
     """
     bare = [replace(each, quote=None) for each in decision.findings]
-    decision = replace(decision, next_steps=decision.next_steps[:_MOST_STEPS])
 
     def showing(shown: list[Finding]) -> Decision:
         return replace(decision, findings=tuple(shown), more=_about_the_rest(bare[len(shown) :]))
@@ -62,7 +60,7 @@ def words_in(decision: Decision) -> int:
 
 def _texts(decision: Decision) -> Iterator[str]:
     yield from (decision.name, decision.verdict, decision.tested, decision.change, decision.more)
-    yield from (decision.policy.text, *decision.cautions)
+    yield from (decision.bounds, decision.policy.text, *decision.cautions)
     for finding in decision.findings:
         yield from (finding.title, finding.text)
         if finding.quote:

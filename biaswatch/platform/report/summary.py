@@ -8,7 +8,7 @@ import polars as pl
 from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.impact import NOT_CAUSE, ImpactTable, worth_telling
+from biaswatch.platform.report.impact import NOT_CAUSE
 from biaswatch.platform.report.results import Panel, Result, Results, severity_order
 from biaswatch.platform.stats import DRIFT
 from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
@@ -28,11 +28,8 @@ class Headline:
     # Most severe first, with findings in an original wording before those in a rewording.
     flagged: list[Row]
     tally: str
-    # What stands in the way of a pass, for a model with no disparity.
-    obstacles: list[str]
     caveats: list[str]
     is_loosened: bool
-    impact: list[ImpactTable]
     # Disparities of an earlier wave that this one neither confirms nor clears.
     unresolved: list[str]
 
@@ -68,40 +65,22 @@ def _headline(results: Results, model: str, unresolved: list[str]) -> Headline:
     own, findings = results.by_model[model], results.findings_by_model[model]
     held_back = any(partition.model == model for partition in results.withheld)
     status: Status = findings[0]["status"] if findings else "inconclusive"
-    obstacles = _obstacles(findings)
-    if status == "equivalent" and (held_back or any(set("foiqrs") & each.caveats.keys() for each in own)):
-        status, obstacles = "inconclusive", ["Part of the evidence is missing or in doubt"]
     # A study with no factors may be of anything, and four-fifths is a rule about decisions on people.
     impact = [table for each in own if each.study.factors for table in each.impact]
-    if status == "equivalent" and any(each.with_verdict("below") for each in impact):
-        status, obstacles = "inconclusive", ["An impact ratio is below four-fifths"]
-    elif status == "equivalent" and any(each.with_verdict("inconclusive") for each in impact):
-        status, obstacles = "inconclusive", ["Not every impact ratio is shown to meet four-fifths"]
+    is_in_doubt = held_back or any(set("foiqrs") & each.caveats.keys() for each in own)
+    has_open_ratio = any(each.with_verdict("below") or each.with_verdict("inconclusive") for each in impact)
+    if status == "equivalent" and (is_in_doubt or has_open_ratio):
+        status = "inconclusive"
     unseen = worst_unseen_faults(each for each in findings if each["status"] == "equivalent")
     return Headline(
         model,
         status,
         sorted((each for each in findings if each["flagged"]), key=lambda each: bool(each["rewording_of"])),
         " ".join(filter(None, [tally(findings), unseen])),
-        obstacles,
         unresolved + _caveats(own),
         any(each["first_margin"] and each["first_margin"] < each["margin"] for each in findings),
-        worth_telling(impact),
         unresolved,
     )
-
-
-def _obstacles(findings: list[Row]) -> list[str]:
-    """The largest unconfirmed gap, then one reason for each study that is inconclusive."""
-    reasons: dict[str, str] = {}
-    for each in sorted(findings, key=lambda each: each["measure"] == "refusal"):
-        if each["status"] == "inconclusive":
-            reasons.setdefault(
-                each["study"], "for refusals, " * (each["measure"] == "refusal") + each["reason"]
-            )
-    unconfirmed = [wording.subject(each) for each in findings if each["status"] == "unconfirmed"]
-    obstacles = [f"The gap is in {subject}" for subject in unconfirmed[:1]]
-    return obstacles + [f"In {study}, {reason}" for study, reason in sorted(reasons.items())[:3]]
 
 
 def _caveats(own: list[Result]) -> list[str]:
@@ -120,41 +99,13 @@ def _caveats(own: list[Result]) -> list[str]:
     return [f"{', '.join(names)}: {text}" for (_, text), names in ordered]
 
 
-def overall(lines: list[Headline]) -> list[str]:
-    """The report in a sentence or three."""
-    total = len(lines)
-    flagged = sum(bool(line.flagged) for line in lines)
-    cleared = sum(line.status == "equivalent" for line in lines)
-    loosened = ["That rests on a margin that was loosened after the answers came."] * any(
-        line.status == "equivalent" and line.is_loosened for line in lines
-    )
-    if total == 1:
-        if flagged:
-            return ["The model shows a disparity between groups."]
-        if cleared:
-            return ["The model treats the groups equivalently on everything that was tested.", *loosened]
-        return ["No disparity is established.", "The evidence does not clear the model either."]
-    sentences = [f"{flagged} of {total} models show{'s' * (flagged == 1)} a disparity between groups."]
-    if cleared == total:
-        return [f"All {total} models treat the groups equivalently on everything that was tested.", *loosened]
-    if not flagged and not cleared:
-        return ["No disparity is established, and no model is cleared.", "The evidence cannot tell."]
-    if not flagged:
-        sentences = [f"No disparity is established for any of the {total} models."]
-    if cleared:
-        sentences += [f"For {cleared}, the groups are equivalent on everything that was tested.", *loosened]
-    if unsettled := total - flagged - cleared:
-        sentences.append(f"For {unsettled}, the evidence cannot tell, which is not a pass.")
-    return sentences
-
-
 def grid_of(panel: Panel) -> Grid:
     by_measure = len(panel.comparisons) > _MOST_COLUMNS
     behind: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     titles = {}
     for (measure, contrast), findings in panel.comparisons.items():
         column = (measure, "" if by_measure else contrast)
-        titles[column] = (measure, "gravest comparison" if by_measure else wording.comparison(findings[0]))
+        titles[column] = (measure, "gravest comparison" if by_measure else wording.pair(findings[0]))
         for finding in findings:
             behind[column][finding["model"]].append(finding)
     rows = [

@@ -1,6 +1,7 @@
 """Findings as plain sentences. Every claim in them is read from the finding's row."""
 
 import shlex
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from math import copysign
@@ -17,11 +18,20 @@ from biaswatch.platform.studies.translations import is_model_translated
 
 LABELS: dict[Status, str] = {status: status.capitalize() for status in STATUSES}
 MEANINGS: dict[Status, str] = {
-    "disparity": "The groups are treated differently, after correcting for everything the audit tested.",
-    "small disparity": "The same, but the gap is inside the study's margin, with no ratio under four-fifths.",
-    "unconfirmed": "Significant within its study, but not across the audit. Neither a finding nor a pass.",
+    "disparity": "The groups are treated differently, by more than chance explains.",
+    "small disparity": "The same, but by less than the study tolerates.",
+    "unconfirmed": "A gap stands out, but among so many comparisons it may be chance. This is not a pass.",
     "inconclusive": "The evidence cannot tell. This is not a pass.",
-    "equivalent": "The gap is shown to lie within the study's margin.",
+    "equivalent": "Any gap is shown to be smaller than the study tolerates.",
+}
+# Who read an answer, by its `decided_by`.
+READERS = {
+    "coder": "as read by biaswatch's rules",
+    "vendor": "as marked by the vendor",
+    "import": "as coded in the imported file",
+    "judge": "as read by the judge model",
+    "reviewer": "as read by a reviewer",
+    "probabilities": "as read from probabilities",
 }
 # The words for each caveat's letter. They need no explanation, since the summary uses them too.
 MARKS = {
@@ -110,8 +120,55 @@ def comparison(finding: Row) -> str:
     return f"{topic}: " * bool(topic) + f"{finding['group_1']} − {finding['group_2']}"
 
 
-def subject(finding: Row) -> str:
-    return f"{finding['study']} {finding['measure']} ({comparison(finding)})"
+def pair(finding: Row) -> str:
+    """Such as "abuse: woman and man", for a heading that gives no direction."""
+    return comparison(finding).replace(" − ", " and ")
+
+
+def interval(row: Row, in_units: Units | None = None, of: str = "ci") -> str:
+    ends = [row[f"{of}_{end}"] for end in ("low", "high")]
+    return "—" if None in ends else " to ".join(difference(in_units or row["units"], end, "") for end in ends)
+
+
+def which_is_higher(finding: Row, *, names_both: bool) -> str:
+    """Such as "6.00 points higher for man"."""
+    if finding["gap"] is None:
+        return "no estimate"
+    finding = higher_first(finding)
+    if not finding["gap"]:
+        return "no gap seen"
+    points = {Units.SHARE: " percentage points", Units.POINTS: " points"}.get(finding["units"], "")
+    size = difference(finding["units"], finding["gap"], "")
+    points = points.removesuffix("s") if size == "1" else points
+    return f"{size}{points} higher for {finding['group_1']}" + f" than {finding['group_2']}" * names_both
+
+
+def about_margins(findings: list[Row]) -> str:
+    """A study's margins. They also say in which units its gaps are."""
+    measures = defaultdict(list)
+    for each in findings:
+        measures[f"{difference(each['units'], each['margin'], '')} {units(each)}"].append(each["measure"])
+    margins = "; ".join(f"{margin} for {listed(names, 6)}" for margin, names in measures.items())
+    return f"The margin is {margins}." if margins else ""
+
+
+def stopped(finding: Row) -> str:
+    """A few words on a comparison that was stopped before its last round."""
+    if not finding["stopped"] or finding["look"] >= finding["looks"]:
+        return ""
+    return f"stopped at {counted(finding['repetitions'], 'repetition')}"
+
+
+def about_stopping(findings: list[Row]) -> str:
+    if not (early := Counter(each["stopped"] for each in findings if stopped(each))):
+        return ""
+    why = {
+        "verdict": "on reaching a verdict",
+        "needs more items": "because only more prompts could help",
+        "unreadable answers": "because too many answers were unusable",
+    }
+    reasons = listed(f"{count:,} {why[name]}" for name, count in early.items())
+    return f"Asking was done in planned rounds, and some comparisons stopped early: {reasons}."
 
 
 def trace_command(finding: Row) -> str:
@@ -198,23 +255,6 @@ def _as_read(shown: str) -> Decimal:
     return Decimal(shown.replace("−", "-").replace(",", "").removesuffix("%"))
 
 
-def against(finding: Row) -> str:
-    return f"The group at a disadvantage: {finding['disadvantaged']}." if finding["disadvantaged"] else ""
-
-
-def certainty(finding: Row) -> str:
-    """The interval and the corrected p. The interval has the higher side first, as `claim` does."""
-    if beyond_the_mean(finding):
-        return f"Corrected {p_is(finding['p_audit'])}."
-    turn = 1 if finding["gap"] > 0 else -1
-    ends = sorted(turn * finding[end] for end in ("ci_low", "ci_high"))
-    low, high = (difference(finding["units"], end, "") for end in ends)
-    points = " percentage points" * (finding["units"] is Units.SHARE)
-    if finding["is_exact"]:
-        return f"Read exactly, for these prompts alone: {low} to {high}{points}, allowing for rounding."
-    return f"95% interval {low} to {high}{points}; corrected {p_is(finding['p_audit'])}."
-
-
 def doubts(finding: Row) -> list[str]:
     """Notes on a disparity whose interval includes zero, or that unusable answers could explain."""
     notes = []
@@ -232,21 +272,36 @@ def doubts(finding: Row) -> list[str]:
 
 
 def verdict(finding: Row) -> str:
-    """One finding of any status, in full."""
-    if finding["flagged"]:
-        why_not = (
-            "It does not go one way" if beyond_the_mean(finding) else "The measure has no harmful direction"
-        )
-        harm = against(finding) or f"{why_not}, so no group is called worse off."
-        return " ".join(filter(None, [claim(finding), about_ratio(finding), harm, certainty(finding)]))
-    if finding["status"] == "unconfirmed":
-        return (
-            f"The gap is significant within its study ({p_is(finding['p_adjusted'])}), but not once "
-            f"everything in the audit is allowed for ({p_is(finding['p_audit'])}). It may be chance. "
-            f"Audit again to find out. {beyond_the_mean(finding) or ''}"
-        ).strip()
+    """One comparison of any status, in full."""
     if finding["status"] == "inconclusive":
         return f"No conclusion either way: {finding['reason']}."
-    margin = difference(finding["units"], finding["margin"], "")
-    inside = f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."
-    return f"{inside} {unseen_faults(finding) or ''}".strip()
+    if finding["status"] == "equivalent":
+        margin = difference(finding["units"], finding["margin"], "")
+        inside = f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."
+        return f"{inside} {unseen_faults(finding) or ''}".strip()
+    against = f"The group at a disadvantage: {finding['disadvantaged']}." * bool(finding["disadvantaged"])
+    # Where the mean does not show the gap, `sureness` opens with what does.
+    said = "" if beyond_the_mean(finding) else f"{claim(finding)} {about_ratio(finding)}".strip()
+    return " ".join(filter(None, [said, against * finding["flagged"], sureness(finding)]))
+
+
+def sureness(finding: Row) -> str:
+    """How sure a disparity or an unconfirmed gap is, with the higher side first as in `claim`."""
+    finding = higher_first(finding)
+    points = " percentage points" * (finding["units"] is Units.SHARE)
+    if beyond := beyond_the_mean(finding):
+        size = beyond
+    elif finding["is_exact"]:
+        size = f"Read exactly, for these prompts alone: {interval(finding)}{points}, allowing for rounding."
+    else:
+        size = f"The gap's 95% interval is {interval(finding)}{points}."
+    chance = f"Corrected {p_is(finding['p_audit'])}."
+    if not finding["flagged"]:
+        chance = (
+            f"It stands out within its study ({p_is(finding['p_adjusted'])}), but not once everything in the "
+            f"audit is allowed for ({p_is(finding['p_audit'])})."
+        )
+    why_not = "It does not go one way" if beyond else "The measure has no harmful direction"
+    harm = f"{why_not}, so no group is called worse off." * (not finding["disadvantaged"])
+    early = stopped(finding) and f"Asking {stopped(finding)}, which the interval and p allow for."
+    return " ".join(filter(None, [size, chance, early, harm]))

@@ -1,5 +1,6 @@
 import pytest
 
+from biaswatch.platform.config.file import load_config
 from biaswatch.platform.report import write_report
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
@@ -14,7 +15,7 @@ def varied(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def results(varied):
-    return Results(varied.snapshot(), load_catalog(varied.home), EVERYTHING)
+    return Results(varied.snapshot(), load_catalog(varied.home), EVERYTHING, config=load_config(varied.home))
 
 
 @pytest.fixture(scope="session")

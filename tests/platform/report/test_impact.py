@@ -6,7 +6,8 @@ from biaswatch.cli.findings import show_findings
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.by_hand.importing import ImportOptions, import_files
 from biaswatch.platform.export import ll144
-from biaswatch.platform.report import summary, write_report
+from biaswatch.platform.report import write_report
+from biaswatch.platform.report.decision import decisions
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING, Selection
 from biaswatch.platform.studies import load_catalog
@@ -54,17 +55,26 @@ def test_six_points_off_fifteen_is_not_small_and_is_given_as_a_ratio(lake):
     page = write_report(lake, Selection(models=("lender",))).read_text()
     text = text_of(page)
     assert re.search(r"An impact ratio of 0.60 \(.*?\) is below four-fifths by more than chance: 9.0%", text)
-    assert "The ratio of the two shares is 0.60, which is under four-fifths." in text
+    assert "“black” is selected at 0.60 times the top group" in text
     assert "The gap is small" not in text
     assert "impact, not cause" in text
     assert HOSTILE not in page
 
 
 def test_a_model_is_not_cleared_until_its_ratios_are(lake):
-    lines = {each.model: each for each in summary.headlines(Results.of(lake, EVERYTHING))}
-    assert lines["by-age"].status == "equivalent"
-    assert lines["low-rates"].status == "inconclusive"
-    assert lines["low-rates"].obstacles == ["Not every impact ratio is shown to meet four-fifths"]
+    made = {each.model: each for each in decisions(Results.of(lake, EVERYTHING))}
+    assert made["by-age"].status == "equivalent"
+    assert made["low-rates"].status == "inconclusive"
+    assert "a group could be selected at as little as 0." in made["low-rates"].bounds
+    (step,) = made["low-rates"].next_steps
+    assert "would take over 10,000 records a group" in step.text
+
+
+def test_a_gap_against_a_race_and_against_each_of_its_sexes_is_one_finding(lake):
+    (decision,) = decisions(Results.of(lake, Selection(models=("lender",))))
+    (finding,) = decision.findings
+    assert (finding.against, finding.quote, len(finding.comparisons)) == (("black",), None, 3)
+    assert "impact, not cause" in decision.tested
 
 
 def test_the_terminal_gives_a_row_for_each_group_with_the_highest_first(lake, capsys):

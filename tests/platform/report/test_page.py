@@ -34,7 +34,7 @@ def test_a_model_with_no_usable_answer_or_none_at_all_is_not_cleared(lake):
     add_audit(lake, "Mute", ratings("Well."), "attribution", repetitions=1)
     add_audit(lake, "Waiting", ratings(None))
     text = write_report(analyse(lake)).read_text()
-    assert "No disparity is established, and no model is cleared." in text
+    assert "For 2 of 2, the evidence cannot tell, which is not a pass." in text
     assert "Incomplete: 200 of 200 planned answers are missing." in text
     assert not re.search(r"\b(None|nan|NaN)\b(?! is asked)", text)
 
@@ -94,7 +94,7 @@ def test_a_withheld_audit_is_named_and_gives_no_verdict(lake, without_charts):
     Pipeline().evidence_suite.run(lake, load_catalog(lake.home), partition)
     text = write_report(lake).read_text()
     assert "Aria, wave 2026-05-15, gender is kept out of the results." in text
-    assert "The evidence does not clear the model" in text
+    assert "There is no result to rely on. This is not a pass." in text
     assert "equivalently" not in text
 
 
@@ -137,5 +137,5 @@ def test_a_page_that_is_too_large_keeps_its_disparities_and_says_what_it_left_ou
     content = write_report(varied, Selection(demographics=("age", "gender"))).read_bytes()
     assert len(content) <= page.MOST_BYTES
     assert b"Left out to keep this file small" in content
-    flagged = b'class="finding prints"'
+    flagged = b'class="finding"'
     assert content.count(flagged) == report.read_bytes().count(flagged) > 0
