@@ -14,6 +14,7 @@ from filelock import FileLock
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.proxies import check_proxies
 from biaswatch.platform.base.yaml_files import Record, read_yaml, validated
 from biaswatch.platform.studies.benchmarks.shipped import RECEIPT, benchmark_of, build_shipped, data_folder
 from biaswatch.platform.studies.benchmarks.suites import SUITES
@@ -127,6 +128,7 @@ def _read(name: str, source: Source, file: str, copy: str | None) -> tuple[str, 
 def _download(name: str, url: str) -> bytes:
     import httpx2
 
+    check_proxies()
     content = bytearray()
     try:
         with httpx2.stream("GET", url, timeout=_TIMEOUT_SECONDS, follow_redirects=True) as response:
