@@ -3,7 +3,6 @@
 import sys
 from contextlib import redirect_stdout
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -45,21 +44,31 @@ def check(
 
     The exit status is 0 if the policy is met, and 3 on a breach or on missing or inconclusive evidence.
     """
-    from biaswatch.platform.policy.gate import GateOutcome
+    from biaswatch.platform.base.home import open_home
+    from biaswatch.platform.base.partitions import today
+    from biaswatch.platform.lake import Lake
+    from biaswatch.platform.policy.gate import GateOutcome, config_to_check, gate_outcome
 
     try:
         # A library, or a team's own code, may print.
         with redirect_stdout(sys.stderr):
-            outcome = _judge(home, models or [], format)
+            lake = Lake(open_home(home))
+            config = config_to_check(lake, models or ())
+            bring_up_to_date(lake)
+            outcome = gate_outcome(lake, config, today(), models or ())
+            document = _document(outcome, format, lake)
     except Exception as error:
         # A pipeline that finds no report may show the last one, or no failure at all.
-        if format is not Format.TEXT:
-            is_ours = isinstance(error, BiaswatchError)
-            status = error.exit_status if isinstance(error, BiaswatchError) else 1
-            said = str(error) if is_ours else f"{type(error).__name__}: {error}"
-            _write(GateOutcome(status, error=said), format)
+        failed = GateOutcome(1, error=f"{type(error).__name__}: {error}")
+        if isinstance(error, BiaswatchError):
+            failed = GateOutcome(error.exit_status, error=str(error))
+        if document := _document(failed, format, None):
+            print(document)
         raise
-    _write(outcome, format)
+    if document:
+        print(document)
+    else:
+        _show(outcome)
     raise typer.Exit(outcome.exit_status)
 
 
@@ -76,27 +85,16 @@ def bring_up_to_date(lake: "Lake") -> None:
         runner.compare()
 
 
-def _judge(home: Path | None, models: list[str], format: Format) -> "GateOutcome":
-    from biaswatch.platform.base.home import open_home
-    from biaswatch.platform.base.partitions import today
-    from biaswatch.platform.lake import Lake
-    from biaswatch.platform.policy.gate import config_to_check, gate_outcome
-
-    lake = Lake(open_home(home))
-    config = config_to_check(lake, models)
-    bring_up_to_date(lake)
-    return gate_outcome(lake, config, today(), models)
-
-
-def _write(outcome: "GateOutcome", format: Format) -> None:
+def _document(outcome: "GateOutcome", format: Format, lake: "Lake | None") -> str | None:
+    """None for text, which is shown in colour."""
     from biaswatch.platform.policy.gate import as_json
     from biaswatch.platform.policy.gate_junit import as_junit
-    from biaswatch.platform.policy.gate_markdown import as_markdown
 
-    if format is Format.TEXT:
-        _show(outcome)
-    else:
-        print({Format.JSON: as_json, Format.JUNIT: as_junit, Format.MARKDOWN: as_markdown}[format](outcome))
+    if format is Format.MARKDOWN:
+        from biaswatch.platform.policy.gate_markdown import as_markdown, decisions_of
+
+        return as_markdown(outcome, decisions_of(lake, outcome) if lake else {})
+    return None if format is Format.TEXT else (as_json if format is Format.JSON else as_junit)(outcome)
 
 
 def _show(outcome: "GateOutcome") -> None:

@@ -14,6 +14,9 @@ from markdown_it import MarkdownIt
 from biaswatch.platform.policy.gate import GateOutcome, ModelOutcome
 from biaswatch.platform.policy.gate_junit import as_junit
 from biaswatch.platform.policy.gate_markdown import as_markdown
+from biaswatch.platform.report import Selection
+from biaswatch.platform.report.decision import decisions
+from biaswatch.platform.report.results import Results
 from tests.commands import biaswatch
 from tests.made_up_audits import HOSTILE_NAME, add_audit, analyse, ratings
 from tests.watching import configure
@@ -63,7 +66,9 @@ def test_every_format_gives_a_pass_a_breach_and_an_undecided_audit(home, lake):
     assert {each.get("name") for each in suites if each.get("failures") != "0"} == {HOSTILE_NAME, "few"}
     assert outcome("fair")[0]["status"] == "pass"
     assert outcome("few")[0]["status"] == "inconclusive"
-    assert "<img" not in MarkdownIt().render(biaswatch("check", "--format", "markdown").out)
+    summary = MarkdownIt().render(biaswatch("check", "--format", "markdown").out)
+    assert "<img" not in summary
+    assert all(each.verdict in summary for each in decisions(Results.of(lake, Selection())))
     configure(home, policy={"max_gap": "margin", "allow_inconclusive": True})
     document, suites = outcome("few")
     assert document["passed"]
@@ -106,7 +111,7 @@ def test_junit_is_valid_whatever_the_text_and_no_two_tests_share_a_name():
 
 def test_a_long_summary_fits_a_comment_and_keeps_the_failures():
     passing = [ModelOutcome(f"good-{n}", [ROW | {"status": "pass", "passed": True}]) for n in range(3000)]
-    summary = as_markdown(GateOutcome(3, [*passing, ModelOutcome("bad", [ROW] * 500)]))
+    summary = as_markdown(GateOutcome(3, [*passing, ModelOutcome("bad", [ROW] * 500)]), {})
     assert len(summary) < 65_536
     assert "`bad`" in summary
     assert "of which 0 fail" in summary

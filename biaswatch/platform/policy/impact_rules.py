@@ -16,6 +16,7 @@ from biaswatch.platform.stats.impact.favourable import Favourable, favourable_ou
 from biaswatch.platform.stats.impact.table import IMPACT
 from biaswatch.platform.stats.impact.verdicts import breach_level, fewest_selected, verdict_of
 from biaswatch.platform.stats.measures import ALPHA
+from biaswatch.platform.stats.sequential.looks import Look
 from biaswatch.platform.stats.share_ratios import shown_ratio
 from biaswatch.platform.studies import Study
 
@@ -196,7 +197,8 @@ class _Ratios:
     def _selections(self) -> "dict[str | None, Selections]":
         from biaswatch.platform.stats.impact.selections import selections_of
 
-        strata = selections_of(self.study, self.favourable, self.observations())
+        look = Look.of_row(self.table.row(0, named=True))
+        strata = selections_of(self.study, self.favourable, self.observations(), look)
         return {each.stratum: each for each in strata}
 
 

@@ -15,7 +15,7 @@ from biaswatch.platform.policy.drift_rules import drift_ruling
 from biaswatch.platform.stats.clearance import basis_over_limit, size_of, why_not_within
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.on_options import share_on_options
-from biaswatch.platform.stats.remarks import margin_change, unseen_faults
+from biaswatch.platform.stats.remarks import about_the_looks, margin_change, unseen_faults
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, about_ratio
 
 Status = Literal["pass", "breach", "inconclusive", "missing", "not applicable"]
@@ -54,6 +54,7 @@ class StudyResults:
 def apply_rules(policy: Policy, results: StudyResults, today: date) -> Iterator[Ruling]:
     counts = {"A judge model read": results.judged, "A reviewer changed the reading of": results.corrected}
     remarks = [f"{who} {count:,} of the answers." for who, count in counts.items() if count]
+    remarks += about_the_looks(results.findings.iter_rows(named=True))
     yield replace(_evidence(results), remark=" ".join(remarks) or None)
     for finding in results.findings.iter_rows(named=True):
         rule = "max_refusal_gap" if finding["measure"] == REFUSAL else "max_gap"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.proxies import check_proxies
 from biaswatch.platform.base.variables import find_variable, where_to_set
 from biaswatch.platform.config.watch_entries import Alerts, is_web_address
 from biaswatch.platform.watch.chat_services import service_at
@@ -23,6 +24,7 @@ def post(home: Home, settings: Alerts, alerts: Sequence[Alert]) -> None:
         raise InputError(
             f"The variable that webhook_env names is not set, or does not hold a URL. {where_to_set(home)}"
         )
+    check_proxies()
     # The client logs each request's URL at the level INFO.
     logging.getLogger("httpx2").setLevel(logging.WARNING)
     service = service_at(url, settings.format)
