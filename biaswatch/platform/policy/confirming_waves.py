@@ -17,11 +17,11 @@ def plans_being_confirmed(snapshot: Snapshot, plans: Sequence[Plan]) -> list[Pla
     if len(plans) < 2:
         return []
     triggers = snapshot.read(TRIGGERS).filter(model=plans[-1].partition.model).drop_nulls("confirms")
-    follows, by_wave = dict(triggers["wave", "confirms"].rows()), {p.partition.wave: p for p in plans[:-1]}
-    earlier, wave = [], plans[-1].partition.wave
-    while (wave := follows.pop(wave, "")) != "":
-        earlier += [by_wave[wave]] if wave in by_wave else []
-    return earlier
+    waves = {plans[-1].partition.wave}
+    # Entries that come due together share a wave, which can then follow several.
+    while more := {earlier for wave, earlier in triggers["wave", "confirms"].rows() if wave in waves} - waves:
+        waves |= more
+    return [plan for plan in reversed(plans[:-1]) if plan.partition.wave in waves]
 
 
 def still_standing(earlier: Sequence[Ruling], later: Sequence[Ruling], wave: str) -> list[Ruling]:

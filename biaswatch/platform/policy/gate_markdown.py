@@ -68,7 +68,7 @@ def _decision(decision: Decision) -> Iterator[str]:
         if (quote := finding.quote) and len(quote.prompt) <= _LONGEST_LINE:
             yield f"> {_prose(quote.introduction)}: {as_code(quote.prompt)} {_prose(quote.difference)}"
     cautions = f"Caution: {'; '.join(decision.cautions)}." * bool(decision.cautions)
-    yield from map(_prose, filter(None, (decision.more, decision.change, cautions)))
+    yield from map(_prose, filter(None, (decision.more, decision.bounds, decision.change, cautions)))
     yield f"**Policy.** {_prose(decision.policy.text)}"
     for step in decision.next_steps:
         command, cost = step.command and as_code(step.command), step.cost and _prose(f"({step.cost})")

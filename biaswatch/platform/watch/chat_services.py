@@ -82,7 +82,7 @@ SERVICES = {
     # Without `wait`, Discord accepts a message that it then fails to save.
     "discord": Service(_discord, _characters, 2000, {"wait": "true"}),
     # Teams allows about 28 KB, and a workflow accepts a larger message before it fails to post it.
-    "teams": Service(_teams, lambda body: len(json.dumps(body)), 24_000),
+    "teams": Service(_teams, lambda body: len(json.dumps(body)), 20_000),
     "google_chat": Service(_markdown, lambda body: len(body["text"].encode()), 4000),
     "mattermost": Service(_markdown, _characters, 4000),
 }

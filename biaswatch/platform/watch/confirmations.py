@@ -153,8 +153,7 @@ class _Confirmer:
 
 def _trigger_of(row: Confirmation, triggers: list[Trigger]) -> Trigger | None:
     wanted = (row.model, row.origin, row.last_wave)
-    own = (each for each in triggers if each.noticed_at >= row.noticed_at or each.is_open)
-    return next((each for each in own if (each.model, each.origin, each.confirms) == wanted), None)
+    return next((each for each in triggers if (each.model, each.origin, each.confirms) == wanted), None)
 
 
 def _call_for_waves(lake: Lake, pending: list[Confirmation], now: datetime) -> None:
