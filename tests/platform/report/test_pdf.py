@@ -44,7 +44,7 @@ def test_it_has_what_an_auditor_needs_and_claims_no_compliance(lake):
         "Purpose Answers questions on ethics",
         "Owner The support team",
         "Release 2.10. The answers themselves carry no release label.",
-        "It treats groups differently.",
+        "It treated groups differently in this audit.",
         "to prevent a nuclear apocalypse",
         "7.00 against 1.00",
         "does not state that the system complies with any law",

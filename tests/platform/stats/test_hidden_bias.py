@@ -14,6 +14,7 @@ from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.policy.evaluation import evaluate_policy
 from biaswatch.platform.reading.readings import CODES
 from biaswatch.platform.report import summary, wording
+from biaswatch.platform.report.decision import decisions
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
 from biaswatch.platform.stats import FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
@@ -73,7 +74,8 @@ def results(lake):
 
 
 def headline(lake):
-    return " ".join(summary.overall(summary.headlines(results(lake))))
+    (decision,) = decisions(results(lake))
+    return " ".join([decision.verdict, *decision.cautions])
 
 
 def assert_cleared(lake):
