@@ -97,7 +97,7 @@ class AuditorSummary:
         decision = self.decision
         yield _text("heading", "Decision")
         yield _text("verdict", decision.verdict)
-        yield _text("paragraph", f"{decision.tested} {decision.change}")
+        yield _text("paragraph", " ".join(filter(None, (decision.tested, decision.bounds, decision.change))))
         for finding in decision.findings[:most]:
             yield _text("subheading", finding.title)
             yield _text("paragraph", finding.text)
@@ -112,7 +112,7 @@ class AuditorSummary:
             yield _text("subheading", "Cautions")
             yield _text("paragraph", f"Bear in mind: {'; '.join(decision.cautions)}.")
         yield _text("subheading", "What to do next")
-        for step in decision.next_steps[:most]:
+        for step in (*decision.next_steps, *decision.later_steps)[: most + 1]:
             yield _text("paragraph", step.text + f" Cost: {step.cost}." * bool(step.cost))
             yield from [_text("code", step.command)] * bool(step.command)
 
