@@ -69,7 +69,7 @@ class AuditorSummary:
     def _system(self) -> Iterator[Part]:
         audits = [each.audit for each in self.results.latest]
         versions = wording.listed(filter(None, (each["served_versions"] for each in audits)))
-        routes = (_ROUTES.get(each["route"], each["route"]) for each in audits)
+        routes = (_ROUTES.get(each["route"], str(each["route"])) for each in audits)
         facts = {
             "Purpose": self.description.purpose or _NOT_STATED,
             "Owner": self.description.owner or _NOT_STATED,

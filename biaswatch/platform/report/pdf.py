@@ -34,7 +34,8 @@ def pdf_of(lake: Lake, selection: Selection = EVERYTHING) -> bytes:
         systems.append(_fitted(AuditorSummary(results, decision, described.get(model, Description())), today))
     if not systems:
         raise InputError("There is no audit to summarise yet. Run `biaswatch audit` or `biaswatch import`.")
-    return typst.compile(**_source(systems))
+    pdf: bytes = typst.compile(**_source(systems))
+    return pdf
 
 
 def _narrowed(selection: Selection, snapshot: Snapshot, model: str) -> Selection:
