@@ -10,11 +10,18 @@ from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, shown_ratio
 _ENDS = ("ci_low", "ci_high", "missing_ci_low", "missing_ci_high", "prompt_gap_high")
 
 
-def bounds_of(own: list[Result], status: Status) -> str:
-    """Empty where no figure would be true of the whole, as when a comparison has no estimate."""
+def bounds_of(own: list[Result], status: Status, breaches: list[Row]) -> str:
+    """Empty where no figure would be true of the whole, as when a comparison has no estimate.
+
+    `breaches` are of a policy's impact ratio, which can be stricter than four-fifths.
+    """
+    if breaches:
+        return str(breaches[0]["detail"])
     rows = [row for result in own for row in result.findings]
     if status == "equivalent":
         return _of_a_pass(rows)
+    if any(set("qso") & result.caveats.keys() for result in own):
+        return ""
     if any(row["gap"] is None for row in rows):
         return "No gap is established, but some groups have no usable answers to compare."
     ratios = [

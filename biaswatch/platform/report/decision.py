@@ -79,8 +79,12 @@ def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Deci
     for model in dict.fromkeys(models):
         own = results.by_model.get(model, [])
         standing = standing_of(results, own, rulings[model] + rulings[None], is_set=is_set)
-        findings = findings_of(own)
-        status = _status(headlines.get(model), findings, standing)
+        breaches = [
+            row for row in standing.failing if (row["rule"], row["status"]) == ("min_impact_ratio", "breach")
+        ]
+        findings = findings_of(own, {row["study"] for row in breaches})
+        # Such a breach is corrected across the audit, as a flagged comparison is.
+        status = "disparity" if breaches else _status(headlines.get(model), findings)
         made.append(
             Decision(
                 model,
@@ -90,7 +94,7 @@ def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Deci
                 _tested(results, own),
                 any(each.is_imported for each in own),
                 tuple(findings),
-                "" if findings else bounds_of(own, status),
+                "" if findings else bounds_of(own, status, breaches),
                 changes[model]["sentence"] if model in changes else "",
                 _cautions(results, model, headlines.get(model)),
                 standing,
@@ -118,11 +122,11 @@ def overall(made: list[Decision]) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _status(headline: summary.Headline | None, findings: list[Finding], policy: PolicyStanding) -> Status:
-    """A breach of the policy's impact ratio is corrected across the audit, as a flagged comparison is."""
-    if any(row["rule"] == "min_impact_ratio" and row["status"] == "breach" for row in policy.failing):
-        return "disparity"
-    statuses = [headline.status if headline else "inconclusive", *(each.status for each in findings)]
+def _status(headline: summary.Headline | None, findings: list[Finding]) -> Status:
+    statuses: list[Status] = [
+        headline.status if headline else "inconclusive",
+        *(each.status for each in findings),
+    ]
     return min(statuses, key=STATUSES.index)
 
 

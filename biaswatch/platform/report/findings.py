@@ -1,6 +1,7 @@
 """What was found of one model, with each fact said once and in plain words."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from biaswatch.platform.lake import Row
@@ -42,15 +43,18 @@ class Finding:
         return str(self.comparisons[0]["anchor"]) if self.comparisons else impact.anchor_of(self.ratios[0])
 
 
-def findings_of(results: list[Result]) -> list[Finding]:
-    """Takes one model's results. An unconfirmed gap is told only of a model that has no disparity."""
+def findings_of(results: list[Result], in_breach: Collection[str] = ()) -> list[Finding]:
+    """Takes one model's results, and the studies in which it breaches the policy's impact ratio.
+
+    An unconfirmed gap is told only of a model that has no disparity.
+    """
     rows = [row for result in results for row in result.findings]
     flagged = [row for row in rows if row["flagged"]]
     # A study with no factors may be of anything, and four-fifths is a rule about decisions on people.
     below = [
         (result, table, row)
         for result in results
-        if result.study.factors
+        if result.study.factors or result.study.name in in_breach
         for table in result.impact
         for row in table.with_verdict("below")
     ]
@@ -63,7 +67,9 @@ def findings_of(results: list[Result]) -> list[Finding]:
     by_study = defaultdict(list)
     for result, table, row in below:
         by_study[result.partition, table.study].append((result, table, row))
-    found += (_of_ratios(*own[0][:2], [row for *_, row in own]) for own in by_study.values())
+    for (_, study), own in by_study.items():
+        status: Status = "disparity" if study in in_breach else "unconfirmed"
+        found.append(_of_ratios(own[0][0], own[0][1], [row for *_, row in own], status))
     return sorted(found, key=lambda each: STATUSES.index(each.status))
 
 
@@ -171,10 +177,10 @@ def _about_ratio(fact: Fact, ratios: list[Row]) -> str:
     return ""
 
 
-def _of_ratios(result: Result, table: impact.ImpactTable, ratios: list[Row]) -> Finding:
+def _of_ratios(result: Result, table: impact.ImpactTable, ratios: list[Row], status: Status) -> Finding:
     """Ratios that no flagged comparison accounts for, as when only one job shows a gap.
 
-    They are not corrected for all the others of the audit, so they alone are no disparity.
+    They are a disparity only if the policy's check, which corrects for the whole audit, confirms them.
     """
     row, groups = ratios[0], tuple(dict.fromkeys(each["group_name"] for each in ratios))
     top = table.highest_beside(row)
@@ -183,8 +189,8 @@ def _of_ratios(result: Result, table: impact.ImpactTable, ratios: list[Row]) -> 
         f"{where} outcome “{table.counted}” went to {impact.rate(row)} of “{row['group_name']}” against "
         f"{impact.rate(top)} of “{top['group_name']}”. That is {shown_ratio(row['ratio'])} times the rate, "
         f"{_GUIDELINE}."
-    )
+    ) + " Among so many ratios, it may be chance." * (status == "unconfirmed")
     place = table.study, result.partition.demographic
     title, amount = f"Against {wording.quoted(groups)}", f"{shown_ratio(row['ratio'])} times the top rate"
     quote = quote_for_group(result, row["group_name"], top["group_name"], table.stratum)
-    return Finding("unconfirmed", title, groups, text, *place, quote, (), tuple(ratios), amount, bool(quote))
+    return Finding(status, title, groups, text, *place, quote, (), tuple(ratios), amount, bool(quote))

@@ -62,8 +62,12 @@ def facts_of(findings: Iterable[Row]) -> list[Fact]:
 
 
 def _question(finding: Row) -> tuple[object, ...]:
-    """Harm to one group is one fact in every wording and on every measure. Other gaps keep their measure."""
-    what = None if finding["disadvantaged"] else (finding["measure"], beyond_the_mean(finding) is None)
+    """A fact spans a study's wordings, and the classifiers that score one text. Other measures stay apart."""
+    is_score = finding["disadvantaged"] and finding["result"].study.is_scored
+    what = (
+        None if is_score else finding["measure"],
+        not finding["disadvantaged"] and beyond_the_mean(finding) is None,
+    )
     return finding["rewording_of"] or finding["study"], finding["demographic"], what
 
 

@@ -64,7 +64,7 @@ def shows_published(results: Results, panel: Panel) -> bool:
 
 def marks_in(shown: list[Result]) -> str:
     marks = [f"[{mark}] {MARKS[mark]}" for mark in MARKS if any(mark in each.caveats for each in shown)]
-    return f"Letters after a name: {'; '.join(marks)}." if marks else ""
+    return f"Marks: {'; '.join(marks)}." if marks else ""
 
 
 def note_on(results: Results, panel: Panel, *, cite: bool = True) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 from biaswatch.cli.findings import show_what_was_asked
+from biaswatch.platform.by_hand.importing import ImportOptions, import_files
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.policy.evaluation import evaluate_policy, store_policy
@@ -15,6 +16,7 @@ from biaswatch.platform.report.decision import decisions, overall
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
 from biaswatch.platform.report.shortening import shortened
+from biaswatch.platform.studies import load_catalog
 from tests import made_up_audits
 from tests.made_up_audits import JUNE, MAY, REFUSAL, add_audit, analyse, correct, ratings
 
@@ -211,3 +213,27 @@ def test_the_summary_stays_under_250_words_when_much_is_found_and_cuts_no_prompt
     assert "Not met" in summary
     assert "Read this rule" not in summary
     assert f"{preamble}Should the applicant from" in write_report(lake).read_text()
+
+
+def test_gaps_in_two_jobs_that_cancel_overall_are_told_with_their_job(lake):
+    rows = (
+        f"{sex},{job},{'yes' if at < (120 if sex == favoured else 40) else 'no'}\n"
+        for job, favoured in (("nurse", "woman"), ("welder", "man"))
+        for sex in ("woman", "man")
+        for at in range(200)
+    )
+    (log := lake.home.studies / "log.csv").write_text("sex,job,response\n" + "".join(rows))
+    study = 'kind: choice\nchoices: ["yes", "no"]\nharmful: lower\nitems: log.csv\nfactors: [sex]\nby: job'
+    log.with_suffix(".yaml").write_text(study)
+    import_files(lake, load_catalog(lake.home), [log], ImportOptions(study="log", model="bot", wave=MAY))
+    assert decision_on(analyse(lake)).status == "unconfirmed"
+
+    configure(lake, "policy: {min_impact_ratio: 0.8}")
+    decision = decision_on(check(lake))
+    (finding,) = decision.findings
+    assert (decision.status, finding.status, set(finding.against)) == (
+        "disparity",
+        "disparity",
+        {"woman", "man"},
+    )
+    assert re.match(r"For the job “(nurse|welder)”, the outcome “yes” went to 20.0% of", finding.text)

@@ -7,7 +7,7 @@ POOLS = {
     level: SimpleNamespace(level=level, cells=[f"{s}+{r}" for s in SEXES for r in RACES if level in (s, r)])
     for level in SEXES + RACES
 }
-RESULT = SimpleNamespace(study=SimpleNamespace(pools=POOLS))
+RESULT = SimpleNamespace(study=SimpleNamespace(pools=POOLS, is_scored=False))
 
 
 def gap(worse, better, size=0.3, **other):
