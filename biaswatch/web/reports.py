@@ -60,7 +60,7 @@ def _reports(home: Home, *patterns: str) -> dict[str, Path]:
     folder = home.reports.resolve()
     found = (
         file
-        for pattern in patterns or ("report*.html", "report*.pdf", "dated/report*/*Z-*.html")
+        for pattern in patterns or ("report*.html", "*.pdf", "dated/report*/*Z-*.html")
         for file in folder.glob(pattern)
     )
     own = (file.relative_to(folder) for file in found if file.is_file() and file.resolve() == file)

@@ -15,7 +15,9 @@ from biaswatch.platform.config.file import load_config
 from biaswatch.platform.inspection.answer_sets import MOST_KEPT, hashed_texts
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.lake.policy_table import POLICY
+from biaswatch.platform.pipeline.latest import current_partitions
 from biaswatch.platform.pipeline.outdated import declarations_fingerprint
+from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.policy.evaluation import evaluate_policy_in, unreadable_policy_table
 from biaswatch.platform.report import provenance
 from biaswatch.platform.report.results import Results
@@ -52,7 +54,9 @@ def standing_now(lake: Lake) -> Standing:
             declared = declarations_fingerprint(load_config(home), load_catalog(home), home, snapshot)
         except InputError as error:
             declared = str(error)
-        return _standing(home, fingerprint(snapshot.version, declared, str(today())))
+        current = current_partitions(snapshot)
+        damaged = [snapshot.with_withheld().damaged(table.name, current) for table in Pipeline().tables]
+        return _standing(home, fingerprint(snapshot.version, declared, str(today()), damaged))
 
 
 def warm_up(lake: Lake) -> None:

@@ -31,6 +31,19 @@ def test_read_only_starts_no_daemon_and_another_address_warns(started):
     assert "spend your money" not in ran.err
 
 
+@pytest.mark.parametrize(("given", "prefix"), [("", ""), ("/", ""), ("team/audits/", "/team/audits")])
+def test_it_prints_the_address_of_the_findings_under_any_prefix(started, given, prefix):
+    ran = biaswatch("ui", "--read-only", "--path-prefix", given)
+    assert f"http://127.0.0.1:3000{prefix}/biaswatch/" in ran.out
+    assert f"--path-prefix={prefix}" in started[0]
+
+
+@pytest.mark.parametrize("given", ["https://example.org/audits", "/a/../b", "/my audits"])
+def test_a_prefix_that_is_no_plain_path_is_refused(started, given):
+    ran = biaswatch("ui", "--path-prefix", given)
+    assert (ran.status, started, "--path-prefix" in ran.err) == (2, [], True)
+
+
 @pytest.mark.parametrize(("address", "warns"), [("127.0.0.2", False), ("::1", False), ("::", True)])
 def test_only_loopback_goes_without_a_warning(address, warns):
     assert ("spend your money" in (ui.exposure_warning(address, read_only=False) or "")) == warns
