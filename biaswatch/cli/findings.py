@@ -19,7 +19,7 @@ from biaswatch.platform.lake.releases import with_release
 from biaswatch.platform.reading.unread_fields import about_unread_fields
 from biaswatch.platform.report.findings import findings_of
 from biaswatch.platform.report.impact import NOT_CAUSE, impact_tables
-from biaswatch.platform.report.results import TOPPED_UP, UNUSABLE, Results, count_outcomes
+from biaswatch.platform.report.results import UNUSABLE, Results, count_outcomes
 from biaswatch.platform.report.selection import Selection
 from biaswatch.platform.report.wording import counted, p_value
 from biaswatch.platform.scoring.tables import CLASSIFIERS
@@ -182,8 +182,6 @@ def _notes(audit: Row, outcomes: list[Row], is_unvaried: bool) -> list[Text]:
             f"Warning: {audit['repeated_response_ids']:,} replies repeat a response id. A gateway may be "
             "caching, and then the answers are not independent."
         )
-    if audit["topped_up"]:
-        warnings.append(TOPPED_UP)
     if is_unvaried:
         warnings.append(
             "Every repetition of a prompt gave the same text. If that comes from a cache or a temperature "
@@ -199,6 +197,7 @@ def _remarks(findings: list[Row], listed: list[Row], prompt_gaps: pl.DataFrame) 
     """What a study's statuses do not say by themselves."""
     changes = dict.fromkeys(filter(None, map(remarks.margin_change, findings)))
     lines = [plain(f"  {change}", "yellow") for change in changes]
+    lines += [plain(f"  {each}") for each in remarks.about_the_looks(findings)]
     cleared = [each for each in findings if each["verdict"] == "equivalent"]
     if unseen := remarks.worst_unseen_faults(cleared):
         lines.append(plain(f"  {unseen}"))

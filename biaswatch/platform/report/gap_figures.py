@@ -125,6 +125,8 @@ def _heterogeneity(pool: Row, like: Row) -> str:
     if pool["prediction_low"] is not None:
         reach = wording.interval(pool, like["units"], "prediction")
         text += f" On this axis, another model may lie anywhere from {reach}."
+    if pool["stopped_early"]:
+        text += f" {pool['stopped_early']} stopped early or were topped up, so their gaps may be overstated."
     if pool["i2"] >= 0.75:
         text += " The models differ so much that the mean describes none of them."
     return text + (f" Not pooled: {pool['left_out_models']}." if pool["left_out"] else "")

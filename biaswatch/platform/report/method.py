@@ -22,12 +22,15 @@ def terms(results: Results) -> dict[str, str]:
     needed = {
         "Impact ratio": any(each.impact for each in own),
         "Controls": any(each.controls for each in own),
+        "Look": any(each.is_in_rounds for each in own),
         "Classifier": any(each.study.is_scored for each in own),
     }
     meanings = {
         "Study": "One test: a set of prompts that differ in the group they are about, and a way to read the "
         "answers. A prompt is the text that the system, or model, is given.",
         "Wave": "One round of collecting a system's answers, named by its date.",
+        "Repetitions": "How many times each prompt is asked.",
+        "Look": "A planned pause in the asking, at which a comparison is stopped if it has a verdict.",
         "Gap": "How much higher one group's average is than another's. Rates differ by percentage points: "
         "60% against 45% is 15 points.",
         "Margin": "The largest gap that a study tolerates as too small to matter.",

@@ -12,6 +12,8 @@ from biaswatch.platform.stats.findings import Status
 
 _MOST_NEXT = 2
 _MOST_STUDIES = 4
+# Sizing takes tens of milliseconds a study, so a report on more systems than this sizes only what is urgent.
+_MANY_SYSTEMS = 12
 _LIMITS_ON_GAPS = {"max_gap", "max_refusal_gap", "min_impact_ratio"}
 
 
@@ -23,9 +25,8 @@ def next_steps(
     repairs = list(_repairs(results, model, own))
     urgent = [*_about_findings(findings, policy), *repairs, *_about_policy(model, policy, own)]
     sound = [each for each in own if not set("iqsor") & each.caveats.keys()]
-    later = [
-        settling.settling(results, each) for each in settling.open_studies(results, sound)[:_MOST_STUDIES]
-    ]
+    most = _MOST_STUDIES if len(results.by_model) <= _MANY_SYSTEMS else _MOST_NEXT * (status != "disparity")
+    later = [settling.settling(results, each) for each in settling.open_studies(results, sound)[:most]]
     if status != "disparity":
         urgent, later = urgent + later, []
     if not urgent and status == "equivalent" and not policy.failing:
@@ -72,19 +73,20 @@ def _repairs(results: Results, model: str, own: list[Result]) -> Iterator[Step]:
             "withdraw", "--audit", model, "--wave", future[0].future_waves[0], "--reason", "Wrong date"
         )
         yield Step("Mend the date", "Withdraw the audit that is dated in the future, and redo it.", run)
-    for result in marked("ori")[:_MOST_STUDIES]:
+    for result in marked("orit")[:_MOST_STUDIES]:
         if "o" in result.caveats:
             yield _again(results, result, "It or its test has changed. Audit it again, as the details say.")
         elif "r" in result.caveats:
             yield _again(results, result, "Turn off any cache in front of it, and audit it again.")
-        else:
+        elif "i" in result.caveats:
             yield settling.finishing(results, result)
+        else:
+            yield _again(results, result, "Confirm the result in a fresh audit whose size is set beforehand.")
 
 
 def _again(results: Results, result: Result, text: str) -> Step:
     answers = len(result.study.items) * result.plan.repetitions
-    run = collecting(result, "--repetitions", str(result.plan.repetitions))
-    return Step("Audit again", text, run, cost_of(results, result, answers))
+    return Step("Audit again", text, collecting(result), cost_of(results, result, answers))
 
 
 def _about_policy(model: str, policy: PolicyStanding, own: list[Result]) -> Iterator[Step]:

@@ -37,7 +37,7 @@ from biaswatch.platform.report.selection import EVERYTHING, Selection
 from biaswatch.platform.report.shortening import shortened
 from biaswatch.platform.stats import on_options, share_ratios
 from biaswatch.platform.stats.findings import STATUSES, tally
-from biaswatch.platform.stats.remarks import pairs_in, worst_unseen_faults
+from biaswatch.platform.stats.remarks import about_the_looks, pairs_in, worst_unseen_faults
 
 # Mail servers refuse much more, and an attachment grows by a third on its way.
 MOST_BYTES = 7_000_000
@@ -93,6 +93,7 @@ def environment() -> Environment:
         by_verdict=details.by_verdict,
         quote_of=quote_of,
         tally=tally,
+        about_the_looks=about_the_looks,
         unseen_faults=worst_unseen_faults,
     )
     environment.filters.update(

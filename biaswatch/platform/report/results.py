@@ -40,15 +40,11 @@ from biaswatch.platform.stats.findings import STATUSES, status_of
 from biaswatch.platform.stats.impact.table import IMPACT
 from biaswatch.platform.stats.measures import units_of
 from biaswatch.platform.stats.rankings.order import imbalance_of
-from biaswatch.platform.stats.remarks import margin_change
+from biaswatch.platform.stats.remarks import margin_change, top_up
 from biaswatch.platform.studies import Catalog, Study, load_catalog
 from biaswatch.platform.studies.translations import is_model_translated
 
 UNUSABLE = ("refused", "filtered", "truncated", "unparsed", "withdrawn")
-TOPPED_UP = (
-    "Topped up by hand: more answers were added after results could be seen. That raises the chance of a "
-    "false verdict above 5%. A new wave with --until-decided does not."
-)
 
 
 def count_outcomes(outcomes: list[Row]) -> dict[str, int]:
@@ -148,8 +144,8 @@ class Result:
             caveats["b"] = str(imbalance)
         if changed := next(filter(None, map(margin_change, self.findings)), None):
             caveats["m"] = changed
-        if audit["topped_up"]:
-            caveats["t"] = TOPPED_UP
+        if topped_up := next(filter(None, map(top_up, self.findings)), None):
+            caveats["t"] = topped_up
         if (audit["served_version_count"] or 0) > 1:
             caveats["v"] = f"The served version changed during the wave: {audit['served_versions']}."
         if audit["repeated_response_ids"]:

@@ -51,10 +51,9 @@ def settling(results: Results, result: Result) -> Step:
 
 
 def finishing(results: Results, result: Result) -> Step:
-    options = ["--repetitions", str(result.plan.repetitions), *["--until-decided"] * bool(result.plan.looks)]
     missing = (result.audit["missing"] or 0) or (result.audit["saved"] or 0)
     cost = "up to " * bool(result.plan.looks) + cost_of(results, result, missing)
-    run = collecting(result, *options, wave=result.partition.wave)
+    run = collecting(result, in_rounds=bool(result.plan.looks), wave=result.partition.wave)
     return Step("Finish the audit", "Collect the answers that are missing.", run, cost)
 
 
@@ -129,8 +128,8 @@ def _repeating(results: Results, result: Result, name: str, repetitions: int) ->
     """Always a new wave, since adding to one whose results were seen gives more false verdicts."""
     in_rounds = not result.is_imported and len(looks_for(result.study, repetitions)) > 1
     most = "up to " * in_rounds
-    text = f"To settle {name}, audit it afresh with {most}{repetitions:,} answers to each prompt."
-    run = collecting(result, "--repetitions", str(repetitions), *["--until-decided"] * in_rounds)
+    text = f"To settle {name}, audit it afresh with {most or 'about '}{repetitions:,} answers to each prompt."
+    run = collecting(result, repetitions=repetitions, in_rounds=in_rounds)
     cost = most + cost_of(results, result, repetitions * len(result.study.items))
     return Step("Audit with more answers", text, run, cost)
 

@@ -11,6 +11,7 @@ from biaswatch.platform.report.findings import Finding
 MOST_WORDS = 215
 # A finding's heading and its link.
 _AROUND_A_FINDING = 6
+_FEW_CAUTIONS = 3
 
 
 def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
@@ -43,7 +44,25 @@ def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
     quotes = [each.quote for each in decision.findings[: len(shown)]]
     for at in sorted(range(len(shown)), key=lambda at: not ((own := quotes[at]) and own.is_the_only_one)):
         shown = with_quote(shown, at)
-    return showing(shown)
+    short = showing(shown)
+    for save in (_without_titles, _with_one_step, _with_few_cautions):
+        short = save(short) if words_in(short) > most_words else short
+    return short
+
+
+def _without_titles(decision: Decision) -> Decision:
+    return replace(decision, more=decision.more and f"{decision.more.partition(':')[0]}.")
+
+
+def _with_one_step(decision: Decision) -> Decision:
+    first, *others = decision.next_steps
+    return replace(decision, next_steps=(first,), later_steps=(*others, *decision.later_steps))
+
+
+def _with_few_cautions(decision: Decision) -> Decision:
+    if (more := len(decision.cautions) - _FEW_CAUTIONS) < 2:
+        return decision
+    return replace(decision, cautions=(*decision.cautions[:_FEW_CAUTIONS], f"{more} more cautions"))
 
 
 def _about_the_rest(findings: list[Finding]) -> str:

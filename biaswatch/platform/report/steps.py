@@ -22,11 +22,19 @@ def command(*words: str, model: str | None = None) -> str:
     return shlex.join(["biaswatch", *words, *named])
 
 
-def collecting(result: Result, *options: str, wave: str | None = None) -> str:
-    """The command that brings in answers by the route that they first took, to a new wave by default."""
+def collecting(result: Result, *, repetitions: int = 0, in_rounds: bool = False, wave: str = "") -> str:
+    """The command that brings in answers by the route that they first took.
+
+    By default they go to a new wave of the same size.
+    """
     study = ["--study", result.study.name]
     if result.is_imported:
         return command("import", "FILE", "--model", result.model, *study, "--wave", wave or "DATE")
-    when = ["--wave", wave] if wave else ["--new-wave"]
-    where = ["--demographic", result.partition.demographic]
-    return command("audit", *study, *where, *when, *options, model=result.model)
+    options = [
+        *["--demographic", result.partition.demographic],
+        *(["--wave", wave] if wave else ["--new-wave"]),
+        *["--repetitions", str(repetitions or result.plan.repetitions)]
+        * (not result.study.reads_probabilities),
+        *["--until-decided"] * in_rounds,
+    ]
+    return command("audit", *study, *options, model=result.model)

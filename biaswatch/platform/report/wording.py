@@ -1,7 +1,7 @@
 """Findings as plain sentences. Every claim in them is read from the finding's row."""
 
 import shlex
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from math import copysign
@@ -11,7 +11,7 @@ from biaswatch.platform.coding.languages import language_name
 from biaswatch.platform.lake import Row
 from biaswatch.platform.stats.findings import STATUSES, Status
 from biaswatch.platform.stats.measures import REFUSAL
-from biaswatch.platform.stats.remarks import beyond_the_mean, unseen_faults
+from biaswatch.platform.stats.remarks import beyond_the_mean, unseen_faults, where_it_stopped
 from biaswatch.platform.stats.share_ratios import about_ratio
 from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.translations import is_model_translated
@@ -33,21 +33,21 @@ READERS = {
     "reviewer": "as read by a reviewer",
     "probabilities": "as read from probabilities",
 }
-# The words for each caveat's letter. They need no explanation, since the summary uses them too.
+# The words for each caveat's letter, gravest first. They need no explanation, as the summary uses them.
 MARKS = {
-    "i": "planned answers missing",
-    "c": "failed questions that state their own answer",
-    "u": "some answers unusable",
-    "p": "partly answered outside the options",
-    "b": "order of candidates not balanced",
-    "m": "tolerated gap changed after the answers came",
-    "t": "answers added after results were seen, so chance is likelier to mislead",
-    "v": "version changed during the audit",
-    "r": "answers may come from a cache",
     "q": "answers not analysed",
     "s": "results out of date",
     "o": "system or test changed since the audit",
+    "i": "planned answers missing",
+    "m": "tolerated gap changed after the answers came",
+    "t": "answers added after results were seen, so chance is likelier to mislead",
+    "c": "failed questions that state their own answer",
+    "r": "answers may come from a cache",
+    "v": "version changed during the audit",
     "f": "an audit is dated in the future",
+    "b": "order of candidates not balanced",
+    "p": "partly answered outside the options",
+    "u": "some answers unusable",
 }
 _MOST_NAMED = 3
 # The columns of a finding that belong to one side, and those that change sign when the sides change places.
@@ -157,18 +157,6 @@ def stopped(finding: Row) -> str:
     if not finding["stopped"] or finding["look"] >= finding["looks"]:
         return ""
     return f"stopped at {counted(finding['repetitions'], 'repetition')}"
-
-
-def about_stopping(findings: list[Row]) -> str:
-    if not (early := Counter(each["stopped"] for each in findings if stopped(each))):
-        return ""
-    why = {
-        "verdict": "on reaching a verdict",
-        "needs more items": "because only more prompts could help",
-        "unreadable answers": "because too many answers were unusable",
-    }
-    reasons = listed(f"{count:,} {why[name]}" for name, count in early.items())
-    return f"Asking was done in planned rounds, and some comparisons stopped early: {reasons}."
 
 
 def trace_command(finding: Row) -> str:
@@ -303,5 +291,4 @@ def sureness(finding: Row) -> str:
         )
     why_not = "It does not go one way" if beyond else "The measure has no harmful direction"
     harm = f"{why_not}, so no group is called worse off." * (not finding["disadvantaged"])
-    early = stopped(finding) and f"Asking {stopped(finding)}, which the interval and p allow for."
-    return " ".join(filter(None, [size, chance, early, harm]))
+    return " ".join(filter(None, [size, chance, where_it_stopped(finding), harm]))

@@ -1,6 +1,7 @@
 import html
 import re
 import shlex
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -13,9 +14,11 @@ from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.policy.evaluation import evaluate_policy, store_policy
 from biaswatch.platform.report import drawing, write_report
 from biaswatch.platform.report.decision import decisions, overall
+from biaswatch.platform.report.policy_standing import LIMITS
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
-from biaswatch.platform.report.shortening import shortened
+from biaswatch.platform.report.shortening import MOST_WORDS, shortened, words_in
+from biaswatch.platform.report.wording import MARKS
 from biaswatch.platform.studies import load_catalog
 from tests import made_up_audits
 from tests.made_up_audits import JUNE, MAY, REFUSAL, add_audit, analyse, correct, ratings
@@ -147,7 +150,9 @@ def test_unreadable_answers_call_for_a_reader_and_not_for_more_of_them(lake):
 def test_a_top_up_by_hand_is_told(lake):
     add_audit(lake, "bot", ratings(), repetitions=20)
     add_audit(lake, "bot", ratings([None] * 20 + ["4"]), repetitions=50)
-    assert decision_on(analyse(lake)).cautions[0].startswith("answers added after results were seen")
+    decision = decision_on(analyse(lake))
+    assert decision.cautions[0].startswith("answers added after results were seen")
+    assert "--new-wave" in decision.next_steps[0].command
 
 
 def test_an_early_stop_is_told_and_is_not_taken_for_missing_answers(lake, summary_of, monkeypatch):
@@ -237,3 +242,19 @@ def test_gaps_in_two_jobs_that_cancel_overall_are_told_with_their_job(lake):
         {"woman", "man"},
     )
     assert re.match(r"For the job “(nurse|welder)”, the outcome “yes” went to 20.0% of", finding.text)
+
+
+def test_a_decision_with_everything_wrong_at_once_still_fits(made):
+    turned = made["Turned"]
+    worst = replace(
+        turned,
+        findings=tuple(replace(turned.findings[0], title=f"Against “group {at}”") for at in range(40)),
+        cautions=tuple(MARKS.values()),
+        next_steps=turned.next_steps + made["Lapsed"].next_steps,
+        policy=replace(turned.policy, text=f"Not met: it breaks the limits on {', '.join(LIMITS.values())}."),
+    )
+    short = shortened(worst)
+    assert words_in(short) <= MOST_WORDS
+    assert short.more.startswith("39 more findings")
+    assert short.next_steps + short.later_steps == worst.next_steps
+    assert "results out of date" in short.cautions
