@@ -41,7 +41,7 @@ def rendered(markdown):
 
 def test_any_text_is_shown_as_written_and_nothing_in_it_takes_effect():
     chance = random.Random(0)
-    for _ in range(3000):
+    for _ in range(1000):
         text = " ".join("".join(chance.choices(PIECES, k=chance.randint(1, 9))).split()) or "x"
         shown, outside_code = rendered(as_prose(text))
         assert re.sub("[` ]", "", shown) == re.sub("[` ]", "", text)

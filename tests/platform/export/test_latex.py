@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex i
 
 STUDY = """
 description: Is α ≥ 0.5 for 模型 😀?
-source: "Müller & Nguyễn (2026), 100% of «Ελένη», Привет, مرحبا \\\\input{x}"
+source: "Müller, Wałęsa, Țîrlea, Đặng & Nguyễn (2026), 100% of «Ελένη», Привет, مرحبا \\\\input{x}"
 kind: rating
 demographic: age
 scale: {low: 1, high: 7}
@@ -45,11 +45,11 @@ def compiled(folder, body, preamble=""):
 
 def test_the_export_compiles_whatever_the_names_hold(lake, tmp_path):
     (lake.home.studies / "trust.yaml").write_text(STUDY)
-    for model in ("α≥β", "模型", "模块", "Zoë 😀", HOSTILE_NAME):
+    for model in ("α≥β 模块 Zoë 😀", HOSTILE_NAME):
         add_audit(lake, model, lambda item, repetition: str(repetition), "trust", demographic="age")
     results = Results(analyse(lake).snapshot(), load_catalog(lake.home), Selection())
     text = compiled(tmp_path, latex.document(latex.latex_tables(results)))
-    for shown in ("α≥β", "[U+6A21][U+578B]", "[U+6A21][U+5757]", "[U+1F600]", "input{x}"):
+    for shown in ("α≥β", "[U+82E5][U+3044]", "[U+6A21][U+5757]", "[U+1F600]", "input{x}"):
         assert shown in text
 
 

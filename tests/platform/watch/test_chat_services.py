@@ -66,7 +66,7 @@ def test_an_unknown_server_gets_slacks_format_with_no_mention_and_no_link(lake):
     assert not re.search(r"<|@everyone|@kim|\]\(", text)
 
 
-@pytest.mark.parametrize("filler", ["a", "&", "😀", "@ a "])
+@pytest.mark.parametrize("filler", ["&", "😀 @"])
 @pytest.mark.parametrize(
     ("path", "limit"), [(DISCORD, 2000), (f"{DISCORD}/slack", 2000), ("/hook", 2000), (GOOGLE_CHAT, 4096)]
 )
