@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import threading
 import zlib
 from collections import Counter
@@ -13,7 +14,7 @@ import pytest
 
 from biaswatch.cli.instance import open_instance
 from biaswatch.platform.lake import Lake
-from tests.cluster.services import SETTINGS, running_cluster
+from tests.cluster.services import PATIENCE, SETTINGS, running_cluster
 from tests.commands import biaswatch, query
 from tests.loopback import HANG_UP, LoopbackModel
 from tests.tiny_models import save_tiny_model
@@ -225,6 +226,28 @@ def test_an_audit_from_the_ui_runs_on_two_workers_can_be_stopped_and_a_command_c
         assert ran.returncode == 0, ran.stderr
         assert instance.get_runs_count(succeeded) == before + 2
         assert set(Counter(vendor.answered).values()) == {2}
+
+
+def test_a_worker_that_is_told_to_stop_finishes_its_run_and_stores_the_replies_in_flight(cluster, instance):
+    released = threading.Event()
+    with LoopbackModel(lambda prompt: released.wait() and "4") as vendor:
+        entry = {"provider": "compatible", "id": "slow", "base_url": vendor.url}
+        configure(cluster.home, models={"slow": entry}, retired=["slow"])
+        try:
+            with cluster.worker("api") as worker:
+                launch(cluster, model="slow", studies=["dilemma"], repetitions=2)
+                cluster.until("a request was in flight", lambda: vendor.requests)
+                worker.process.terminate()
+                # Longer than a cancelled run waits for its replies.
+                with pytest.raises(subprocess.TimeoutExpired):
+                    worker.process.wait(12)
+                released.set()
+                assert worker.process.wait(PATIENCE) == 0
+        finally:
+            released.set()
+    assert [run.status for run in runs_of(instance, "slow")] == [Status.SUCCESS]
+    stored = query("select count(*) as n from completions where model = 'slow'", "--home", cluster.home.root)
+    assert stored == [{"n": len(vendor.requests)}] == [{"n": 8}]
 
 
 def test_a_worker_with_a_home_of_its_own_carries_out_nothing(cluster, instance, home):
