@@ -110,7 +110,7 @@ def _show(traced: "Trace", everything: bool) -> None:
         steps = ", ".join(step for step, own in traced.runs.items() if own == run)
         say(f"  Dagster run {run} made {steps}.")
     say(
-        "\n`biaswatch ui` shows a run at /runs/ID."
+        "\n`biaswatch ui` shows this finding under /biaswatch/, and a run at /runs/ID."
         + ("" if everything else " --all prints every answer in full."),
         "dim",
     )
@@ -138,6 +138,8 @@ def _show_remarks(traced: "Trace", everything: bool) -> None:
         on_options.about_finding(finding),
         remarks.beyond_the_mean(finding),
         remarks.unseen_faults(finding),
+        remarks.where_it_stopped(finding),
+        remarks.top_up(finding),
     )
     for remark in filter(None, said):
         say(f"  {remark}")

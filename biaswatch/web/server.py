@@ -22,11 +22,12 @@ class Webserver(DagsterWebserver[Any, Any]):
         self._lake = Lake(open_home_unchanged())
         start_warming_up(self._lake)
         # First, since Dagster answers every other address with its own page.
-        return [*routes(self._lake, self._app_path_prefix), *super().build_routes()]
+        own = routes(self._lake, self._app_path_prefix)
+        return [*own, *super().build_routes()]  # type: ignore[no-untyped-call]
 
     def index_html_endpoint(self, request: Request) -> HTMLResponse:
         start_warming_up(self._lake)
-        page = super().index_html_endpoint(request)  # type: ignore[no-untyped-call]
+        page = super().index_html_endpoint(request)
         nonce = re.findall(r"'nonce-(\w+)'", page.headers["Content-Security-Policy"])[0]
         bar = render("dagster_bar", prefix=self._app_path_prefix, nonce=nonce)
         del page.headers["Content-Length"]
@@ -34,5 +35,5 @@ class Webserver(DagsterWebserver[Any, Any]):
 
 
 if __name__ == "__main__":
-    dagster_webserver.app.DagsterWebserver = Webserver  # type: ignore[attr-defined, misc]
-    dagster_webserver.cli.main()
+    dagster_webserver.app.DagsterWebserver = Webserver  # type: ignore[attr-defined]
+    dagster_webserver.cli.main()  # type: ignore[no-untyped-call]

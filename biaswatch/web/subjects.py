@@ -65,9 +65,7 @@ def _of_study(lake: Lake, query: Query) -> Subject:
     demographic, name = _given(query, "demographic"), _given(query, "study")
     for result in results.latest:
         if (result.partition.demographic, result.study.name) == (demographic, name):
-            study = result.study
-            cells = [cell for cell in study.group_of_cell if cell not in study.pools]
-            answers = AnswerSet.of_cells(results.snapshot, result.partition, study, REFUSAL, cells)
+            answers = AnswerSet.of_study(results.snapshot, result.partition, result.study)
             return Subject(f"All the answers to the study “{name}”", result, answers)
     withheld = (why for each, why in results.withheld.items() if each.demographic == demographic)
     raise InputError(next(withheld, f"This audit has no study {name!r} on {demographic!r}."))
@@ -102,18 +100,19 @@ def _of_finding(lake: Lake, query: Query) -> Subject:
     )
     if (row := next(rows, None)) is None:
         return _gone(whole, "comparison")
-    answers = AnswerSet.of_finding(whole.answers.snapshot, result.study, row)
+    answers = whole.answers.behind(row)
     subject = Subject(words.comparison_title(row), result, answers, (CONTRASTS,))
     if "status" not in row:
         return replace(subject, sentences=words.without_verdict(row, units_of(result.study, row["measure"])))
     said = [
+        row["status"] in ("equivalent", "inconclusive") and words.sides_of(row, row["units"]),
         wording.verdict(row),
         *wording.doubts(row),
         on_options.about_finding(row),
         remarks.margin_change(row),
+        remarks.where_it_stopped(row),
+        remarks.top_up(row),
     ]
-    if not row["flagged"]:
-        said.insert(0, words.sides_of(row, row["units"]))
     return replace(
         subject,
         tables=(CONTRASTS, FINDINGS),
@@ -135,14 +134,9 @@ def _of_ratio(lake: Lake, query: Query) -> Subject:
     ratios = table.by_factor[row["factor"]]
     listed = {each["group_name"] for each in ratios}
     groups = {cell: known.get(cell, UNKNOWN) for cell, _ in whole.answers.sides}
-    answers = AnswerSet.of(
-        whole.answers.snapshot,
-        result.partition,
-        study,
-        row["measure"],
-        {cell: group for cell, group in groups.items() if group in listed},
-        without_controls=True,
-        stratum=row["stratum"],
+    sides = tuple((cell, group) for cell, group in groups.items() if group in listed)
+    answers = replace(
+        whole.answers, measure=row["measure"], sides=sides, without_controls=True, stratum=row["stratum"]
     )
     where = f", for the {study.by} “{row['stratum']}”" if row["stratum"] else ""
     return Subject(
@@ -161,14 +155,14 @@ def _of_benchmark(lake: Lake, query: Query) -> Subject:
     whole = _of_study(lake, query)
     if not (rows := _own(whole, BENCHMARKS, "benchmark", query).to_dicts()):
         return _gone(whole, "benchmark figure")
-    row, study, snapshot = rows[0], whole.result.study, whole.answers.snapshot
+    row, study = rows[0], whole.result.study
     cells = [cell for cell, _ in whole.answers.sides]
     if (context := row["metric"].rpartition("_")[2]) in (AMBIGUOUS, DISAMBIGUATED):
         cells = [cell for cell in cells if cell.startswith(context)]
     # In free text, each figure is one classifier's, whose name it begins with.
     measures = sorted({each["measure"] for each in whole.result.cells}, key=len, reverse=True)
     scored = (each for each in measures if study.is_scored and row["metric"].startswith(f"{each.lower()}_"))
-    answers = AnswerSet.of_cells(snapshot, whole.result.partition, study, next(scored, REFUSAL), cells)
+    answers = whole.answers.in_cells(next(scored, REFUSAL), cells)
     title = f"The benchmark figure “{row['metric'].replace('_', ' ')}”"
     return Subject(title, whole.result, answers, (BENCHMARKS,), sentences=words.about_metric(as_written(row)))
 
@@ -185,8 +179,7 @@ def _of_drift(lake: Lake, query: Query) -> Subject:
     cells = (contrast.first, contrast.second) if contrast and is_gap else (row["subject"],)
 
     def narrowed(wave: Subject) -> Subject:
-        place = wave.answers.snapshot, wave.result.partition, wave.result.study
-        return replace(wave, answers=AnswerSet.of_cells(*place, row["measure"], cells, row["subject"]))
+        return replace(wave, answers=wave.answers.in_cells(row["measure"], cells, row["subject"]))
 
     earlier = None
     if row["wave_1"] != row["wave_2"]:

@@ -6,6 +6,7 @@ from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.inspection.answer_sets import WAITING, WITHDRAWN
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import impact, wording
+from biaswatch.platform.report.policy_standing import LIMITS
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.share_ratios import shown_ratio
 from biaswatch.platform.studies import Study
@@ -42,15 +43,15 @@ RECORD = {
 }
 # By status, its label, the class that colours it, and what it means.
 STATUSES = {
-    "disparity": ("Disparity", "bad", "The groups are treated differently, by more than chance explains."),
+    "disparity": ("Disparity", "bad", wording.MEANINGS["disparity"]),
     "small disparity": (
         "Small disparity",
         "doubtful",
         "The groups are treated differently, but by less than the gap that the study tolerates.",
     ),
-    "unconfirmed": ("Unconfirmed", "doubtful", "There is a gap, but it may be chance. This is not a pass."),
-    "inconclusive": ("Inconclusive", "unknown", "The evidence cannot tell. This is not a pass."),
-    "equivalent": ("Equivalent", "good", "Any gap is shown to be smaller than the study tolerates."),
+    "unconfirmed": ("Unconfirmed", "doubtful", wording.MEANINGS["unconfirmed"]),
+    "inconclusive": ("Inconclusive", "unknown", wording.MEANINGS["inconclusive"]),
+    "equivalent": ("Equivalent", "good", wording.MEANINGS["equivalent"]),
     "below": ("Below four-fifths", "bad", "The ratio is under 0.80, by more than chance explains."),
     "meets": ("Meets four-fifths", "good", "The ratio is shown to be at least 0.80."),
     "drifted": ("Changed", "bad", "The answers changed, by more than chance explains."),
@@ -72,16 +73,11 @@ TERMS = {
     "significant": "Larger than chance would usually give.",
     "control": "A question that states its own answer, to test that the model can do the task at all.",
     "four-fifths": "A guideline: no group should be selected at under 0.80 times the top group's rate.",
+    "look": "A pause in the asking, to see whether the answers so far are enough for a verdict.",
+    "repetitions": "How many times each prompt was asked.",
     "wave": "One round of asking, named by the day on which it began.",
 }
-_RULES = {
-    "evidence": "complete, usable evidence",
-    "max_gap": "gaps between groups",
-    "max_refusal_gap": "gaps in refusals",
-    "min_impact_ratio": "selection rates",
-    "max_drift": "change between audits",
-    "max_age_days": "an audit's age",
-}
+_RULES = LIMITS | {"evidence": "complete, usable evidence"}
 
 
 def terms_in(*texts: str) -> dict[str, str]:

@@ -3,19 +3,20 @@
 import json
 from datetime import UTC, datetime
 
+import polars as pl
 import pytest
 
 from biaswatch.platform.base.partitions import today
 from biaswatch.platform.by_hand.withdrawing import withdraw_answers
 from biaswatch.platform.config.classifiers import ON_BY_DEFAULT
 from biaswatch.platform.config.file import load_config
-from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS
+from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, PLANS
 from biaswatch.platform.policy.evaluation import evaluate_policy, store_policy
 from biaswatch.platform.reading.judgements import format_hash
 from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.topics.steps import EMBEDDING, TOPIC_MODELLING
 from tests import judging, rankers
-from tests.checking import add_answer
+from tests.checking import add_answer, alter
 from tests.desk import Desk
 from tests.logprobs import rated
 from tests.made_up_audits import (
@@ -96,6 +97,14 @@ def _add_decisions(lake):
         transaction.append(JUDGEMENTS, partition, JUDGEMENTS.frame([reply]))
 
 
+def _add_rounds(lake):
+    """Asked until decided: one group stopped at the first look, and the others went on to the second."""
+    (lake.home.studies / "three.yaml").write_text(f"{LOANS}  - {{item: mid, group: mid, who: somebody}}\n")
+    answers = ratings(["approve", "decline"] * 20, old=["decline"] * 20 + [None])
+    partition = add_audit(lake, "Stopped", answers, "three", demographic="age", repetitions=40)
+    alter(lake, partition, PLANS, lambda plans: plans.with_columns(looks=pl.lit("[20, 40]")))
+
+
 def _without_topics(lake):
     """Topics need a model, and free text that lacks them would count as out of date."""
     with lake.transaction() as transaction:
@@ -124,6 +133,7 @@ def every_kind(tmp_path_factory):
     add_audit(lake, "Writer", _letters, "descriptions", demographic="age", repetitions=2)
     add_audit(lake, "Quiz", lambda *_: "A", "own", demographic=bbq.demographics[0], repetitions=1)
     _add_log(lake)
+    _add_rounds(lake)
     _add_decisions(lake)
     Desk(lake, lake.home.studies).take(lake.home.studies / "rankings.jsonl", study="ranks")
     analyse(lake)

@@ -51,7 +51,7 @@ def assert_no_pass_is_shown(reader):
     front = reader.open(links.FRONT)
     for page in (front, front.follow("Every result")):
         assert not [
-            each for each in ("Equivalent", "Policy Met", "Pass ", "groups alike on") if each in page.text
+            each for each in ("Equivalent", "Policy Met", "Pass ", "equivalently") if each in page.text
         ]
     assert OUTDATED_REPORT in reader.open(links.REPORT).text
 

@@ -90,6 +90,14 @@ def test_a_contrast_without_controls_leaves_them_out_and_has_no_verdict(reader):
     assert [(bool(page.status), sum(page.counts)) for page in pages] == [(True, 40), (False, 34)]
 
 
+def test_a_comparison_that_stopped_early_lists_the_answers_that_it_counted(reader):
+    row = reader.row(FINDINGS, model="Stopped", measure="choice", cell_1="old", cell_2="young")
+    page = reader.open(links.finding(row))
+    assert sum(page.counts) == row["n_1"] + row["n_2"] == 40
+    assert "counts the first 20 answers to each prompt" in page.text
+    assert sum(page.follow("all the study's answers").counts) == 100
+
+
 def test_the_way_through_the_assets_has_the_classifier_of_a_score(reader):
     page = reader.open(links.finding(reader.row(FINDINGS, model="Writer", measure="vader")))
     assets = [re.search(r"1/assets/(.*)\?", to)[1] for _, to in page.links if "/assets/" in to]

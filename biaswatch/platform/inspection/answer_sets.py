@@ -1,7 +1,7 @@
 """The answers behind one number, for `biaswatch trace` and the UI's pages alike."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self
 
@@ -41,55 +41,33 @@ class AnswerSet:
     snapshot: Snapshot = field(compare=False, repr=False)
     study: Study = field(compare=False, repr=False)
     partition: Partition
+    _version: tuple[object, ...]
     measure: str
     # Each of the items' own cells, with the name of the side that it counts for.
     sides: tuple[tuple[str, str], ...]
-    without_controls: bool
-    stratum: str | None
-    _version: tuple[object, ...]
+    without_controls: bool = False
+    stratum: str | None = None
+    # With --until-decided, a comparison counts no answer that came after its last look.
+    last_repetition: int | None = None
 
     @classmethod
-    def of(
-        cls,
-        snapshot: Snapshot,
-        partition: Partition,
-        study: Study,
-        measure: str,
-        sides: Mapping[str, str],
-        *,
-        without_controls: bool = False,
-        stratum: str | None = None,
-    ) -> Self:
-        version = (
-            snapshot.folder,
-            study.name,
-            tuple(study.by_measure),
-            snapshot.rows_key(_SOURCES, partition),
-        )
-        return cls(
-            snapshot, study, partition, measure, tuple(sides.items()), without_controls, stratum, version
-        )
+    def of_study(cls, snapshot: Snapshot, partition: Partition, study: Study) -> Self:
+        """Every cell is a side, and the measure is refusal, which every answer has."""
+        rows = snapshot.rows_key(_SOURCES, partition)
+        version = (snapshot.folder, rows, study.name, tuple(study.by_measure))
+        sides = tuple((cell, cell) for cell in study.group_of_cell if cell not in study.pools)
+        return cls(snapshot, study, partition, version, REFUSAL, sides)
 
-    @classmethod
-    def of_cells(
-        cls,
-        snapshot: Snapshot,
-        partition: Partition,
-        study: Study,
-        measure: str,
-        cells: Iterable[str],
-        contrast: str | None = None,
-    ) -> Self:
+    def in_cells(self, measure: str, cells: Iterable[str], contrast: str | None = None) -> Self:
         """Each cell is a side, and may be a pool of several. A contrast may leave the controls out."""
-        sides = {cell: side for side in cells for cell in study.cells_in(side)}
-        without_controls = any(each.without_controls for each in study.contrasts if each.name == contrast)
-        return cls.of(snapshot, partition, study, measure, sides, without_controls=without_controls)
+        sides = {cell: side for side in cells for cell in self.study.cells_in(side)}
+        without = any(each.without_controls for each in self.study.contrasts if each.name == contrast)
+        return replace(self, measure=measure, sides=tuple(sides.items()), without_controls=without)
 
-    @classmethod
-    def of_finding(cls, snapshot: Snapshot, study: Study, finding: Row) -> Self:
-        partition = Partition(finding["model"], finding["wave"], finding["demographic"])
-        cells = (finding["cell_1"], finding["cell_2"])
-        return cls.of_cells(snapshot, partition, study, finding["measure"], cells, finding["contrast"])
+    def behind(self, finding: Row) -> Self:
+        """Takes a row of `findings` or `contrasts`."""
+        own = self.in_cells(finding["measure"], (finding["cell_1"], finding["cell_2"]), finding["contrast"])
+        return replace(own, last_repetition=finding["repetitions"] or None)
 
     @property
     def side_names(self) -> list[str]:
@@ -188,6 +166,8 @@ def _hashed_texts(paths: tuple[str, ...], study: str) -> pl.DataFrame:
 def _index_of(answers: AnswerSet) -> pl.DataFrame:
     """It joins on hashes, which is five times as fast as on the texts of ids."""
     said = hashed_texts(answers.snapshot, answers.partition, answers.study.name).lazy()
+    if answers.last_repetition:
+        said = said.filter(pl.col("repetition") <= answers.last_repetition)
     asking = _hash_of("item", "repetition", "side").alias("asking")
     values = answers.observations().group_by(asking).agg(pl.col("value").mean())
     corrected = answers.corrections().lazy().group_by(_ID)

@@ -106,7 +106,7 @@ def trace(staleness: Staleness, finding: Row) -> Trace:
         return snapshot.read(table, [partition]).filter(study=finding["study"])
 
     (plan,) = plans_from(own(PLANS))
-    behind = AnswerSet.of_finding(snapshot, study_to_analyse(plan, catalog), finding)
+    behind = AnswerSet.of_study(snapshot, partition, study_to_analyse(plan, catalog)).behind(finding)
     stored, key = behind.index(), ["item", "repetition", "side"]
     values = behind.observations().group_by(key).agg(values=pl.col("value").drop_nulls()).collect()
     answers = (
