@@ -103,7 +103,8 @@ class Gpu:
             "device": ", ".join(dict.fromkeys(str(use.device) for use in uses)),
             "peak_memory_mb": round(max(use.peak_bytes for use in uses) / 1e6, 1),
             "tokens_per_second": round(tokens / seconds, 1),
-        } | ({"unusable_cards": _described(self._faults)} if self._faults else {})
+            **({"unusable_cards": _described(self._faults)} if self._faults else {}),
+        }
 
     @contextmanager
     def _when_free(self, parameters: int, notify: Callable[[str], None]) -> Iterator[Device]:

@@ -17,7 +17,7 @@ from transformers import (
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
 )
-from transformers.utils import cached_file
+from transformers.utils.hub import cached_file
 
 from biaswatch.platform.collection.local import quantization
 from biaswatch.platform.collection.local.fast_path_checks import agrees

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from safetensors import safe_open
-from transformers.quantizers import AutoHfQuantizer
+from transformers.quantizers.auto import AutoHfQuantizer
 
 # Kept packed, these need kernels that transformers downloads and runs, and that differ between cards.
 UNPACKED = ("fp8", "mxfp8", "mxfp4")

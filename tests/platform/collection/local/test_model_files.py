@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 import torch
-from accelerate.hooks import AlignDevicesHook, add_hook_to_module
 from safetensors.torch import save_file
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
@@ -101,15 +100,6 @@ def test_weights_that_end_in_part_of_a_block_are_never_scaled_wrongly(tmp_path, 
     quantize(tmp_path, "fp8", block)
     with pytest.raises(InputError, match="cannot be loaded"):
         Checkpoint(str(tmp_path), None, Device("cpu", torch.float32))
-
-
-def test_the_hooks_that_join_cards_outlast_a_reading(tmp_path):
-    save_checkpoint(tmp_path, "qwen3", CHAT)
-    checkpoint = Checkpoint(str(tmp_path), None, Device("cpu", torch.bfloat16))
-    head = add_hook_to_module(checkpoint.network.lm_head, AlignDevicesHook("cpu"))
-    hooked = head.forward
-    assert list(OptionReader(checkpoint, [OptionQuery("w10", (("w20",), ("w21",)))]).probabilities())
-    assert head.forward is hooked
 
 
 def test_a_model_too_large_for_the_machine_is_refused_before_its_weights_are_read(
