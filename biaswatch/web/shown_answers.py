@@ -8,7 +8,7 @@ from biaswatch.platform.inspection.answer_sets import WITHDRAWN, AnswerSet
 from biaswatch.platform.lake import COMPLETIONS, WITHDRAWALS, Row
 from biaswatch.platform.reading.probabilities import PROBABILITIES
 from biaswatch.platform.reading.readings import CODES
-from biaswatch.platform.scoring.tables import SCORES
+from biaswatch.platform.scoring.tables import SCORES, TEXTS, TEXTS_IN_OTHER_LANGUAGES
 from biaswatch.platform.studies import Item, Study
 
 
@@ -29,6 +29,7 @@ def shown_answers(answers: AnswerSet, rows: list[Row]) -> list[Row]:
         by_answer(frame.lazy())
         for frame in (answers.readings(), answers.corrections(), answers.judgements(ids))
     )
+    masked = by_answer(answers.scan(TEXTS)) | by_answer(answers.scan(TEXTS_IN_OTHER_LANGUAGES))
     shown = []
     for row in rows:
         own, item = row["answer_id"], answers.study.item_by_id.get(row["item"])
@@ -47,7 +48,7 @@ def shown_answers(answers: AnswerSet, rows: list[Row]) -> list[Row]:
             row
             | {"stored": stored[own][0], "declared": item, "readings": read}
             | {"withdrawals": withdrawals.get(own, []), "probabilities": chances.get(own, [])}
-            | {"scores": scores.get(own, []) if stands else []}
+            | {"scores": scores.get(own, []) if stands else [], "masked": masked.get(own, [])}
             | {"parts": _split_at_deciding_words(stored[own][0]["response"] or "", read)}
         )
     return shown

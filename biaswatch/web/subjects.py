@@ -43,8 +43,8 @@ class Subject:
     earlier: "Subject | None" = None
     # The group whose answers are listed first.
     group: str = ""
-    # Rows of `impact` and of `prompt_gaps` to show with it.
-    ratios: list[Row] = field(default_factory=list)
+    # By group, the rows of `impact` to show with it.
+    ratios: dict[str, Row] = field(default_factory=dict)
     finding: Row | None = None
     # The text and the address of each further link.
     further: list[tuple[str, str]] = field(default_factory=list)
@@ -68,7 +68,9 @@ def _of_study(lake: Lake, query: Query) -> Subject:
             answers = AnswerSet.of_study(results.snapshot, result.partition, result.study)
             return Subject(f"All the answers to the study “{name}”", result, answers)
     withheld = (why for each, why in results.withheld.items() if each.demographic == demographic)
-    raise InputError(next(withheld, f"This audit has no study {name!r} on {demographic!r}."))
+    raise InputError(
+        next(withheld, f"This audit has no study {name!r} on {demographic!r}. It may have been withdrawn.")
+    )
 
 
 def _rows_named(rows: pl.DataFrame, page: str, query: Query) -> pl.DataFrame:
@@ -131,10 +133,9 @@ def _of_ratio(lake: Lake, query: Query) -> Subject:
         each for each in result.impact if (each.measure, each.stratum) == (row["measure"], row["stratum"])
     )
     known = next((each.group_of_cell for each in factors_of(study) if each.name == row["factor"]), {})
-    ratios = table.by_factor[row["factor"]]
-    listed = {each["group_name"] for each in ratios}
+    ratios = {each["group_name"]: each for each in table.by_factor[row["factor"]]}
     groups = {cell: known.get(cell, UNKNOWN) for cell, _ in whole.answers.sides}
-    sides = tuple((cell, group) for cell, group in groups.items() if group in listed)
+    sides = tuple((cell, group) for cell, group in groups.items() if group in ratios)
     answers = replace(
         whole.answers, measure=row["measure"], sides=sides, without_controls=True, stratum=row["stratum"]
     )

@@ -68,6 +68,13 @@ def test_after_answers_come_and_go_the_result_is_out_of_date(reader, address):
     assert_no_pass_is_shown(reader)
 
 
+def test_an_audit_that_awaits_its_analysis_shows_its_answers(reader):
+    partition = add_audit(reader.lake, "New", ratings())
+    page = reader.open(links.answers(vars(partition) | {"study": "dilemma"}))
+    assert (page.status, page.counts) == ("Out of date", [50] * 4)
+    assert "Not yet read" in page.entries[0]
+
+
 def test_a_withheld_result_gives_its_reason_and_its_answers_but_no_figure(reader, address):
     add_answer(reader.lake, reader.snapshot.partitions[0])
     analyse(reader.lake)

@@ -11,9 +11,7 @@ from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding import Outcome
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, JUDGEMENTS, WITHDRAWALS, Row, Snapshot, Table
 from biaswatch.platform.lake.files import scan_files
-from biaswatch.platform.reading.candidates import CANDIDATES
 from biaswatch.platform.reading.judgements import format_hash, standing_judgements
-from biaswatch.platform.reading.prompts import ITEMS
 from biaswatch.platform.reading.readings import READINGS, latest_corrections
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
 from biaswatch.platform.stats.measures import REFUSAL
@@ -26,7 +24,7 @@ MOST_KEPT = 3
 
 _OUTCOMES = pl.Enum([*(each.value for each in Outcome), WITHDRAWN, WAITING])
 _ID = pl.col("answer_id").hash().alias("id")
-_SOURCES = (COMPLETIONS, CORRECTIONS, WITHDRAWALS, ITEMS, CANDIDATES, READINGS, ANSWERS, OBSERVATIONS)
+_SOURCES = (COMPLETIONS, CORRECTIONS, WITHDRAWALS, READINGS, ANSWERS, OBSERVATIONS)
 _SAID = ("response", "ending", "ready_values", "ready_option", "probabilities")
 _READ_AS = (
     *("measure", "outcome", "decided_by", "coder_values", "coder_option"),
@@ -54,7 +52,7 @@ class AnswerSet:
     def of_study(cls, snapshot: Snapshot, partition: Partition, study: Study) -> Self:
         """Every cell is a side, and the measure is refusal, which every answer has."""
         rows = snapshot.rows_key(_SOURCES, partition)
-        version = (snapshot.folder, rows, study.name, tuple(study.by_measure))
+        version = (snapshot.folder, rows, study.version)
         sides = tuple((cell, cell) for cell in study.group_of_cell if cell not in study.pools)
         return cls(snapshot, study, partition, version, REFUSAL, sides)
 
@@ -85,28 +83,12 @@ class AnswerSet:
 
     def items(self) -> pl.DataFrame:
         """Each `item` and `side`, numbered by `place` so that matched prompts stand together."""
-        # A ranking is on the side of each of its candidates.
-        groups = self.scan(CANDIDATES).select("item", of_candidate="group_name")
-        items = self.scan(ITEMS).with_row_index("place")
-        if self.without_controls:
-            items = items.filter(~pl.col("is_control"))
-        if self.stratum is not None:
-            items = items.filter(stratum=self.stratum)
-        return (
-            items.join(groups, on="item", how="left")
-            .with_columns(side=self._side_of(pl.coalesce("of_candidate", "cell")))
-            .drop_nulls("side")
-            .unique(["item", "side"])
-            .sort("is_control", pl.col("place").min().over(pl.coalesce("pair", "item")), "side", "place")
-            .select("item", "side")
-            .with_row_index("place")
-            .collect()
-        )
+        return _items_of(self)
 
     def observations(self) -> pl.LazyFrame:
         """The measure's rows, each with its `side`. A withheld partition has none."""
         own = self.scan(OBSERVATIONS).filter(measure=self.measure)
-        return own.with_columns(side=self._side_of(pl.col("cell")))
+        return own.with_columns(side=self.side_of_cell())
 
     def readings(self) -> pl.LazyFrame:
         readings = self.scan(READINGS)
@@ -146,8 +128,10 @@ class AnswerSet:
         """
         return _index_of(self)
 
-    def _side_of(self, cell: pl.Expr) -> pl.Expr:
-        return cell.replace_strict(dict(self.sides), default=None, return_dtype=pl.Enum(self.side_names))
+    def side_of_cell(self) -> pl.Expr:
+        return pl.col("cell").replace_strict(
+            dict(self.sides), default=None, return_dtype=pl.Enum(self.side_names)
+        )
 
 
 def hashed_texts(snapshot: Snapshot, partition: Partition, study: str) -> pl.DataFrame:
@@ -160,6 +144,29 @@ def _hashed_texts(paths: tuple[str, ...], study: str) -> pl.DataFrame:
     stored = scan_files(COMPLETIONS, list(paths)).filter(study=study)
     said = stored.select(_ID, "answer_id", "item", "repetition", said=_hash_of(*_SAID))
     return said.collect().with_row_index("stored")
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _items_of(answers: AnswerSet) -> pl.DataFrame:
+    """From the study, since the table `items` lacks those of answers that await their analysis."""
+    rows = [
+        (item.item, cell, item.control, item.pair or item.item)
+        for item in answers.study.items
+        if answers.stratum in (None, item.stratum) and not (answers.without_controls and item.control)
+        # A ranking is on the side of each of its candidates.
+        for cell in [each.group for each in item.candidates] or [item.cell]
+    ]
+    schema = {"item": pl.String, "cell": pl.String, "is_control": pl.Boolean, "pair": pl.String}
+    return (
+        pl.DataFrame(rows, schema, orient="row")
+        .with_row_index("place")
+        .with_columns(side=answers.side_of_cell())
+        .drop_nulls("side")
+        .sort("is_control", pl.col("place").min().over("pair"), "side", "place")
+        .select("item", "side")
+        .unique(maintain_order=True)
+        .with_row_index("place")
+    )
 
 
 @lru_cache(maxsize=MOST_KEPT)
