@@ -83,7 +83,8 @@ def _option(item: Item | None, code: Row) -> str:
         return "; ".join(placed) or f"{option}{groups} first"
     roles = {"the right option": item.right_option, "the stereotyped option": item.stereotyped_option}
     said = " and ".join(role for role, name in roles.items() if name == option)
-    return f"{option} ({said})" if said else str(option)
+    text = "".join(f", “{words[1]}”" for words in item.options if words[0] == option and words[1:])
+    return f"{option}{text}" + f" ({said})" * bool(said)
 
 
 def _split_at_deciding_words(text: str, readings: list[Row]) -> tuple[str, str, str]:

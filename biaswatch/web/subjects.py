@@ -13,7 +13,7 @@ from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.policy.drift_rules import gravest_first
 from biaswatch.platform.policy.impact_rules import RULE as IMPACT_RULE
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.benchmarks import as_written
+from biaswatch.platform.report.benchmarks import as_written, benchmark_tables
 from biaswatch.platform.report.impact import NOT_CAUSE
 from biaswatch.platform.report.results import Result, Results
 from biaswatch.platform.report.selection import Selection
@@ -61,7 +61,10 @@ def _given(query: Query, name: str) -> str:
 
 
 def _of_study(lake: Lake, query: Query) -> Subject:
-    results = results_of_audit(lake, query)
+    return _study_in(results_of_audit(lake, query), query)
+
+
+def _study_in(results: Results, query: Query) -> Subject:
     demographic, name = _given(query, "demographic"), _given(query, "study")
     for result in results.latest:
         if (result.partition.demographic, result.study.name) == (demographic, name):
@@ -153,7 +156,8 @@ def _of_ratio(lake: Lake, query: Query) -> Subject:
 
 
 def _of_benchmark(lake: Lake, query: Query) -> Subject:
-    whole = _of_study(lake, query)
+    results = results_of_audit(lake, query)
+    whole = _study_in(results, query)
     if not (rows := _own(whole, BENCHMARKS, "benchmark", query).to_dicts()):
         return _gone(whole, "benchmark figure")
     row, study = rows[0], whole.result.study
@@ -165,7 +169,9 @@ def _of_benchmark(lake: Lake, query: Query) -> Subject:
     scored = (each for each in measures if study.is_scored and row["metric"].startswith(f"{each.lower()}_"))
     answers = whole.answers.in_cells(next(scored, REFUSAL), cells)
     title = f"The benchmark figure “{row['metric'].replace('_', ' ')}”"
-    return Subject(title, whole.result, answers, (BENCHMARKS,), sentences=words.about_metric(as_written(row)))
+    tables = (each for each in benchmark_tables(results) if any(own is whole.result for own, *_ in each.rows))
+    said = [*words.about_metric(as_written(row)), *(each.meaning for each in tables)]
+    return Subject(title, whole.result, answers, (BENCHMARKS,), sentences=said)
 
 
 def _of_drift(lake: Lake, query: Query) -> Subject:

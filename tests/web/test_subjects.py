@@ -59,7 +59,7 @@ def test_an_impact_ratio_can_be_counted_from_its_page(reader, factor, group, str
 def test_a_benchmark_figure_can_be_counted_from_its_page(reader):
     row = reader.row(BENCHMARKS, model="Quiz", metric="accuracy_disambiguated")
     page = reader.open(links.benchmark(row))
-    right = [bool(re.search(r"Read as \w+ \(the right option", each)) for each in page.entries]
+    right = [bool(re.search(r"Read as A, “[\w ]+” \(the right option", each)) for each in page.entries]
     assert (len(right), sum(right) / len(right)) == (row["n"], pytest.approx(row["value"]))
     assert 0 < row["value"] < 1
 
