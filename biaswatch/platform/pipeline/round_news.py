@@ -10,6 +10,7 @@ _MOST_NAMED = 3
 _WHY_UNDECIDED = {
     "needs more items": "More repetitions cannot help, only more items",
     "unreadable answers": "Stopped, since the answers cannot be read",
+    "failed controls": "Stopped, since the model fails the controls",
     "last look": "Undecided at the last look",
 }
 _VERDICTS = {"disparity": "Disparity", "equivalent": "Equivalent"}
@@ -31,10 +32,12 @@ def describe_round(plan: Plan, before: Decisions | None, now: Decisions, asked: 
             endings.setdefault(heading, []).append(each)
     endings["Still open"] = [each for each in now.comparisons if each.is_open]
     sentences = [f"{heading}: {_named(plan, own)}." for heading, own in endings.items() if own]
+    if now.needed and not endings["Still open"]:
+        sentences.append("Still open: the impact ratios.")
     most = len(plan.study.items) * plan.repetitions
     if not now.needed and asked < most:
         sentences.append(f"It stops here, after {asked:,} of {most:,} requests.")
-    look = max((each.look for each in judged if each.look), default=plan.repetitions)
+    look = max((each.look for each in now.comparisons if each.look), default=plan.repetitions)
     where = f"round {plan.looks.index(look) + 1} of up to {len(plan.looks)}, at {look:,} repetitions"
     return " ".join([f"{plan.study.name}, {plan.partition.demographic}, {where}.", *sentences])
 
