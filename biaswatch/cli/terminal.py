@@ -60,7 +60,7 @@ def _wrapped(line: str, width: int) -> str:
     """Within a command, spaces carry a word over the edge, so that it is still copied as one line."""
     command = found.start() if (found := _COMMAND.search(line)) else len(line)
     indent = " " * min(len(line) - len(line.lstrip(" ")), width // 4)
-    pieces, column = [], 0
+    pieces, column = list[str](), 0
     for match in _WORD.finditer(line):
         spaces, word = match.groups()
         size = cell_len(word)

@@ -97,7 +97,7 @@ def _character(character: str) -> str:
 
 
 def _accented(character: str) -> str | None:
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter in _GREEK and marks == ["\u0301"]:
         return rf"$\acute{{{_GREEK[letter]}}}$"
     if not (letter.isascii() and letter.isalpha() and marks):
