@@ -17,7 +17,7 @@ from biaswatch.web.lineage import lineage_of
 from biaswatch.web.paging import Paging, address_with
 from biaswatch.web.prompts import first_prompts, prompt_gaps, prompts_of
 from biaswatch.web.shown_answers import shown_answers
-from biaswatch.web.subjects import SUBJECTS, Subject
+from biaswatch.web.subjects import SUBJECTS, NoAnswersError, Subject
 from biaswatch.web.templating import render
 
 _LISTS = {"distinct": "Each distinct answer", "every": "Every single answer", "prompts": "The prompts"}
@@ -44,8 +44,9 @@ class Filters:
             return given
 
         # A reader has come for the refusals, or for the rankings that one of the groups won.
-        is_of_refusals = subject.answers.measure == REFUSAL and "measure" in query
-        is_of_winners = subject.answers.study.answer_kind.ranks_candidates and "measure" in query
+        answers = subject.answers
+        is_yes_or_no = answers.measure == REFUSAL or answers.study.answer_kind.ranks_candidates
+        usual_order = "high" if is_yes_or_no and "measure" in query else "common"
         return cls(
             query.get("group", subject.group),
             one_of("outcome", words.OUTCOMES, ""),
@@ -53,9 +54,7 @@ class Filters:
             query.get("pair", ""),
             query.get("like", ""),
             one_of("show", _LISTS, "distinct"),
-            one_of(
-                "order", _orders_of(subject.answers), "high" if is_of_refusals or is_of_winners else "common"
-            ),
+            one_of("order", _orders_of(answers), usual_order),
         )
 
     def sides(self, answers: AnswerSet) -> list[str]:
@@ -86,7 +85,10 @@ class Filters:
 
 
 def evidence_page(name: str, lake: Lake, query: Mapping[str, str]) -> str:
-    subject = SUBJECTS[name](lake, query)
+    try:
+        subject = SUBJECTS[name](lake, query)
+    except NoAnswersError as bare:
+        return render("ruling", ruling=bare.ruling, sentences=bare.sentences)
     waves = {each.result.partition.wave: each for each in (subject.earlier, subject) if each}
     listed = waves.get(query.get("wave", ""), subject)
     answers, filters = listed.answers, Filters.of(query, subject)

@@ -50,6 +50,13 @@ class Subject:
     further: list[tuple[str, str]] = field(default_factory=list)
 
 
+class NoAnswersError(Exception):
+    """A ruling of the policy has no answers behind it, as when an audit that it requires was never made."""
+
+    def __init__(self, ruling: Row, sentences: list[str]) -> None:
+        self.ruling, self.sentences = ruling, sentences
+
+
 def results_of_audit(lake: Lake, query: Query) -> Results:
     return Results.of(lake, Selection((_given(query, "model"),), (_given(query, "wave"),)))
 
@@ -142,6 +149,7 @@ def _of_ratio(lake: Lake, query: Query) -> Subject:
     answers = replace(
         whole.answers, measure=row["measure"], sides=sides, without_controls=True, stratum=row["stratum"]
     )
+    answers = replace(answers, last_repetition=row["repetitions"] or None)
     where = f", for the {study.by} “{row['stratum']}”" if row["stratum"] else ""
     return Subject(
         f"How often “{row['group_name']}” is selected{where}",
@@ -204,20 +212,21 @@ def _of_drift(lake: Lake, query: Query) -> Subject:
 def _of_ruling(lake: Lake, query: Query) -> Subject:
     standing = standing_now(lake)
     snapshot = standing.results.snapshot
-    rulings = standing.policy.filter(model=snapshot.current_name(_given(query, "model")))
+    model = pl.lit(snapshot.current_name(query["model"]) if "model" in query else None, pl.String)
+    rulings = standing.policy.filter(pl.col("model").eq_missing(model))
     if not (rows := _rows_named(rulings, "policy", query).sort("passed").to_dicts()):
         raise InputError("The policy has no such ruling now. The policy or the results have changed since.")
     ruling = rows[0]
     said = [ruling["detail"], *filter(None, [ruling["remark"]])]
     if not (ruling["wave"] and ruling["study"]):
-        raise InputError(f"{' '.join(said)} There are no answers behind this ruling.")
+        raise NoAnswersError(ruling, said)
     page, row = _grounds_of(ruling, snapshot)
     try:
         grounds = SUBJECTS[page](
             lake, {name: row[name] for name in links.KEYS[page] if row[name] is not None}
         )
     except InputError as error:
-        raise InputError(f"{' '.join(said)} {error}") from None
+        raise NoAnswersError(ruling, [*said, str(error)]) from None
     return replace(
         grounds,
         title=words.ruling_title(ruling),

@@ -4,12 +4,10 @@ import json
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader
 
 from biaswatch.platform.base import links
-from biaswatch.platform.base.numbers import significant
-from biaswatch.platform.report import impact, wording
-from biaswatch.platform.report.drawing import printable
+from biaswatch.platform.report.page import environment
 from biaswatch.web import words
 
 
@@ -24,14 +22,8 @@ def stylesheet() -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.globals.update(links=links, say=wording, impact=impact, words=words)
-    environment.filters.update(significant=significant, thousands="{:,}".format, from_json=json.loads)
-    return environment
+    """The report's, so that the pages escape and word things as it does."""
+    own = environment().overlay(loader=PackageLoader(__package__))
+    own.globals = {**own.globals, "links": links, "words": words}
+    own.filters = {**own.filters, "thousands": "{:,}".format, "from_json": json.loads}
+    return own

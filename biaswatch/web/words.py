@@ -1,7 +1,5 @@
 """The tables' terms and figures in plain words, for a reader who knows no statistics."""
 
-import json
-
 from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.inspection.answer_sets import WAITING, WITHDRAWN
 from biaswatch.platform.lake import Row
@@ -89,14 +87,6 @@ def ruling_title(row: Row) -> str:
     about = filter(None, (row["study"], row["measure"] and measure_name(row["measure"]), row["subject"]))
     rule = f"The policy's rule on {_RULES.get(row['rule'], row['rule'])}"
     return f"{rule} ({spaced(', '.join(about))})" if row["study"] else rule
-
-
-def settings(stored: str | None) -> str:
-    if stored is None:
-        return "not recorded"
-    given = {name: value for name, value in json.loads(stored).items() if value is not None}
-    said = (f"{name} {json.dumps(value, ensure_ascii=False)}" for name, value in given.items())
-    return ", ".join(said) or "the vendor's defaults"
 
 
 def spaced(name: str) -> str:

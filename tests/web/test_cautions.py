@@ -13,6 +13,7 @@ from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.policy.evaluation import evaluate_policy, store_policy
 from biaswatch.platform.report import write_report
 from biaswatch.platform.stats import FINDINGS
+from biaswatch.web.standing import standing_now
 from tests.checking import add_answer, file_of
 from tests.made_up_audits import REFUSAL, add_audit, analyse, new_lake, ratings
 from tests.watching import configure
@@ -98,6 +99,15 @@ def test_an_edited_policy_counts_at_once(reader, address, policy):
     configure(reader.lake.home, policy=policy)
     assert "Policy Not met" in reader.open(links.FRONT).text
     assert OUTDATED_REPORT in reader.open(links.REPORT).text
+
+
+@pytest.mark.parametrize("policy", [{"max_gap": 1, "studies": ["attribution"]}, {"max_gapp": 1}])
+def test_a_ruling_with_no_answers_behind_it_says_so(reader, policy):
+    configure(reader.lake.home, policy=policy)
+    (ruling,) = standing_now(reader.lake).policy.filter(passed=False).to_dicts()
+    page = reader.open(links.policy(ruling))
+    assert page.status == "Evidence missing"
+    assert " ".join(ruling["detail"].split()) in page.text
 
 
 def test_a_link_outlasts_a_models_name(reader, address):

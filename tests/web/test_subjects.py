@@ -96,6 +96,8 @@ def test_a_comparison_that_stopped_early_lists_the_answers_that_it_counted(reade
     assert sum(page.counts) == row["n_1"] + row["n_2"] == 40
     assert "counts the first 20 answers to each prompt" in page.text
     assert sum(page.follow("all the study's answers").counts) == 100
+    ratio = reader.row(IMPACT, model="Stopped", group_name="young")
+    assert sum(reader.open(links.impact(ratio)).counts) == ratio["n"] == 20
 
 
 def test_the_way_through_the_assets_has_the_classifier_of_a_score(reader):
