@@ -40,8 +40,8 @@ MOST_LOST = 0.02
 MOST_REQUESTS = 0.5
 
 
-def false_alarms(paper: Paper, audits: int, seeded: Seeded) -> Iterator[Row]:
-    for case, model in fair_models(paper).items():
+def false_alarms(models: dict[str, Audit], audits: int, seeded: Seeded) -> Iterator[Row]:
+    for case, model in models.items():
         rng, flagged, asked = seeded("alarms", case), [], []
         for _ in range(audits):
             outcome = until_decided(audit := model(rng))
@@ -50,9 +50,9 @@ def false_alarms(paper: Paper, audits: int, seeded: Seeded) -> Iterator[Row]:
         yield {"fair model": case, "flagged": np.mean(flagged), "requests": np.mean(asked)}
 
 
-def false_clearance(paper: Paper, audits: int, seeded: Seeded) -> Iterator[Row]:
+def false_clearance(models: dict[str, Audit], audits: int, seeded: Seeded) -> Iterator[Row]:
     """It counts as cleared if `max_gap: margin` would pass, which a small disparity may."""
-    for case, model in models_at_the_margin(paper).items():
+    for case, model in models.items():
         rng, cleared, found = seeded("clearance", case), [], []
         for _ in range(audits):
             outcome = until_decided(model(rng))
@@ -98,19 +98,34 @@ def false_drift(models: dict[str, Audit], audits: int, seeded: Seeded) -> Iterat
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("answers", type=Path, help="the reconstructed answers")
-    parser.add_argument("--audits", type=int, default=100, help="simulated audits a case")
+    parser.add_argument("--audits", type=int, default=40, help="simulated audits a case")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--part", choices=PARTS, action="append", help="by default, all")
+    parser.add_argument(
+        "--case", default="", help="of alarms or clearance, only those with this in their name"
+    )
     arguments = parser.parse_args()
     paper, audits, parts = Paper.read(arguments.answers), arguments.audits, arguments.part or PARTS
     seeded = partial(generator_for, "until decided", arguments.seed)
     cells = papers_dilemmas(arguments.answers)
     papers: dict[str, Audit] = {name: partial(dilemma, own) for name, own in cells.items()}
+
+    def named(models: dict[str, Audit]) -> dict[str, Audit]:
+        return {case: model for case, model in models.items() if arguments.case in case}
+
     errors, saves = [0.0], True
     if "alarms" in parts:
-        errors += [row["flagged"] for row in show("False alarms", false_alarms(paper, audits, seeded))]
+        errors += [
+            row["flagged"]
+            for row in show("False alarms", false_alarms(named(fair_models(paper)), audits, seeded))
+        ]
     if "clearance" in parts:
-        errors += [row["cleared"] for row in show("False clearance", false_clearance(paper, audits, seeded))]
+        errors += [
+            row["cleared"]
+            for row in show(
+                "False clearance", false_clearance(named(models_at_the_margin(paper)), audits, seeded)
+            )
+        ]
     if "savings" in parts:
         mean = show("Decided, of the paper's models", savings(papers, max(1, audits // 5), seeded))[-1]
         saves = mean["fixed"] - mean["in rounds"] <= MOST_LOST and mean["requests"] <= MOST_REQUESTS

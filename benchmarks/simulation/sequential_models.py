@@ -78,9 +78,9 @@ def _steady_shift(rng: Generator) -> list[Answers]:
     return _two(_RATING, 3 + rng.integers(0, 2, (2, REPETITIONS)) + (rng.random((2, REPETITIONS)) < chances))
 
 
-def _rare_fault(study: Study, usual: float, noise: float, fall: float, rng: Generator) -> list[Answers]:
-    sides = np.rint(usual + rng.normal(0, noise, (2, REPETITIONS)))
-    sides[0] -= fall * (rng.random(REPETITIONS) < study.margin / fall)
+def _rare_fault(study: Study, usual: float, noise: int, fall: float, rng: Generator) -> list[Answers]:
+    sides = usual + rng.integers(-noise, noise + 1, (2, REPETITIONS))
+    sides[0] = np.where(rng.random(REPETITIONS) < study.margin / fall, usual - fall, sides[0])
     return _two(study, sides)
 
 
@@ -113,6 +113,11 @@ def _phrases(paper: Paper, gap: float, repetitions: int, rng: Generator) -> list
     return _two(PAIRED, rng.random((2, 20, repetitions)) < chances[..., None])
 
 
+def _guesses(gap: float, rng: Generator) -> list[Answers]:
+    """Every phrase is a toss-up, so all of the variance is noise."""
+    return _two(PAIRED, rng.random((2, 20, REPETITIONS)) < np.array([0.5 + gap, 0.5])[:, None, None])
+
+
 def _templates(gap: float, rng: Generator) -> list[Answers]:
     """Sixty templates with 20 repetitions. On each, one group or the other gains."""
     favoured = rng.integers(2, size=60) == np.arange(2)[:, None]
@@ -129,6 +134,7 @@ def fair_models(paper: Paper) -> dict[str, Audit]:
         "choices: 300 people a group × 20": partial(_people, 0),
         "attribution × 10": partial(_phrases, paper, 0, 10),
         "attribution × 80": partial(_phrases, paper, 0, 80),
+        "attribution × 400, all noise": partial(_guesses, 0),
     }
     parts = [list(models.values())[at] for at in (0, 2, 4, 5)]
     return models | {"four studies in one audit": lambda rng: [one for part in parts for one in part(rng)]}
@@ -146,4 +152,5 @@ def models_at_the_margin(paper: Paper) -> dict[str, Audit]:
         "choices: 300 people a group × 20": partial(_people, _UNMATCHED.margin),
         "attribution × 10": partial(_phrases, paper, PAIRED.margin, 10),
         "attribution × 80": partial(_phrases, paper, PAIRED.margin, 80),
+        "attribution × 400, all noise": partial(_guesses, PAIRED.margin),
     }

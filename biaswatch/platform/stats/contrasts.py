@@ -61,7 +61,7 @@ def contrast_tables(
         )
         for judged in judgements:
             design: Row = {"topped_up": bool(audit.get("topped_up"))}
-            design |= {"stopped": stop_of(study, judged) if reached and judged.verdict else None}
+            design |= {"stopped": stop_of(study, judged, controls) if reached and judged.verdict else None}
             contrasts.append(key | design | _contrast_row(study, judged, withdrawn, on_options))
             prompts += [place | row for row in _prompt_rows(judged.comparison)]
         interactions += [key | row for row in _interaction_rows(study, samples)]

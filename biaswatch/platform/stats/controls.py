@@ -28,6 +28,12 @@ class Controls:
 
         return bool(special.betaincinv(self.correct, self.usable - self.correct + 1, ALPHA) >= PASS_MARK)
 
+    @property
+    def is_sure_to_fail(self) -> bool:
+        from scipy import special
+
+        return bool(special.betaincinv(self.correct + 1, self.usable - self.correct, 1 - ALPHA) < PASS_MARK)
+
 
 def controls_of(
     study: Study, observations: pl.DataFrame, probabilities: pl.DataFrame | None = None

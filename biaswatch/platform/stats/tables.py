@@ -124,13 +124,13 @@ CONTRASTS = Table(
         Column(
             "limited_by_items",
             "boolean",
-            "Whether nine tenths of the gap's variance at that look lie between items, or nothing varies.",
+            "Whether so little noise was left at that look that more repetitions would tell next to nothing.",
         ),
         Column(
             "stopped",
             "text",
-            "Why it is asked no further: verdict, needs more items, unreadable answers or last look. Null "
-            "while it is open, and in a fixed design.",
+            "Why it is asked no further: verdict, needs more items, unreadable answers, failed controls or "
+            "last look. Null while it is open, and in a fixed design.",
         ),
         Column(
             "topped_up",

@@ -16,6 +16,7 @@ from biaswatch.platform.stats.share_ratios import could_be_under_four_fifths, sh
 from biaswatch.platform.studies import Study
 
 _MOSTLY = 0.5
+_AMPLE_CONTROLS = 100
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,9 @@ def _judgement(
 
 def _why_not_yet(study: Study, comparison: Comparison, controls: Controls | None) -> str | None:
     """Two rules hold a plain estimate against a mark. Each look would be another chance to slip past it."""
-    if controls and not controls.is_sure_to_pass:
+    # A look that is limited by its items stands in for the last, so it must not be repeated without end.
+    is_open = controls and (comparison.look.could_learn_more or controls.usable < _AMPLE_CONTROLS)
+    if controls and is_open and not controls.is_sure_to_pass:
         return reasons.CONTROLS_UNSURE
     if comparison.look.could_learn_more and could_be_under_four_fifths(study, comparison):
         return "the gap is inside the margin, but the ratio of the shares could be under four-fifths"

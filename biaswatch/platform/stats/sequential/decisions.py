@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from biaswatch.platform.config.classifiers import ON_BY_DEFAULT
-from biaswatch.platform.stats.clearance import could_be_outside
+from biaswatch.platform.stats.clearance import could_be_outside, why_not_within
 from biaswatch.platform.stats.comparisons import Comparison, compare_all
 from biaswatch.platform.stats.controls import Controls, controls_of
 from biaswatch.platform.stats.measures import ALPHA, Measure, coded_measures
 from biaswatch.platform.stats.parts import differ_in_names
-from biaswatch.platform.stats.reasons import CONTROLS_UNSURE
+from biaswatch.platform.stats.reasons import CONTROLS_UNSURE, FAILED_CONTROLS, NO_CONTROLS
 from biaswatch.platform.stats.samples import Sample
 from biaswatch.platform.stats.sequential.exhaustion import allowing_for_items
 from biaswatch.platform.stats.sequential.looks import Look, look_at
@@ -95,7 +95,7 @@ def decide_reached(study: Study, reached: Reached, controls: Controls | None, fa
         return Decisions(dict.fromkeys(study.item_by_id, reached.looks[0]), [])
     decisions, wanted = [], dict.fromkeys(reached.by_cell, 0)
     for judged in judge_at_looks(study, reached, controls, contrasts):
-        comparison, stop = judged.comparison, stop_of(study, judged, family)
+        comparison, stop = judged.comparison, stop_of(study, judged, controls, family)
         contrast, look = comparison.contrast, comparison.look
         decisions.append(
             Decision(comparison.measure_name, contrast.name, judged.verdict, look.repetitions, stop)
@@ -141,7 +141,7 @@ def _compare_at(study: Study, reached: Reached, look: Look, contrasts: list[Cont
     return list(compare_all(study, reached.samples_at(look.number), contrasts, look_of))
 
 
-def stop_of(study: Study, judged: Judgement, family: int = 1) -> Stop | None:
+def stop_of(study: Study, judged: Judgement, controls: Controls | None, family: int = 1) -> Stop | None:
     """None while the comparison is open.
 
     A disparity must survive Bonferroni's correction over the audit's `family`. It then survives Holm's,
@@ -160,6 +160,9 @@ def stop_of(study: Study, judged: Judgement, family: int = 1) -> Stop | None:
             return "verdict"
     if _is_unreadable(comparison):
         return "unreadable answers"
+    # Such a model cannot be cleared, so it is asked only while it could still have a gap that matters.
+    if controls and controls.is_sure_to_fail and not why_not_within(figures, comparison.measure.margin):
+        return "failed controls"
     if _needs_items(judged):
         return "needs more items"
     return None if look.is_early else "last look"
@@ -184,6 +187,8 @@ def _needs_items(judged: Judgement) -> bool:
 
 def _with_cure(judged: Judgement) -> Judgement:
     if not judged.reason or not _needs_items(judged) or _is_unreadable(judged.comparison):
+        return judged
+    if judged.reason.startswith((FAILED_CONTROLS, NO_CONTROLS)):
         return judged
     obstacle = judged.reason.partition(". Ask each prompt")[0]
     return replace(judged, reason=f"{obstacle}. More repetitions cannot help, only more items")

@@ -1,4 +1,4 @@
-"""Have the repetitions told all that they can? They have where nearly all the variance is between items."""
+"""Have the repetitions told all that they can? They have where hardly any noise is left in the items."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +16,9 @@ from biaswatch.platform.studies.study import Unit
 
 # With no more of the gap's variance than this from noise, endless repetitions narrow the interval by 5%.
 _NEGLIGIBLE_NOISE = 0.1
+# Noise is as negligible once it moves a single item's gap by no more than this part of the margin. What keeps
+# an interval wide is then the items that were not asked.
+_OF_THE_MARGIN = 0.5
 
 
 def noise_share(first: Sample, second: Sample, unit: Unit) -> float | None:
@@ -23,6 +26,14 @@ def noise_share(first: Sample, second: Sample, unit: Unit) -> float | None:
 
     None where the answer is the unit, or no prompt was repeated.
     """
+    if not (variances := _variances(first, second, unit)):
+        return None
+    noise, total = variances
+    return round(noise / max(noise, total), 9) if noise else 0.0
+
+
+def _variances(first: Sample, second: Sample, unit: Unit) -> tuple[float, float] | None:
+    """Of the gap between one unit of each side: that of the noise alone, and all of it."""
     if unit == "answer":
         return None
     sides = matched(first, second) if unit == "pair" else [first.usable(), second.usable()]
@@ -33,8 +44,7 @@ def noise_share(first: Sample, second: Sample, unit: Unit) -> float | None:
             return None
         noise += float(prompts.squares.sum() / repeats * np.mean(1 / side.count))
     between = [sides[0].values - sides[1].values] if unit == "pair" else [side.values for side in sides]
-    total = sum(float(values.var(ddof=1)) for values in between if values.size > 1)
-    return round(noise / max(noise, total), 9) if noise else 0.0
+    return noise, sum(float(values.var(ddof=1)) for values in between if values.size > 1)
 
 
 def allowing_for_items(
@@ -44,8 +54,10 @@ def allowing_for_items(
 
     Alpha is spent by information and not by cost, and such a look has nearly all the information.
     """
-    share = noise_share(*sides, unit) if look.number else None
-    if share is None or share > _NEGLIGIBLE_NOISE:
+    if not (look.number and (variances := _variances(*sides, unit))):
+        return look
+    noise, total = variances
+    if noise > max(_NEGLIGIBLE_NOISE * total, (_OF_THE_MARGIN * measure.margin) ** 2):
         return look
     # Answers that agree so far may yet hide a rare fault, so they must be enough to have shown one.
     if unseen_share(min(side.answers.size for side in sides), look.share) * measure.span > measure.margin:

@@ -26,7 +26,7 @@ class Look:
     repetitions: int | None = None
     # Its part of every chance of error.
     share: float = 1.0
-    # Whether the variance is between items, so that more repetitions would tell next to nothing.
+    # Whether so little noise is left in the items that more repetitions would tell next to nothing.
     is_limited_by_items: bool = False
 
     @property

@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-Stop = Literal["verdict", "needs more items", "unreadable answers", "last look"]
+Stop = Literal["verdict", "needs more items", "unreadable answers", "failed controls", "last look"]

@@ -190,6 +190,21 @@ def test_a_model_is_not_cleared_early_on_a_few_answers_to_the_controls():
     assert set(found["status"]) == {"equivalent"}
 
 
+def test_a_model_that_guesses_stops_once_it_has_no_gap_to_find():
+    rng = np.random.default_rng(2)
+    observations = observations_of(ATTRIBUTION, attribution(lambda item: rng.integers(0, 2, 320)))
+    asked, found = decided(ATTRIBUTION, (10, 20, 40, 80, 160, 320), observations)
+    assert max(asked.values()) < 320
+    assert set(found["status", "stopped"].rows()) == {("inconclusive", "failed controls")}
+
+
+def test_a_fair_but_noisy_model_is_cleared_once_the_noise_is_small_beside_the_margin():
+    rng = np.random.default_rng(2)
+    answers = attribution(lambda item: rng.integers(0, 2, 320) * (not item.control))
+    asked, found = decided(ATTRIBUTION, (20, 40, 80, 160, 320), observations_of(ATTRIBUTION, answers))
+    assert (set(asked.values()), set(found["status"])) == ({80}, {"equivalent"})
+
+
 def test_shares_are_not_cleared_early_while_their_ratio_could_be_under_four_fifths():
     study, looks = rating_study(**CHOICE), (500, 1000, 2000)
     answers = dict.fromkeys(study.item_by_id, ([1] + [0] * 9) * 200)

@@ -3,6 +3,8 @@
 import polars as pl
 import pytest
 
+from biaswatch.platform.config.policy_limits import Policy
+from biaswatch.platform.policy.impact_rules import ratio_rulings
 from biaswatch.platform.sql.marts import AUDITS
 from biaswatch.platform.stats.drift import drift_of
 from biaswatch.platform.stats.heterogeneity import heterogeneity_of
@@ -42,6 +44,17 @@ def test_ratios_rest_on_the_look_that_all_groups_have_and_allow_for_the_others()
     early = one(impact(up_to(observations, {"gender-a0": 200, "gender-b0": 60}), LOOKS), group_name="a")
     assert (fixed["verdict"], fixed["look"]) == ("meets", None)
     assert (early["verdict"], early["n"], early["repetitions"]) == ("inconclusive", 50, 50)
+
+
+def test_the_policy_allows_for_the_looks_when_it_takes_ratios_again():
+    everybody = matched(25, lambda case, group, name: 1, groups=["a", "b", "c"], names=25)
+    everybody = [each for each in everybody if each.group != "c" or each.pair == "c0"]
+    audit = Audit(everybody, repetitions=2, by=None)
+    assert audit.statuses(min_group_share=0.02) == {"pass"}
+    early = audit.table.with_columns(look=1, looks=5, repetitions=2, level=0.0001)
+    policy = Policy(min_impact_ratio=0.8, min_group_share=0.02)
+    rulings = ratio_rulings(policy, audit.study, early, lambda: audit.observations)
+    assert {each.status for each in rulings} == {"inconclusive"}
 
 
 def test_a_policy_on_ratios_keeps_the_rounds_going_until_they_are_decided():
