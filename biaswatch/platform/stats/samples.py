@@ -222,7 +222,7 @@ def _units(rows: pl.DataFrame, unit: list[str], key: str) -> dict[tuple[Any, ...
 
 
 def _sample(study: Study, units: pl.DataFrame, parts: Parts | None = None) -> Sample:
-    arrays = {name: units[name].to_numpy() for name in _BY_UNIT}
+    arrays: dict[str, Any] = {name: units[name].to_numpy() for name in _BY_UNIT}
     arrays["key"] = arrays["key"].astype(np.str_)
     exact = ExactUnits.of(units, study.scale_points) if study.reads_probabilities else None
     return Sample(
