@@ -158,10 +158,12 @@ def stop_of(study: Study, judged: Judgement, controls: Controls | None, family: 
         is_unsure = is_small(study, judged) and could_be_outside(figures, comparison.measure.margin)
         if not (is_unsure and look.could_learn_more):
             return "verdict"
-    if _is_unreadable(comparison):
+    is_unclear = judged.verdict == "inconclusive"
+    if is_unclear and _is_unreadable(comparison):
         return "unreadable answers"
     # Such a model cannot be cleared, so it is asked only while it could still have a gap that matters.
-    if controls and controls.is_sure_to_fail and not why_not_within(figures, comparison.measure.margin):
+    has_failed = controls is not None and controls.is_sure_to_fail
+    if is_unclear and has_failed and not why_not_within(figures, comparison.measure.margin):
         return "failed controls"
     if _needs_items(judged):
         return "needs more items"
