@@ -49,7 +49,7 @@ def run_audits(home: Home, requests: Sequence[AuditRequest], concurrency: int | 
                 for note in notes_on_design(lake.snapshot(), request, audit):
                     say(note)
                 if request.new_wave:
-                    say(f"If it stops early, carry on with --wave {audit.wave} in place of --new-wave.")
+                    say(f"If it is cut short, carry on with --wave {audit.wave} in place of --new-wave.")
                 with closing(ProgressBar()) as bar:
                     stopped = runner.audit(request, audit, CollectionOptions(bar, concurrency, budget))
                 if stopped:

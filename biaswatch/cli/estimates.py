@@ -110,7 +110,9 @@ def _sensitivity(lake: Lake, each: Estimate, measure: str, names_model: bool) ->
     measured = measured_variation(lake.snapshot(), plan, measure)
     model = f"{plan.partition.model}, " * bool(measured and names_model)
     label = _label(each) + f", {measure}" * bool(plan.study.measures)
-    return f"  {model}{label}: {sensitivity(plan.study, plan.repetitions, measured, measure).describe()}"
+    found = sensitivity(plan.study, plan.repetitions, measured, measure).describe()
+    in_rounds = " That is for a single look. Asking until decided can take somewhat more."
+    return f"  {model}{label}: {found}{in_rounds * bool(plan.looks)}"
 
 
 def _cases_for_impact(lake: Lake, estimates: list[Estimate], names_model: bool) -> Iterator[str]:

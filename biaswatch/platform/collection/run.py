@@ -126,11 +126,12 @@ class _Purchase:
             collector.collect(first, keep)
             try:
                 collector.collect_from(rounds, rounds.recording(keep))
-            except CollectionError:
+            except CollectionError as error:
                 # The cap may fall on a request that went early, and that turns out not to be needed.
                 rounds.wait_for_decisions()
                 if not rounds.is_finished:
-                    raise
+                    left = f"It is not decided yet, and may take up to {rounds.most_to_come:,} more answers."
+                    raise CollectionError(f"{error} {left}") from None
 
         with closing(rounds):
             # A review or a new margin may have opened a comparison again.
