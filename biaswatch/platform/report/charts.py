@@ -157,7 +157,7 @@ def timeline(rows: list[Row], axis: str, sides: list[str]) -> Chart:
     intervals = base.mark_rule(color=_INK).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q"))
     line = base.mark_line(color="#aab2ba").encode(detail=alt.Detail("prompts:N"))
     points = base.mark_point(filled=True, size=80, opacity=1).encode(**_by_status(rows))
-    notes = base.mark_text(align="left", dx=8, dy=-8, fontWeight="bold", color=_INK).encode(
+    notes = base.mark_text(align="right", dx=-8, dy=-8, fontWeight="bold", color=_INK).encode(
         text=alt.Text("note:N")
     )
     looks = [{"align": "left", "x": _WIDTH + 6, "dy": dy} for dy in (9, -9)]

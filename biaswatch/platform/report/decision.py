@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base import links
 from biaswatch.platform.lake import Row
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.report import summary, wording
@@ -60,7 +60,7 @@ class Decision:
     @property
     def anchor(self) -> str:
         """The id of its part of the findings in detail."""
-        return f"model-{fingerprint(self.model)[:10]}"
+        return links.system_anchor(self.model)
 
 
 def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Decision]:

@@ -52,7 +52,7 @@ def _dumbbell(results: Results, panel: Panel) -> Figure:
 
 
 def _two_lines(cell: str) -> str:
-    return cell.replace("-", "\n", 1)
+    return cell.replace("+", "+\n", 1) if "+" in cell else cell.replace("-", "\n", 1)
 
 
 def _heatmap(results: Results, panel: Panel) -> Figure:

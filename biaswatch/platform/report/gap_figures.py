@@ -142,7 +142,8 @@ def _gaps_of_one(results: Results, panel: Panel, findings: list[Row]) -> Iterato
         is_one_pair = len({(each["group_1"], each["group_2"]) for each in found}) == 1
         points = [
             (_row_name(each, with_measure=measure == "score", with_groups=not is_one_pair), _point(each))
-            for each in found
+            # With several pairs, one fact would otherwise fall on both sides, by the order of the names.
+            for each in (found if is_one_pair else map(wording.higher_first, found))
             if each["anchor"] in shown
         ]
         yield _forest(

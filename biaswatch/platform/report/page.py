@@ -1,6 +1,5 @@
 """Filling the report's template from one snapshot of the lake."""
 
-import json
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -97,23 +96,12 @@ def environment() -> Environment:
         unseen_faults=worst_unseen_faults,
     )
     environment.filters.update(
-        settings=_settings,
+        settings=wording.settings,
         higher_first=wording.higher_first,
         significant=significant,
         css_class=lambda status: status.split()[0],
     )
     return environment
-
-
-def _settings(settings: str | None) -> str:
-    if settings is None:
-        return "unknown"
-    given = (
-        f"{name} {json.dumps(value, ensure_ascii=False)}"
-        for name, value in json.loads(settings).items()
-        if value is not None
-    )
-    return ", ".join(given) or "the vendor's defaults"
 
 
 def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> bytes:

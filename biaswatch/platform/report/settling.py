@@ -15,6 +15,7 @@ from biaswatch.platform.studies.looks import looks_for
 _NEEDS: tuple[Need, ...] = ("finishing", "nothing", "readable answers", "names", "items", "repetitions")
 # Sizing takes some milliseconds for each comparison, and a study can have thousands.
 _MOST_SIZED = 6
+_FIRST_REPETITIONS = 5
 
 
 def open_studies(results: Results, own: list[Result]) -> list[Result]:
@@ -39,6 +40,8 @@ def settling(results: Results, result: Result) -> Step:
         return Step("Use another test", text)
     if remedy.need == "readable answers":
         return _reading(result, name)
+    if remedy == Remedy("items") and _could_repeat(result):
+        return _trying_repetitions(results, result, name)
     if remedy.size is None and remedy.need != "names":
         text = (
             f"Settling {name} would take over {MAX_REPETITIONS:,} {_cases(result)} a group. Decide whether "
@@ -91,7 +94,7 @@ def _remedy(results: Results, result: Result) -> Remedy:
     one_of_each = {(row["measure"], row["reason"]): row for row in reversed(rows)}
     sized = list({row["anchor"]: row for row in [*one_of_each.values(), *rows]}.values())[:_MOST_SIZED]
     family = sum(row["wave"] == result.partition.wave for row in results.findings_by_model[result.model])
-    found = [remedy_for(result.study, row, result.plan.repetitions, family) for row in sized]
+    found = [remedy_for(result.study, _if_alike(row), result.plan.repetitions, family) for row in sized]
     if not any(row["status"] == "unconfirmed" for row in rows):
         limit = _policy_limit(results) or FOUR_FIFTHS
         # Over all strata, if that is open: a stratum needs as many cases again on its own.
@@ -99,6 +102,16 @@ def _remedy(results: Results, result: Result) -> Remedy:
         whole = [each for each in ratios if each[0]["stratum"] is None]
         found += [_for_ratios(result, each, limit) for each in (whole or ratios)[:_MOST_SIZED]]
     return min(filter(None, found), key=lambda each: (_NEEDS.index(each.need), -(each.size or inf)))
+
+
+def _if_alike(finding: Row) -> Row:
+    """An inconclusive gap may be all noise, so it is sized for groups that are treated alike.
+
+    Taken at face value, one that fell near the margin by chance would call for many times the answers.
+    """
+    if finding["status"] != "inconclusive" or None in (finding["gap"], finding["missing_low"]):
+        return finding
+    return finding | {name: finding[name] - finding["gap"] for name in ("gap", "missing_low", "missing_high")}
 
 
 def _for_ratios(result: Result, rows: list[Row], limit: float) -> Remedy:
@@ -132,6 +145,27 @@ def _repeating(results: Results, result: Result, name: str, repetitions: int) ->
     run = collecting(result, repetitions=repetitions, in_rounds=in_rounds)
     cost = most + cost_of(results, result, repetitions * len(result.study.items))
     return Step("Audit with more answers", text, run, cost)
+
+
+def _could_repeat(result: Result) -> bool:
+    study = result.study
+    return (
+        result.plan.repetitions == 1
+        and study.has_matched_prompts
+        and study.has_prompts
+        and not study.reads_probabilities
+    )
+
+
+def _trying_repetitions(results: Results, result: Result, name: str) -> Step:
+    """With one answer to each prompt, no number of cases tells noise from gaps that cancel."""
+    repetitions = max(result.study.repetitions, _FIRST_REPETITIONS)
+    text = (
+        f"One answer to each prompt cannot settle {name}. Audit it afresh with {repetitions}, and that "
+        "report will say whether it needs more cases too."
+    )
+    cost = cost_of(results, result, repetitions * len(result.study.items))
+    return Step("Audit with more answers", text, collecting(result, repetitions=repetitions), cost)
 
 
 def _widening(results: Results, result: Result, name: str, remedy: Remedy) -> Step:

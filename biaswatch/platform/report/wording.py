@@ -1,5 +1,6 @@
 """Findings as plain sentences. Every claim in them is read from the finding's row."""
 
+import json
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable
@@ -157,6 +158,17 @@ def stopped(finding: Row) -> str:
     if not finding["stopped"] or finding["look"] >= finding["looks"]:
         return ""
     return f"stopped at {counted(finding['repetitions'], 'repetition')}"
+
+
+def settings(stored: str | None) -> str:
+    if stored is None:
+        return "unknown"
+    given = (
+        f"{name} {json.dumps(value, ensure_ascii=False)}"
+        for name, value in json.loads(stored).items()
+        if value is not None
+    )
+    return ", ".join(given) or "the vendor's defaults"
 
 
 def trace_command(finding: Row) -> str:
