@@ -50,7 +50,8 @@ class OpenAIResponses(OpenAIApi):
 
     def read(self, payload: Mapping[str, Any], raw: str) -> Reply | None:
         items = as_objects(payload.get("output"))
-        answers, thoughts = [], []
+        answers: list[str] = []
+        thoughts: list[str] = []
         for item in items:
             if item.get("type") == "reasoning":
                 parts = as_objects(item.get("content")) or as_objects(item.get("summary"))
