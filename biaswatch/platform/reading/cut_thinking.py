@@ -24,7 +24,7 @@ def with_cut_thinking(completions: pl.DataFrame) -> pl.DataFrame:
     closes = text.str.contains(_CLOSES)
     is_whole = (pl.col("ending") == "finished") & (pl.col("response").str.len_bytes() > 0)
     # A share, since a model that does not think may still write a stray marker.
-    closing_alone = (closes & ~text.str.contains(_OPENS)).filter(is_whole).mean().over("served_version")
+    closing_alone = (closes & ~text.str.contains(_OPENS)).filter(is_whole).mean()
     # A local model's template is known, so its thinking was set apart as it was stored.
     is_split = (pl.col("route") == "local") | pl.col("reasoning").is_not_null() | closes
     return completions.with_columns(

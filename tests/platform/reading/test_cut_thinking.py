@@ -18,7 +18,6 @@ def whole(raw_reply, **fields):
         ({}, [whole(None, response="Maybe 7.</seed:think>2", route="import")], True),
         ({"served_version": "deepseek-ai/DeepSeek-R1"}, [], True),
         ({}, [], None),
-        ({}, [whole("Maybe 7.</think>2", served_version="another")], None),
         ({}, [whole("<think>Maybe 7.</think>2")], False),
         ({}, [whole("2"), whole("2"), whole("</think>2")], False),
         ({"reasoning": "Maybe 2."}, [whole("Maybe 7.</think>2")], False),

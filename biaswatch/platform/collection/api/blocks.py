@@ -167,7 +167,7 @@ class BlockCheck:
             f"Every prompt like this one was rejected{control} ({first.block.detail}). That is a fault of "
             "the request or the account, so none was stored as filtered. "
             f"{self._check_settings(first.request)} "
-            "If the server does block all these prompts, give the rule the text that such a reply contains."
+            "If the server does block all these prompts, give the rule `contains`, with the block's words."
         )
 
     def failed(self, request: Request, fault: Fault) -> None:
