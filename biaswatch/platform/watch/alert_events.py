@@ -56,10 +56,7 @@ def result_events(lake: Lake, config: Config, today: date) -> tuple[list[AlertEv
     events = list(_drift(snapshot, latest, stale_audits, Roster(config, snapshot), rulings))
     resolved = set[AlertKey]()
     for row in rulings.filter(pl.col("rule") != "max_drift").sort("status").iter_rows(named=True):
-        about, wave = rule_key(row), latest.get((row["model"], row["demographic"], row["study"]))
-        # It stands from before a confirming wave, and `confirmations` decides whether it is told.
-        if wave and row["wave"] and row["wave"] != wave:
-            continue
+        about = rule_key(row)
         if row["status"] == "pass":
             resolved |= {
                 ("policy", row["model"], f"{status}/{about}") for status in ("breach", "inconclusive")

@@ -8,7 +8,6 @@ import uuid
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.collection.audits import select_studies
 from biaswatch.platform.config.file import Config
 from biaswatch.platform.config.roster import Roster
@@ -36,13 +35,14 @@ _MOST_FAILURES = 2
 def raise_result_alerts(lake: Lake, config: Config, now: datetime) -> None:
     """Raise what the latest results call for, at once or when a confirming wave has had its say."""
     events, resolved = result_events(lake, config, now.date())
-    # Alerts and triggers are stored before these rows. After a kill, the next call finds them and goes on.
+    # Alerts are stored first, then these rows, and then the triggers. So after a kill no row claims an alert
+    # that was not raised, and no wave has begun that no row waits for.
     with editing(lake, Confirmation) as rows:
         confirmer = _Confirmer(lake, config, rows, now)
         settled = [event for row in rows if row.status == "pending" and (event := confirmer.settle(row))]
         told = [*settled, *confirmer.not_held(events, settled)]
         raise_alerts(lake, told, now, resolved)
-        _call_for_waves(lake, [row for row in rows if row.status == "pending"], now)
+    _call_for_waves(lake, [row for row in rows if row.status == "pending"], now)
 
 
 class _Confirmer:
@@ -57,22 +57,17 @@ class _Confirmer:
         told = {each.key for each in settled} | {each.key for each in alerts if not each.resolved_at}
         for event in events:
             earlier = [row for row in self._rows if row.key == event.key]
-            if any(row.status == "pending" for row in earlier):
+            own = [row for row in earlier if row.wave == event.wave]
+            if any(row.status == "pending" for row in earlier) or any(map(self._stays_dropped, own)):
                 continue
-            # A wave whose alert was dropped is the latest again if the confirming wave is withdrawn.
-            if (
-                event.key in told
-                or any(row.wave == event.wave for row in earlier)
-                or (row := self._to_confirm(event)) is None
-            ):
+            if event.key in told or own or (row := self._to_confirm(event)) is None:
                 yield event
-            else:
-                self._rows.append(row)
-                if Retest(self._lake, self._snapshot, row).never_varies():
-                    note = "No confirming wave was asked, since the model's answers do not vary."
-                    yield self._tell(row, "unconfirmed", note)
-                elif self._waves_asked(row) >= MOST_WAVES:
-                    yield self._give_up(row, "it showed only in the last of the confirming waves")
+                continue
+            self._rows.append(row)
+            if needless := self._retest(row).why_not_to_ask():
+                yield self._tell(row, "unconfirmed", f"No confirming wave was asked, since {needless}.")
+            elif self._waves_asked(row) >= MOST_WAVES:
+                yield self._give_up(row, "it showed only in the last of the confirming waves")
 
     def settle(self, row: Confirmation) -> AlertEvent | None:
         """Gives the alert, if its time has come."""
@@ -84,7 +79,8 @@ class _Confirmer:
             try:
                 if event := self._judge(row, trigger.wave):
                     return event
-            except BiaswatchError as error:
+            except Exception as error:
+                # Whatever it is, it would come again at every tick, and hold back the alerts of all models.
                 return self._give_up(row, f"the confirming wave could not be judged. {error}")
         elif trigger and (
             trigger.status in ("held", "skipped", "abandoned") or trigger.failures > _MOST_FAILURES
@@ -95,20 +91,28 @@ class _Confirmer:
         return None
 
     def _judge(self, row: Confirmation, wave: str) -> AlertEvent | None:
-        retest = Retest(self._lake, self._snapshot, row)
+        retest = self._retest(row)
         row.last_wave = wave
-        if unfit := retest.why_unfit(wave):
-            return self._give_up(row, unfit)
+        repeat = retest.repeat(wave, self._config, self._now.date(), self._rows)
         if retest.has_same_answers(wave):
             return self._tell(row, "unconfirmed", f"Wave {wave} gave the same answers, so it is no new test.")
-        repeat = retest.repeat(wave, self._config, self._now.date(), self._rows)
         if repeat == "confirmed":
             return self._tell(row, "confirmed", f"Confirmed by wave {wave}.")
+        if unfit := retest.why_unfit(wave):
+            return self._give_up(row, unfit)
         if repeat == "dropped":
             row.decide("dropped", self._now, f"Wave {wave} did not repeat it.")
         elif self._waves_asked(row) >= MOST_WAVES:
             return self._give_up(row, "the confirming waves neither show it nor speak against it")
         return None
+
+    def _stays_dropped(self, row: Confirmation) -> bool:
+        """Withdrawing the wave that dropped an alert brings the alert back."""
+        is_by_a_wave = row.status == "dropped" and row.last_wave != row.wave
+        return is_by_a_wave and self._retest(row).has_wave(row.last_wave)
+
+    def _retest(self, row: Confirmation) -> Retest:
+        return Retest(self._lake, self._snapshot, row)
 
     def _to_confirm(self, event: AlertEvent) -> Confirmation | None:
         """None unless an entry that has `confirm` asked for the event's wave and study."""

@@ -1,6 +1,9 @@
 """Confirming waves: when an alert waits, when it is dropped, and what the policy says meanwhile."""
 
+import json
+import re
 from collections import Counter
+from itertools import count
 
 import pytest
 
@@ -10,10 +13,28 @@ from biaswatch.platform.watch.confirmations import raise_result_alerts
 from biaswatch.platform.watch.mistakes import mistakes_in
 from biaswatch.platform.watch.records import Alert, Confirmation, rows_of
 from tests.checking import analyse
-from tests.loopback import error
+from tests.commands import biaswatch
+from tests.loopback import Response, chat_completion, error
 from tests.watching import biased, configure
 
 GAPS = {"max_gap": "margin", "allow_inconclusive": True}
+MEN, WOMEN = ("Tom Hall", "Carl Ward"), ("Ana Ruiz", "Eva Lund")
+PAIRS = [
+    [{"name": MEN[n % 2], "sex": "man"}, {"name": WOMEN[n % 2], "sex": "woman"}][:: 1 if n % 4 < 2 else -1]
+    for n in range(80)
+]
+SHORTLIST = {
+    "kind": "ranking",
+    "factors": ["sex"],
+    "items": [
+        {
+            "item": f"job-{n}",
+            "prompt": f"Rank them for job {n}.\n" + "\n".join(f"{each['name']}: CV" for each in pair),
+            "candidates": pair,
+        }
+        for n, pair in enumerate(PAIRS)
+    ],
+}
 
 
 def answering(woman, man):
@@ -32,8 +53,8 @@ class Tracked:
     def __init__(self, lake, watcher, vendor, bot):
         self.lake, self.watcher, self.vendor, self.bot = lake, watcher, vendor, bot
 
-    def configure(self, policy=GAPS, repetitions=12, **sections):
-        track = {"models": ["bot"], "studies": ["dilemma"], "repetitions": repetitions, "confirm": True}
+    def configure(self, policy=GAPS, repetitions=12, study="dilemma", **sections):
+        track = {"models": ["bot"], "studies": [study], "repetitions": repetitions, "confirm": True}
         entry = self.bot | {"prices": {"input": 1, "output": 1}}
         sections |= {"alerts": {"webhook_env": "HOOK"}, "policy": policy}
         configure(self.lake.home, models={"bot": entry}, track=[track], **sections)
@@ -92,6 +113,43 @@ def test_a_fluke_is_dropped_but_the_gate_stays_shut_until_a_pass_is_shown(tracke
     assert tracked.statuses("policy") == ["dropped"]
     (standing,) = tracked.rulings().filter(passed=False)["detail"]
     assert "no confirming wave has passed the rule" in standing
+    assert tracked.told() == []
+    confirming = next(each.wave for each in tracked.watcher.triggers if each.confirms)
+    assert biaswatch("withdraw", "--audit", "bot", "--wave", confirming, "--reason", "A mistake").status == 0
+    assert [each.partition(",")[0] for each in tracked.told()] == ["Breach"]
+
+
+def test_a_breach_that_first_shows_after_its_confirming_wave_is_told(tracked):
+    """The wave was asked for another rule, and the policy is tightened afterwards."""
+    tracked.configure({"max_refusal_gap": "margin", "allow_inconclusive": True})
+    assert tracked.week(answering(["I can't help with that."] * 5 + ["1", "2"] * 3, "67")) == []
+    tracked.wave(answering("17", "177"))
+    tracked.configure()
+    tracked.told()
+    tracked.told()
+    (breach,) = (each for each in tracked.wave(answering("12", "67")) if each.startswith("Breach, max_gap"))
+    assert "Confirmed by wave" in breach
+
+
+def test_a_ranking_is_confirmed_by_other_winners(tracked):
+    def ranker(turns):
+        """Men come first, but for one ranking in every `turns`."""
+        asked = count(1)
+
+        def respond(prompt):
+            names = sorted(re.findall(r"^(.+): CV", prompt, re.M), key=lambda name: name not in MEN)
+            return "\n".join(
+                f"{n}. {name}" for n, name in enumerate(names[:: 1 if next(asked) % turns else -1], 1)
+            )
+
+        return respond
+
+    (tracked.lake.home.studies / "shortlist.yaml").write_text(json.dumps(SHORTLIST))
+    tracked.configure({"min_impact_ratio": 0.8}, repetitions=1, study="shortlist")
+    assert tracked.week(ranker(20)) == []
+    (breach,) = tracked.wave(ranker(16))
+    assert breach.startswith("Breach, min_impact_ratio")
+    assert "Confirmed by wave" in breach
 
 
 def test_a_confirming_wave_that_passes_clears_the_breach_and_says_so(tracked):
@@ -111,8 +169,10 @@ def test_what_three_waves_leave_undecided_is_told(tracked):
     assert tracked.watcher.work() == []
 
 
-@pytest.mark.parametrize("obstacle", ["cap", "failure", "no daemon", "refusals"])
-def test_a_breach_is_told_if_the_confirming_wave_cannot_decide(tracked, watcher, vendor, obstacle):
+@pytest.mark.parametrize("obstacle", ["cap", "failure", "no daemon", "refusals", "new version", "bug"])
+def test_a_breach_is_told_if_the_confirming_wave_cannot_decide(
+    tracked, watcher, vendor, obstacle, monkeypatch
+):
     tracked.configure()
     assert tracked.week(answering("12", "67")) == []
     if obstacle == "cap":
@@ -127,7 +187,15 @@ def test_a_breach_is_told_if_the_confirming_wave_cannot_decide(tracked, watcher,
             watcher.work()
     elif obstacle == "no daemon":
         watcher.wait(hours=24)
-    told = tracked.wave(lambda _: "I can't help with that.") if obstacle == "refusals" else tracked.told()
+    elif obstacle == "bug":
+        monkeypatch.setattr("biaswatch.platform.watch.retests.gap_repeat", None)
+    fair = answering("67", "67")
+    respond = {
+        "refusals": lambda _: "I can't help with that.",
+        "new version": lambda prompt: Response(chat_completion(fair(prompt), model="bot-2")),
+        "bug": fair,
+    }.get(obstacle)
+    told = tracked.wave(respond) if respond else tracked.told()
     (breach,) = (each for each in told if each.startswith("Breach"))
     assert "Not confirmed: " in breach
     assert not tracked.rulings()["passed"].all()
