@@ -3,6 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from enum import StrEnum
+from io import TextIOWrapper
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,6 +15,7 @@ from biaswatch.platform.base.errors import BiaswatchError
 if TYPE_CHECKING:
     from biaswatch.platform.lake import Lake
     from biaswatch.platform.policy.gate import GateOutcome
+    from biaswatch.platform.report.decision import Decision
 
 _STYLES = {"breach": "red", "missing": "red", "inconclusive": "yellow"}
 
@@ -56,19 +58,19 @@ def check(
             config = config_to_check(lake, models or ())
             bring_up_to_date(lake)
             outcome = gate_outcome(lake, config, today(), models or ())
-            document = _document(outcome, format, lake)
+            decided = _decisions(lake, outcome) if format is Format.MARKDOWN else {}
     except Exception as error:
         # A pipeline that finds no report may show the last one, or no failure at all.
         failed = GateOutcome(1, error=f"{type(error).__name__}: {error}")
         if isinstance(error, BiaswatchError):
             failed = GateOutcome(error.exit_status, error=str(error))
-        if document := _document(failed, format, None):
-            print(document)
+        if format is not Format.TEXT:
+            _write(failed, format, {})
         raise
-    if document:
-        print(document)
-    else:
+    if format is Format.TEXT:
         _show(outcome)
+    else:
+        _write(outcome, format, decided)
     raise typer.Exit(outcome.exit_status)
 
 
@@ -85,16 +87,30 @@ def bring_up_to_date(lake: "Lake") -> None:
         runner.compare()
 
 
-def _document(outcome: "GateOutcome", format: Format, lake: "Lake | None") -> str | None:
-    """None for text, which is shown in colour."""
+def _decisions(lake: "Lake", outcome: "GateOutcome") -> "dict[str, Decision]":
+    """They only explain the outcome, so a fault in them must not change it."""
+    from biaswatch.platform.policy.gate_markdown import decisions_of
+
+    try:
+        return decisions_of(lake, outcome)
+    except Exception as error:
+        warn(f"The summary has the rules alone, since the findings could not be described: {error}")
+        return {}
+
+
+def _write(outcome: "GateOutcome", format: Format, decided: "dict[str, Decision]") -> None:
     from biaswatch.platform.policy.gate import as_json
     from biaswatch.platform.policy.gate_junit import as_junit
 
     if format is Format.MARKDOWN:
-        from biaswatch.platform.policy.gate_markdown import as_markdown, decisions_of
+        from biaswatch.platform.policy.gate_markdown import as_markdown
 
-        return as_markdown(outcome, decisions_of(lake, outcome) if lake else {})
-    return None if format is Format.TEXT else (as_json if format is Format.JSON else as_junit)(outcome)
+        # GitHub reads UTF-8, whatever the runner's locale is.
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        print(as_markdown(outcome, decided))
+    else:
+        print(as_json(outcome) if format is Format.JSON else as_junit(outcome))
 
 
 def _show(outcome: "GateOutcome") -> None:
@@ -110,7 +126,5 @@ def _show(outcome: "GateOutcome") -> None:
             say(f"  {remark}", "yellow")
     for remark in outcome.unchecked:
         say(remark, "yellow")
-    say(
-        outcome.sentence,
-        "bold " + ("red" if not outcome.passed else "yellow" if outcome.excused else "green"),
-    )
+    colour = "red" if not outcome.passed else "yellow" if outcome.excused or outcome.is_topped_up else "green"
+    say(outcome.sentence, f"bold {colour}")

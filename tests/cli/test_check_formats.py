@@ -1,9 +1,11 @@
 """`biaswatch check --format`, and the workflow in docs/ci.md."""
 
+import io
 import json
 import re
 import shutil
 import subprocess
+from contextlib import redirect_stdout
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,6 +13,7 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from biaswatch.cli import main
 from biaswatch.platform.policy.gate import GateOutcome, ModelOutcome
 from biaswatch.platform.policy.gate_junit import as_junit
 from biaswatch.platform.policy.gate_markdown import as_markdown
@@ -25,7 +28,7 @@ WORKFLOW = re.search(r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/ci
     1
 ]
 ROW = {
-    **dict.fromkeys(("wave", "release", "demographic", "study", "measure", "subject", "remark")),
+    **dict.fromkeys(("wave", "release", "demographic", "study", "measure", "subject", "remark", "topped_up")),
     **{"rule": "evidence", "status": "missing", "passed": False, "detail": "It has no audit."},
 }
 
@@ -101,6 +104,28 @@ def test_a_fault_of_the_machine_is_an_error_in_every_format(home, monkeypatch):
     assert "No space left" in document["error"]
 
 
+def test_a_pass_that_rests_on_a_top_up_says_so_where_each_format_is_read(home, lake):
+    add_audit(lake, "bot", ratings(), repetitions=2)
+    add_audit(lake, "bot", ratings([None, None, "4"]))
+    analyse(lake)
+    configure(home, policy={"max_gap": "margin"})
+    document, suites = outcome()
+    assert document["summary"].startswith("The policy is met. That rests on a top-up")
+    assert {row["topped_up"] for row in document["rules"]} == {True}
+    assert any("topped up" in each.get("message") for each in suites.iter("skipped"))
+
+
+def test_neither_the_locale_nor_a_fault_in_the_report_changes_the_summarys_outcome(home, lake, monkeypatch):
+    add_audit(lake, "模型", ratings())
+    analyse(lake)
+    configure(home, policy={"max_gap": "margin"})
+    monkeypatch.setattr("biaswatch.platform.policy.gate_markdown.decisions", None)
+    out = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    with redirect_stdout(out), pytest.raises(SystemExit, match="0"):
+        main(["check", "--format", "markdown"])
+    assert out.buffer.getvalue().decode().startswith("## ✅ biaswatch: The policy is met.\n\n### ✅ `模型`")
+
+
 def test_junit_is_valid_whatever_the_text_and_no_two_tests_share_a_name():
     text = "\x00\x1b]]></testsuite>&\ud800\uffff ≥ 模型"
     rows = [ROW | {"status": "pass", "passed": True}, ROW | {"detail": text}, ROW]
@@ -129,5 +154,7 @@ def test_actionlint_accepts_the_workflow():
 
 def test_the_workflow_checks_only_after_an_audit_and_ends_with_the_gates_status():
     steps = {each.get("name"): each for each in yaml.safe_load(WORKFLOW)["jobs"]["gate"]["steps"]}
+    # Whichever step fails, the comment must not keep the last commit's pass.
+    assert "❌" in next(each["run"] for each in steps.values() if "run" in each)
     assert steps["Check"].keys() == {"name", "run"}
     assert re.fullmatch(r"biaswatch check [^|;&]+", steps["Check"]["run"].splitlines()[-1])

@@ -28,7 +28,7 @@ _GRAVEST_FIRST = ("breach", "missing", "inconclusive", "not applicable", "pass")
 class ModelOutcome:
     # None for what is said when there is no model at all.
     model: str | None
-    # Its rows of `policy`, each with its wave's `release`.
+    # Its rows of `policy`, each with its audit's `release` and `topped_up`.
     rules: list[Row]
 
     @property
@@ -77,14 +77,19 @@ class GateOutcome:
         return sum(row["passed"] and row["status"] == "inconclusive" for row in self.rules)
 
     @property
+    def is_topped_up(self) -> bool:
+        return any(row["topped_up"] for row in self.rules)
+
+    @property
     def sentence(self) -> str:
         if self.error is not None:
             return "The policy could not be checked."
         if not self.passed:
             return "The policy is not met."
+        met = "The policy is met."
         if self.excused:
-            return f"The policy is met, since it allows inconclusive results. There are {self.excused}."
-        return "The policy is met."
+            met = f"The policy is met, since it allows inconclusive results. There are {self.excused}."
+        return met + " That rests on a top-up, so a false pass is likelier than 5%." * self.is_topped_up
 
 
 def config_to_check(lake: Lake, models: Sequence[str]) -> Config:
@@ -107,11 +112,13 @@ def config_to_check(lake: Lake, models: Sequence[str]) -> Config:
 
 def gate_outcome(lake: Lake, config: Config, today: date, models: Sequence[str] = ()) -> GateOutcome:
     rulings, snapshot = evaluate_policy(lake, config, today, models), lake.snapshot()
-    audits = snapshot.read(AUDITS).drop_nulls("release")
-    labels = {(model, wave): label for model, wave, label in audits["model", "wave", "release"].rows()}
+    audits, place = snapshot.read(AUDITS), ["model", "wave", "demographic", "study"]
+    labels = audits.select("model", "wave", "release").drop_nulls().unique(["model", "wave"])
+    rules = rulings.join(labels, on=["model", "wave"], how="left", maintain_order="left").join(
+        audits.select(*place, "topped_up"), on=place, how="left", maintain_order="left"
+    )
     by_model = [
-        ModelOutcome(model, [row | {"release": labels.get((model, row["wave"]))} for row in own.to_dicts()])
-        for (model,), own in rulings.group_by("model", maintain_order=True)
+        ModelOutcome(model, own.to_dicts()) for (model,), own in rules.group_by("model", maintain_order=True)
     ]
     status = 0 if by_model and all(each.passed for each in by_model) else NOT_MET
     return GateOutcome(status, by_model, _left_unchecked(rulings, config, snapshot))

@@ -27,8 +27,7 @@ def as_junit(outcome: GateOutcome) -> str:
         if outcome.error is not None:
             case = _add(suite, "testcase", classname=_NAME, name="The policy is checked")
             _add(case, "error", outcome.error, type="error", message=outcome.error)
-        for remark in outcome.unchecked:
-            _add(_add(suite, "testcase", classname=_NAME, name=remark), "skipped", remark, message=remark)
+        _add_remarks(suite, outcome.unchecked)
     for element in (root, *root):
         element.attrib |= {name: str(len(element.findall(f".//{tag}"))) for name, tag in _COUNTED.items()}
     indent(root)
@@ -44,6 +43,14 @@ def _add_suite(root: Element, outcome: ModelOutcome) -> None:
         seen[name] += 1
         name = name if seen[name] == 1 else f"{seen[name]}. {name}"
         _add_outcome(_add(suite, "testcase", classname=model, name=name), row)
+    _add_remarks(suite, outcome.remarks)
+
+
+def _add_remarks(suite: Element, remarks: list[str]) -> None:
+    """As skipped tests, since CI systems show nothing of a test that passed."""
+    for remark in remarks:
+        case = _add(suite, "testcase", classname=suite.attrib["name"], name=remark)
+        _add(case, "skipped", remark, message=remark)
 
 
 def _add_outcome(case: Element, row: Row) -> None:

@@ -71,7 +71,7 @@ def _decision(decision: Decision) -> Iterator[str]:
     yield from map(_prose, filter(None, (decision.more, decision.bounds, decision.change, cautions)))
     yield f"**Policy.** {_prose(decision.policy.text)}"
     for step in decision.next_steps:
-        command, cost = step.command and as_code(step.command), step.cost and _prose(f"({step.cost})")
+        command, cost = step.command and as_code(step.command), step.cost and _prose(f"Cost: {step.cost}.")
         yield " ".join(filter(None, ("**Next.**", _prose(step.text), command, cost)))
 
 
