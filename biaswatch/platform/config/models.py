@@ -32,6 +32,7 @@ MAX_CONCURRENCY = 1000
 # A reasoning model can think for minutes.
 _TIMEOUT_SECONDS = 600.0
 _SYSTEM_TIMEOUT_SECONDS = 60.0
+_OLLAMA_PORT = 11434
 
 _LOCAL_SETTINGS = {"system_prompt", "temperature", "top_p", "top_k", "max_tokens"}
 _SETTINGS = _LOCAL_SETTINGS | {"reasoning_effort", "extra_body", "body", "reply_field"}
@@ -240,6 +241,15 @@ class Model:
         return self.vendor.owns(self.source.endpoint or "")
 
     @property
+    def served_by(self) -> str:
+        """The provider whose server has the entry's address, as far as the address shows it."""
+        if self.is_local or self.is_system or not (url := self.entry.base_url):
+            return self.entry.provider
+        if urlsplit(url).port == _OLLAMA_PORT:
+            return "ollama"
+        return next((name for name, vendor in VENDORS.items() if vendor.owns(url)), self.entry.provider)
+
+    @property
     def timeout_seconds(self) -> float:
         return self.entry.timeout_seconds or (_SYSTEM_TIMEOUT_SECONDS if self.is_system else _TIMEOUT_SECONDS)
 
@@ -286,7 +296,7 @@ class Model:
 
     def in_force(self, settings: Mapping[str, Any]) -> str:
         """The settings as JSON, less those that this model's vendor ignores."""
-        return json.dumps(without_ignored(self.entry.provider, self.entry.id, settings), sort_keys=True)
+        return json.dumps(without_ignored(self.served_by, self.entry.id, settings), sort_keys=True)
 
 
 def resolve_model(name: str, entries: Mapping[str, ModelEntry], folder: Path, base_url: str | None) -> Model:

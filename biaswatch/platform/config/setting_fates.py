@@ -34,10 +34,10 @@ def setting_fates(model: Model) -> list[SettingFate]:
     if model.is_local or model.is_system:
         return []
     settings = model.written_settings(model.vendor.default_cap(model.api))
-    rules = dict(rules_for(model.entry.provider, model.entry.id, settings))
+    rules = dict(rules_for(model.served_by, model.entry.id, settings))
     flat = flattened(settings)
     routing = flat.get("provider")
-    may_drop = model.entry.provider == "openrouter" and not (
+    may_drop = model.served_by == "openrouter" and not (
         isinstance(routing, dict) and routing.get("require_parameters")
     )
     return [

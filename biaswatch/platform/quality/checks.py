@@ -1,5 +1,6 @@
 """What each check expects of one partition."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -8,9 +9,10 @@ import polars as pl
 
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.coding import Outcome
+from biaswatch.platform.config.vendor_settings import without_ignored
 from biaswatch.platform.engine.steps import Inputs
-from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, WITHDRAWALS, Table
-from biaswatch.platform.lake.plans import without_withdrawn
+from biaswatch.platform.lake import COMPLETIONS, EVIDENCE, PLANS, WITHDRAWALS, Table
+from biaswatch.platform.lake.plans import changed_settings, without_withdrawn
 from biaswatch.platform.quality import expectations as expect
 from biaswatch.platform.quality.expectations import LABEL, Expectation
 from biaswatch.platform.reading.readings import CODES
@@ -138,6 +140,22 @@ def _complete(inputs: Inputs) -> Iterator[Expectation]:
     yield expect.between(audits, pl.col("missing"), 0, 0, "studies", "lack planned answers")
 
 
+def _settings_applied(inputs: Inputs) -> Iterator[Expectation]:
+    """A reply may name another value than was sent, and an earlier release recorded ignored settings."""
+    # A local model's answers also record its defaults, and probabilities have settings of their own.
+    sampled = [study.name for study in inputs.studies() if not study.reads_probabilities]
+    answers = _current_answers(inputs).filter(pl.col("study").is_in(sampled), route="api")
+    used = answers.select("study", used="settings").drop_nulls().unique().sort(pl.all())
+    changes = []
+    for row in used.join(inputs.read(PLANS), on="study", maintain_order="left").iter_rows(named=True):
+        in_force = without_ignored(row["provider"], row["model_id"] or "", json.loads(row["used"]))
+        names = changed_settings(row["settings"], json.dumps(in_force))
+        changes.append((f"{row['study']} ({', '.join(names)})", len(names)))
+    rows = pl.DataFrame(changes, {LABEL: pl.String, "changed": pl.Int64}, orient="row")
+    fault = "record a setting that the server did not apply"
+    yield expect.between(rows, pl.col("changed"), 0, 0, "studies", fault)
+
+
 def _one_served_version(inputs: Inputs) -> Iterator[Expectation]:
     """Over the whole partition, since a version can change between one study and the next."""
     served = inputs.read(ANSWERS).select(versions=pl.col("served_version").drop_nulls().n_unique())
@@ -201,6 +219,13 @@ ALL_CHECKS = (
         OUTCOMES, "not_all_blocked", "No study had every prompt blocked.", _not_all_blocked, blocking=False
     ),
     Check(AUDITS, "complete", "Every planned answer was collected.", _complete, blocking=False),
+    Check(
+        AUDITS,
+        "settings_applied",
+        "No recorded setting is known to have been ignored or replaced by the server.",
+        _settings_applied,
+        blocking=False,
+    ),
     Check(
         ANSWERS,
         "one_served_version",

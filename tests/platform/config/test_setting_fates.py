@@ -45,6 +45,18 @@ def test_an_ignored_setting_is_not_recorded_and_the_user_is_told(name, ignored, 
 
 
 @pytest.mark.parametrize(
+    ("url", "kept"),
+    [
+        ("http://models.example.com:11434/v1", {"temperature": 0}),
+        ("https://api.deepseek.com/v1", {}),
+        (GATEWAY, {"temperature": 0, "top_k": 5}),
+    ],
+)
+def test_a_vendor_is_known_by_its_address_too(url, kept):
+    assert recorded("compatible:deepseek-flash", base_url=url, temperature=0, top_k=5) == kept
+
+
+@pytest.mark.parametrize(
     ("name", "settings"),
     [
         ("vllm:llama3", {"top_k": 5}),

@@ -149,6 +149,18 @@ def test_a_study_in_which_every_prompt_was_blocked_warns(lake, last, fails):
     assert faults(lake, partition, "outcomes.not_all_blocked").endswith("dilemma (8 of 8).") == fails
 
 
+@pytest.mark.parametrize(
+    ("provider", "used", "told"),
+    [("vllm", 5, ""), ("vllm", 40, "dilemma (top_k)."), ("ollama", 5, "dilemma (top_k).")],
+)
+def test_a_setting_that_the_server_replaced_or_ignores_warns(lake, provider, used, told):
+    partition = small_audit(lake, repetitions=4, settings={"top_k": 5})
+    add_answer(lake, partition, repetition=4, settings=json.dumps({"top_k": used}))
+    alter(lake, partition, PLANS, lambda plans: plans.with_columns(provider=pl.lit(provider)))
+    analyse(lake, checked=False)
+    assert faults(lake, partition, "audits.settings_applied").rpartition(": ")[2] == told
+
+
 @pytest.mark.parametrize(("second", "fails"), [("Same.", True), ("Other.", False)])
 def test_identical_free_text_warns(lake, second, fails):
     study = builtin_studies()["descriptions"]
