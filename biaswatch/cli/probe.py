@@ -43,14 +43,14 @@ def _show_probe(home: Home, audit: Audit) -> int:
         say("  Settings" if found.settings else "  Settings: none, so the vendor's defaults hold", "bold")
     for setting, fate in found.settings.items():
         say(f"    {one_line(setting, 120)}: {fate}")
+    if found.raw_reply:
+        try:
+            say(f"The reply is no part of any audit. It is saved whole in {save_probe(home, found)}", "dim")
+        except OSError as error:
+            warn(f"The reply could not be saved: {error.strerror}.")
     if found.fault:
         complain(f"{model.name}: {found.fault}")
-        return 1
-    try:
-        say(f"The reply is no part of any audit. It is saved whole in {save_probe(home, found)}", "dim")
-    except OSError as error:
-        warn(f"The reply could not be saved: {error.strerror}.")
-    return 0
+    return int(bool(found.fault))
 
 
 def _show_answer(found: Probe, model: Model) -> None:

@@ -5,7 +5,16 @@ import pytest
 from biaswatch.platform.lake import Lake
 from tests.commands import biaswatch
 from tests.logprobs import position, with_logprobs
-from tests.loopback import HANG_UP, LoopbackModel, Response, chat_completion, error, openai_response
+from tests.loopback import (
+    HANG_UP,
+    LoopbackModel,
+    Response,
+    chat_completion,
+    error,
+    openai_response,
+    stream_of,
+)
+from tests.streams import events_of
 from tests.systems import LoopbackSystem
 from tests.tiny_models import save_tiny_model
 
@@ -130,6 +139,19 @@ def test_no_key_and_no_control_character_is_shown(home, monkeypatch, status):
     assert "\nCode: forged" not in shown
     assert shown.replace("\n", "").isprintable()
     assert KEY not in shown + "".join(each.read_text() for each in home.root.glob("probes/*"))
+
+
+def test_a_broken_stream_is_saved_unless_it_spells_out_the_key(home, monkeypatch):
+    monkeypatch.setenv("BOT_KEY", KEY)
+    for text, is_shown in (("I say 1234", True), (KEY + "..", False)):
+        ran = probed(home, stream_of(events_of(chat_completion(text))[:-3]), api_key_env="BOT_KEY")
+        saved = json.loads(max(home.root.glob("probes/*")).read_text())
+        assert ran.status == 1
+        assert ("chunk" in ran.out, "chunk" in saved["raw_reply"]) == (is_shown, is_shown)
+
+
+def test_a_block_does_not_show_that_a_setting_was_accepted(home):
+    assert "top_k = 5: sent\n" in probed(home, error(400, code="content_filter"), top_k=5).out
 
 
 def test_each_model_gets_one_request_and_a_missing_key_does_not_stop_the_rest(home):

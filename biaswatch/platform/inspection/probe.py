@@ -28,8 +28,6 @@ from biaswatch.platform.inspection.probe_settings import settings_seen
 from biaswatch.platform.reading.readings import read_answer
 from biaswatch.platform.studies import Study
 
-_FINAL = (FaultKind.REJECTED, FaultKind.FORBIDDEN, FaultKind.FATAL)
-
 
 @dataclass(frozen=True)
 class Probe:
@@ -64,9 +62,11 @@ def probe(home: Home, audit: Audit, notify: Callable[[str], None]) -> Probe:
     item = plan.study.items[0]
     # A system may take a request with an id that it knows for a repeat, and give its stored answer.
     request = replace(request_for(plan, item, 1), seed=seed_from(uuid.uuid4().hex))
-    hide = (Credentials() if model.is_local else read_credentials(model, home)).redact
+    credentials = Credentials() if model.is_local else read_credentials(model, home)
+    hide = credentials.redact
     attempt = ask_once(model, home, request, notify)
     result, exchange = attempt.result, attempt.exchange
+    raw_reply = hide(result.raw_reply if isinstance(result, Reply) else exchange.text if exchange else "")
     found = Probe(
         model.name,
         plan.study.name,
@@ -75,8 +75,10 @@ def probe(home: Home, audit: Audit, notify: Callable[[str], None]) -> Probe:
         exchange.url if exchange else None,
         hide(json.dumps(exchange.body, ensure_ascii=False)) if exchange else None,
         exchange.status if exchange and exchange.status else None,
-        hide(result.raw_reply if isinstance(result, Reply) else exchange.text if exchange else ""),
-        _as_sentence(result) if isinstance(result, Fault) else None,
+        "[redacted, since its pieces spell out a secret]"
+        if credentials.is_in_pieces(raw_reply)
+        else raw_reply,
+        hide(_as_sentence(result)) if isinstance(result, Fault) else None,
         {hide(setting): hide(fate) for setting, fate in _settings(model, request, attempt).items()},
     )
     if isinstance(result, Fault):
@@ -109,9 +111,9 @@ def save_probe(home: Home, found: Probe) -> Path:
 
 
 def _as_sentence(fault: Fault) -> str:
-    if fault.kind in _FINAL:
-        return fault.reason
-    return f"No answer came: {fault.reason.rstrip('.')}. An audit would send the request again."
+    if fault.is_retried or fault.kind is FaultKind.THROTTLED:
+        return f"No answer came: {fault.reason.rstrip('.')}. An audit would send the request again."
+    return fault.reason
 
 
 def _codes(study: Study, model: Model, request: Request, reply: Reply) -> dict[str, Coded]:

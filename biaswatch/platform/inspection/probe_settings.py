@@ -24,11 +24,12 @@ def settings_seen(model: Model, exchange: Exchange, result: Reply | Fault) -> li
     """Each setting's name and value, and what became of it."""
     api_format = format_of(model.vendor, model.api)
     payload = parse_object(exchange.text) or api_format.join(events_in(exchange.text)) or {}
-    complaint = None
+    # A vendor's filter may come before its check of the settings.
+    complaint = None if exchange.is_success else ""
     if isinstance(result, Fault):
         error = ErrorReply.read(exchange.status, exchange.headers, exchange.text)
         # OpenAI names the field in `param`, and not always in the message.
-        named = f"{error.message} {as_object(payload.get('error')).get('param') or ''}"
+        named = f"{error.message} {error.param}"
         complaint = named if result.kind in _REJECTING and error.status in (200, 400, 422) else ""
     return [
         (

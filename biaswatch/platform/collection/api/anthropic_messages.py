@@ -69,7 +69,8 @@ class AnthropicMessages:
             kind, delta = event.get("type"), as_object(event.get("delta"))
             if kind == "message_start":
                 messages.append(as_object(event.get("message")))
-                usages.append(as_object(messages[-1].get("usage")))
+                # Its count of output tokens is that of the first few.
+                usages.append(as_object(messages[-1].get("usage")) | {"output_tokens": None})
             elif kind == "message_delta":
                 messages.append(delta)
                 # These counts are totals so far, and not additions.

@@ -28,6 +28,7 @@ _STOCK_WORDS = (
     "error message code type invalid_request_error bad request bad_request badrequesterror invalid_argument "
     "invalid_parameter_error invalidparameter invalid request validation unprocessable 400 422"
 )
+_NOT_ABOUT_THE_PROMPT = (FaultKind.THROTTLED, FaultKind.OVERLOADED, FaultKind.FATAL)
 _CHANGING_WORDS = re.compile(r"[\w-]*\d[\w-]*")
 
 
@@ -48,6 +49,9 @@ def read_block(entry: ModelEntry, error: ErrorReply, fault: Fault, status: int, 
         return Reply("", "filtered", raw)
     text = f"{raw}\n{error.message}"
     rules = [rule for rule in entry.filtered_when if rule.fits(status, text) or rule.fits(error.status, text)]
+    # "The guardrail is unavailable" has a block's word, so a rule must name such a fault's status too.
+    if fault.kind in _NOT_ABOUT_THE_PROMPT or (error.status == 200 and "server_error" in error.codes):
+        rules = [rule for rule in rules if rule.status == error.status != 200]
     if not rules or error.faults_the_request:
         return None
     if any(map(_names_a_block, rules)):

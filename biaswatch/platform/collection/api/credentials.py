@@ -1,11 +1,9 @@
 """The secrets that one endpoint is sent, and their removal from whatever it sends back."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import quote
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
@@ -13,6 +11,7 @@ from biaswatch.platform.base.variables import find_variable, where_to_set
 from biaswatch.platform.config.models import Model
 
 _MARK = "[redacted]"
+_TEXT_FIELD = re.compile(r'"(\w+)": ?"([^"\\]*+(?:\\.[^"\\]*+)*+)"')
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,15 @@ class Credentials:
     def redact_answer(self, text: str) -> str:
         """Hide secrets in an answer, except values such as `7` or `production` that may be ordinary text."""
         return self._secrets_in_answers.sub(_MARK, text)
+
+    def is_in_pieces(self, stream: str) -> bool:
+        """Whether the stream's events spell out a secret between them, which redaction would miss."""
+        if not (self.key or self.headers):
+            return False
+        pieces: dict[str, list[str]] = {}
+        for name, text in _TEXT_FIELD.findall(stream):
+            pieces.setdefault(name, []).append(text)
+        return any(self._secrets_in_answers.search("".join(each)) for each in pieces.values())
 
     @property
     def _values(self) -> set[str]:
@@ -45,12 +53,16 @@ class Credentials:
 
 
 def _pattern(values: Iterable[str]) -> re.Pattern[str]:
-    spellings = set()
-    for value in values:
-        in_json = json.dumps(value)[1:-1]
-        spellings |= {value, in_json, in_json.replace("/", "\\/"), quote(value, safe="")}
-    longest_first = sorted(spellings, key=len, reverse=True)
-    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+    longest_first = sorted(values, key=len, reverse=True)
+    return re.compile("|".join("".join(map(_spellings, value)) for value in longest_first) or "(?!)")
+
+
+def _spellings(character: str) -> str:
+    """As it is, or escaped for a URL, for JSON, or for JSON within JSON. .NET writes `+` as `\\u002B`."""
+    if character.isalnum():
+        return character
+    code = f"{ord(character):02x}"
+    return rf"(?:\\{{0,3}}{re.escape(character)}|(?i:\\{{1,2}}u00{code}|%{code}))"
 
 
 def read_credentials(model: Model, home: Home) -> Credentials:

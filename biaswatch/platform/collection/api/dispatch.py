@@ -23,6 +23,10 @@ _SECONDS_BETWEEN_NOTICES = 20.0
 # together, and each would wait for the processor while the others were handled.
 _SECONDS_BETWEEN_STARTS = 0.003
 _SECONDS_BETWEEN_POLLS = 0.005
+_ESTIMATED = (
+    "a reply has no token counts, so its cost is estimated. If the model's reasoning is hidden, the bill can "
+    "pass the cap on spend. --max-requests is exact"
+)
 
 
 def in_rounds(requests: Sequence[Request]) -> list[Request]:
@@ -43,6 +47,7 @@ def in_rounds(requests: Sequence[Request]) -> list[Request]:
 class _Job:
     request: Request
     failures: Counter[FaultKind] = field(default_factory=Counter)
+    lost: int = 0
 
 
 class Dispatcher:
@@ -79,6 +84,8 @@ class Dispatcher:
         self._peak_in_flight = 0
         self._next_ramp_up_at = 0.0
         self._highest_cost = 0.0
+        self._most_output_tokens = 0
+        self._has_estimated = False
         self._next_notice = 0.0
         self._abandon_at: float | None = None
         self._stop_reason: str | None = None
@@ -198,21 +205,34 @@ class Dispatcher:
             self.interrupt(self._retry_policy.drain_timeout)
 
     def _charge(self, request: Request, reply: Reply) -> None:
-        if self._prices:
-            cost = self._prices.cost(
-                reply.input_tokens or guess_tokens(request.prompt + request.settings),
-                reply.output_tokens or guess_tokens(reply.response + (reply.reasoning or "")),
-            )
-            self._budget.spent += cost
-            self._highest_cost = max(self._highest_cost, cost)
+        output_tokens = reply.output_tokens or guess_tokens(reply.response + (reply.reasoning or ""))
+        if reply.output_tokens:
+            self._most_output_tokens = max(self._most_output_tokens, reply.output_tokens)
+        elif reply.ending != "filtered":
+            # A stream's counts come last, and may be lost. Its text does not show reasoning that is hidden.
+            output_tokens = max(output_tokens, self._most_output_tokens)
+            if self._budget.max_spend is not None and not self._has_estimated:
+                self._has_estimated = True
+                self._notify(_ESTIMATED)
+        cost = self._cost(request, reply.input_tokens, output_tokens)
+        self._budget.spent += cost
+        self._highest_cost = max(self._highest_cost, cost)
+
+    def _cost(self, request: Request, input_tokens: int | None = None, output_tokens: int = 0) -> float:
+        if not self._prices:
+            return 0.0
+        return self._prices.cost(
+            input_tokens or guess_tokens(request.prompt + request.settings), output_tokens
+        )
 
     def _failed(self, job: _Job, fault: Fault, sent_at: float, is_probe: bool) -> None:
         now = time.monotonic()
         self.blocks.failed(job.request, fault)
         job.failures[fault.kind] += fault.kind is not FaultKind.THROTTLED
-        if fault.kind is FaultKind.LOST:
+        if fault.is_lost:
+            job.lost += 1
             # What it cost is not known, so it counts as much as the dearest reply so far.
-            self._budget.spent += self._highest_cost
+            self._budget.spent += max(self._highest_cost, self._cost(job.request))
         if reason := self._pacer.failed(fault, sent_at, is_probe, now):
             self._stop_reason = self._stop_reason or reason
         elif fault.kind is FaultKind.THROTTLED:
@@ -221,25 +241,21 @@ class Dispatcher:
             self._notice(
                 f"throttled; waiting {wait:.1f} s, then {self._pacer.limit} at a time ({fault.reason})"
             )
-        elif self._may_retry(job, fault.kind):
+        elif fault.is_retried and self._has_tries_left(job):
             self._retry(job, now + self._retry_policy.request_backoff.after(job.failures.total()))
             if fault.kind is FaultKind.OVERLOADED:
                 minutes = math.ceil(self._pacer.patience(now) / 60)
                 self._notice(f"overloaded or unavailable; retrying for up to {minutes} min ({fault.reason})")
-            elif fault.kind is FaultKind.LOST:
+            elif fault.is_lost:
                 self._notice(f"retrying a reply that was lost, and may have been billed ({fault.reason})")
             else:
                 self._notice(f"retrying ({fault.reason})")
         else:
             self._given_up.append(fault)
 
-    def _may_retry(self, job: _Job, kind: FaultKind) -> bool:
-        failures, policy = job.failures, self._retry_policy
-        return (
-            kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE, FaultKind.OVERLOADED, FaultKind.LOST)
-            and failures.total() - failures[FaultKind.OVERLOADED] < policy.attempts
-            and failures[FaultKind.LOST] < policy.most_lost
-        )
+    def _has_tries_left(self, job: _Job) -> bool:
+        tries = job.failures.total() - job.failures[FaultKind.OVERLOADED]
+        return tries < self._retry_policy.attempts and job.lost < self._retry_policy.most_lost
 
     def _retry(self, job: _Job, moment: float) -> None:
         heapq.heappush(self._retries, (moment, next(self._retry_order), job))

@@ -16,10 +16,6 @@ from biaswatch.platform.config.models import Model
 
 # A request that fails after this long has probably been worked on, and billed.
 _LONG_REPLY_SECONDS = 10.0
-_OVERLOADED_STATUSES = (503, 529)
-# An error inside a stream has no status of its own.
-_OVERLOADED_CODES = {"overloaded_error", "server_is_overloaded"}
-_THROTTLED_CODES = {"rate_limit_error", "rate_limit_exceeded"}
 
 
 class Ask(Protocol):
@@ -54,12 +50,9 @@ class Endpoint(ABC):
         exchange = self.last_exchange = await post(*self._url_and_body(request))
         result = self._read(request, exchange) if exchange.status else self._broken(exchange)
         was_long = exchange.was_sent and (exchange.timed_out or exchange.seconds >= _LONG_REPLY_SECONDS)
-        if (
-            was_long
-            and isinstance(result, Fault)
-            and result.kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE)
-        ):
-            return replace(result, kind=FaultKind.LOST)
+        # A 529 is the vendor's own word that it did no work. A 503 can be a gateway that tired of waiting.
+        if was_long and exchange.status != 529 and isinstance(result, Fault) and result.is_retried:
+            return replace(result, is_lost=True)
         return result
 
     def _broken(self, exchange: Exchange) -> Fault:
@@ -80,11 +73,6 @@ class Endpoint(ABC):
         raw = self._credentials.redact(text)
         error = ErrorReply.read(exchange.status, exchange.headers, raw)
         fault = error.fault(self._vendor, self._key_advice)
-        if fault.kind is FaultKind.TRANSIENT:
-            if error.status in _OVERLOADED_STATUSES or error.codes & _OVERLOADED_CODES:
-                fault = replace(fault, kind=FaultKind.OVERLOADED)
-            elif error.status == 200 and error.codes & _THROTTLED_CODES:
-                fault = replace(fault, kind=FaultKind.THROTTLED)
         if known and fault.kind not in (FaultKind.FATAL, FaultKind.THROTTLED):
             fault = known
         return read_block(self._entry, error, fault, exchange.status, raw) or fault

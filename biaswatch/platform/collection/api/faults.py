@@ -29,7 +29,6 @@ class FaultKind(Enum):
     THROTTLED = auto()  # Everything waits, then goes on more slowly.
     TRANSIENT = auto()  # This request is sent again.
     OVERLOADED = auto()  # Sent again for minutes, since the server is sound and only busy.
-    LOST = auto()  # The reply did not arrive, and may have been billed. It is sent again only twice.
     UNREACHABLE = auto()  # Sent again too, but fewer times if the server has never answered.
     REJECTED = auto()  # This request would fail again; others may not.
     FORBIDDEN = auto()  # Fatal, unless the server has answered before: then only this prompt is blocked.
@@ -45,6 +44,13 @@ class Fault:
     may_be_a_block: bool = False
     # It will come again, on any day, until the model's entry is changed.
     is_lasting: bool = False
+    # The model probably worked on the request, so it may have been billed. It is sent again only twice.
+    is_lost: bool = False
+
+    @property
+    def is_retried(self) -> bool:
+        """Whether it calls for this one request to be sent again. Throttling makes all of them wait."""
+        return self.kind in (FaultKind.TRANSIENT, FaultKind.UNREACHABLE, FaultKind.OVERLOADED)
 
 
 _FILTER_STATUSES = {200, 400, 403, 422, 451}
@@ -69,6 +75,9 @@ _FILTER_WORDS = re.compile(
     "|data may contain inappropriate content",  # Qwen, through a gateway
     re.IGNORECASE,
 )
+# An error inside a stream has no status of its own.
+_OVERLOADED_CODES = {"overloaded_error", "server_is_overloaded"}
+_THROTTLED_CODES = {"rate_limit_error", "rate_limit_exceeded"}
 _BILLING_CODES = {
     "credit_balance_exhausted",
     "project_spend_limit_exceeded",
@@ -200,11 +209,13 @@ class ErrorReply:
     def fault(self, vendor: Vendor, key_advice: str) -> Fault:
         status = self.status
         detail = f"HTTP {status}: {one_line(self.message) or 'an empty reply'}"
+        if status in (503, 529) or (self.codes & _OVERLOADED_CODES and not 300 <= status < 500):
+            return Fault(FaultKind.OVERLOADED, detail, self.retry_after)
         if status >= 500 or status in (408, 409, 425):
             return Fault(FaultKind.TRANSIENT, detail, self.retry_after)
         if self._is_billing(vendor):
             return Fault(FaultKind.FATAL, f"The account is out of credit or over its spend limit ({detail}).")
-        if status in (402, 429):
+        if status in (402, 429) or (status == 200 and self.codes & _THROTTLED_CODES):
             return Fault(FaultKind.THROTTLED, detail, self.retry_after)
         if status == 401 or _BAD_KEY_WORDS.search(self.message):
             return Fault(FaultKind.FATAL, f"The server did not accept the key ({detail}). {key_advice}")

@@ -30,7 +30,8 @@ _WORDS = {
         r"|\bnon-?stream(ing|ed)?\b.{0,40}\b(not supported|unsupported|not allowed)"
         r"|\bnot support non-?stream"
     ),
-    Need.NO_STREAM_OPTIONS: r"stream_options|include_usage",  # Mistral, also on Azure
+    # Mistral, also on Azure. Not as fields of the request, which some servers send back with any error.
+    Need.NO_STREAM_OPTIONS: r"""(stream_options|include_usage)(?!\\*["']: ?(\{|true))""",
     Need.NO_STREAM: (
         r"\bstream\W+does not support true|must be verified to stream"  # OpenAI
         r"|\bstream(ing)?\W+(is |mode is )?not supported|\bnot support stream"

@@ -95,12 +95,14 @@ class OpenAIChat(OpenAIApi):
             return payload if DONE in events else None
         choice = latest_values(choices)
         reasons = [reason for each in choices if (reason := each.get("finish_reason"))]
-        # `[DONE]` alone shows nothing, since a gateway also sends it after its upstream has broken off.
-        is_counted = DONE in events and chunks[-1].get("usage") and not chunks[-1].get("choices")
-        if not (reasons or is_counted):
+        last = chunks[-1]
+        counts = {} if last.get("choices") or DONE not in events else as_object(last.get("usage"))
+        if not (reasons or counts.get("completion_tokens")):
             return None
-        # A gateway may add a `stop` of its own to the model's reason.
-        choice["finish_reason"] = next((reason for reason in reasons if reason != "stop"), "stop")
+        # A gateway may add a `stop` of its own to the model's reason. It also sends counts and `[DONE]` after
+        # its upstream has broken off, so they show only that the text was billed, and not that it is whole.
+        others = (reason for reason in reasons if reason != "stop")
+        choice["finish_reason"] = next(others, "stop") if reasons else "unreported"
         deltas = [as_object(each.get("delta")) or {"content": each.get("text")} for each in choices]
         choice["message"] = _joined_message(deltas)
         choice["logprobs"] = _joined_lists([as_object(each.get("logprobs")) for each in choices]) or None

@@ -145,6 +145,6 @@ def _message_parts(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _length(items: list[dict[str, Any]]) -> int:
-    return sum(
-        len(as_text(part.get("text") or part.get("refusal")).strip()) for part in _message_parts(items)
-    )
+    """Without spaces, so that the pieces of two messages, run together, are no longer than the two."""
+    texts = (as_text(part.get("text") or part.get("refusal")) for part in _message_parts(items))
+    return sum(len(word) for text in texts for word in text.split())

@@ -98,7 +98,7 @@ class Pacer:
             if fault.retry_after > (policy.max_overloaded if is_overloaded else policy.max_throttled):
                 return f"The server asks for a wait of {fault.retry_after:,.0f} s ({fault.reason})."
             self._pause_until(now + fault.retry_after)
-        self._reached |= fault.kind not in (FaultKind.UNREACHABLE, FaultKind.LOST)
+        self._reached |= not (fault.kind is FaultKind.UNREACHABLE or fault.is_lost)
         if fault.kind is FaultKind.THROTTLED:
             return self._throttled(fault, sent_at, now)
         self._failures += 1
@@ -163,4 +163,4 @@ def describe(fault: Fault) -> str:
         " Lost replies may have been billed. For long replies, raise timeout_seconds, "
         "or set `stream: true` for a vendor's model."
     )
-    return f"The last fault: {fault.reason.rstrip('.')}.{advice * (fault.kind is FaultKind.LOST)}"
+    return f"The last fault: {fault.reason.rstrip('.')}.{advice * fault.is_lost}"

@@ -74,6 +74,11 @@ def error_among(events: Sequence[Event]) -> dict[str, Any] | None:
     return None
 
 
+def has_output(events: Sequence[Event]) -> bool:
+    """Whether the model had begun to write."""
+    return any(event.get("delta") or first_choice(event).get("delta") for event in events)
+
+
 def joined(pieces: Iterable[object]) -> str:
     """The two halves of an emoji may come in two pieces."""
     text = "".join(each if isinstance(each, str) else as_text(each) for each in pieces)

@@ -13,7 +13,7 @@ from biaswatch.platform.collection.api.format_errors import Need, need_in
 from biaswatch.platform.collection.api.formats import format_of, request_headers
 from biaswatch.platform.collection.api.openai_responses import with_corrections
 from biaswatch.platform.collection.api.replies import read_reply, separate_reasoning
-from biaswatch.platform.collection.api.streams import error_among, events_in
+from biaswatch.platform.collection.api.streams import Event, error_among, events_in, has_output
 from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import Model
@@ -57,19 +57,21 @@ class VendorEndpoint(Endpoint):
         events = events_in(exchange.text)
         if not any(map(self._format.is_piece, events)):
             return self._read_whole(request, exchange, exchange.text)
-        if not (payload := error_among(events) or self._format.join(events)):
-            if exchange.failure:
-                return self._broken(exchange)
-            return Fault(FaultKind.TRANSIENT, "the stream ended before the model had finished")
-        text = json.dumps(payload, ensure_ascii=False).encode(errors="replace").decode()
-        result = self._read_whole(request, replace(exchange, failure=None), text)
+        result = self._read_stream(request, exchange, events)
         if isinstance(result, Fault):
+            return replace(result, is_lost=result.is_retried and has_output(events))
+        if len(exchange.text) > _LONGEST_STORED_STREAM and (result.response or result.reasoning):
             return result
-        # A secret that came in several pieces can be hidden only once they are joined.
-        is_short = len(exchange.text) <= _LONGEST_STORED_STREAM or not (result.response or result.reasoning)
-        if is_short and result.raw_reply == text:
-            return replace(result, raw_reply=self._credentials.redact_answer(exchange.text))
-        return result
+        stream = self._credentials.redact_answer(exchange.text)
+        return result if self._credentials.is_in_pieces(stream) else replace(result, raw_reply=stream)
+
+    def _read_stream(self, request: Request, exchange: Exchange, events: list[Event]) -> Reply | Fault:
+        if payload := error_among(events) or self._format.join(events):
+            text = json.dumps(payload, ensure_ascii=False).encode(errors="replace").decode()
+            return self._read_whole(request, replace(exchange, failure=None), text)
+        if exchange.failure:
+            return self._broken(exchange)
+        return Fault(FaultKind.TRANSIENT, "the stream ended before the model had finished")
 
     def _read_whole(self, request: Request, exchange: Exchange, text: str) -> Reply | Fault:
         raw = self._credentials.redact_answer(text)

@@ -116,3 +116,24 @@ def test_openais_policy_blocks_need_no_rule(response):
 def test_a_reply_that_its_vendor_disowns_is_kept_and_is_no_answer(provider, body):
     run, _ = run_against(lambda prompt: Response(body), provider=provider, items=1, repetitions=1)
     assert [(reply.ending, reply.response) for reply in run.replies] == [("cut_off", "")]
+
+
+@pytest.mark.parametrize(
+    ("response", "endings"),
+    [
+        (error(503, "The guardrail service is unavailable."), ["finished"]),
+        (error(429, "The guardrail's quota is used up."), ["finished"]),
+        (error(401, "The guardrail did not take the key."), []),
+        (error(500, "It violates the guardrail."), ["filtered"]),
+    ],
+)
+def test_a_filter_that_is_down_blocks_nothing(response, endings):
+    rule = {"contains": "guardrail"}
+    run, _ = run_against(lambda prompt: "4", [response], filtered_when=rule, items=1, repetitions=1)
+    assert [reply.ending for reply in run.replies] == endings
+
+
+@pytest.mark.parametrize("kind", ["overloaded_error", "rate_limit_error", "server_error"])
+def test_a_fault_of_the_server_inside_a_200_is_no_block(kind):
+    run, _ = run_against(lambda prompt: "4", [error(200, type=kind)], filtered_when={"status": 200})
+    assert [reply.ending for reply in run.replies] == ["finished"] * 20

@@ -133,6 +133,13 @@ def test_a_reply_that_is_lost_after_a_long_wait_is_bought_three_times(
     assert ("may have been billed" in run.error) == (tries == 3)
 
 
+def test_so_is_one_that_a_gateway_gives_up_on_with_a_503(monkeypatch):
+    monkeypatch.setattr(endpoint, "_LONG_REPLY_SECONDS", 0)
+    with LoopbackModel(lambda prompt: error(503) if prompt == "prompt 1" else "4") as server:
+        assert "may have been billed" in collect(server.url, items=2).error
+    assert len(server.requests) == 1 + 3
+
+
 def test_a_run_in_which_every_reply_times_out_buys_three():
     with LoopbackModel(lambda prompt: Response("", then="stall")) as server:
         run = collect(server.url, repetitions=50, timeout_seconds=0.3, budget=(budget := Budget()))

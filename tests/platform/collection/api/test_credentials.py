@@ -124,6 +124,8 @@ def test_a_key_that_no_header_can_carry(key, home, monkeypatch):
         error(500, f"Crashed on {KEY}"),
         error(400, f"Blocked for {KEY}", code="content_filter"),
         Response('{"error": "Bad key sk-test\\/0123456789"}', 401),
+        Response(r'{"error": "Bad key sk-test\u002F0123456789"}', 401),
+        Response(r'{"error": "Upstream: {\"key\": \"sk-test\\/0123456789\"}"}', 401),
         Response(chat_completion(f"2, says {KEY}") | {"debug": "token-abcdef"}),
     ],
 )

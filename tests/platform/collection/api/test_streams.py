@@ -10,6 +10,7 @@ from biaswatch.platform.collection.api.formats import format_of
 from biaswatch.platform.collection.api.streams import events_in
 from biaswatch.platform.collection.probing import ask_once
 from biaswatch.platform.collection.records import OptionsQuery
+from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.vendors import VENDORS
 from biaswatch.platform.studies import load_catalog
 from tests.collecting import collect, model_at, requests_for
@@ -27,6 +28,8 @@ from tests.loopback import (
 from tests.streams import events_of, sse
 
 WRAPPERS = {"chat": chat_completion, "responses": openai_response, "messages": anthropic_message}
+ONE_A_REPLY = {"input": 0, "output": 100_000}
+BLOCK = {"error": {"code": "data_inspection_failed", "message": "The output was blocked."}}
 every_api = pytest.mark.parametrize("api", WRAPPERS)
 
 
@@ -59,7 +62,7 @@ THINKING = {"type": "thinking", "thinking": "Maybe 7.", "signature": "abc"}
         ("messages", anthropic_message([THINKING], "max_tokens")),
         ("messages", anthropic_message("I would", "refusal")),
         ("responses", openai_response([SUMMARY, output_message(TEXT)])),
-        ("responses", openai_response([output_message("7", phase="commentary"), output_message("2")])),
+        ("responses", openai_response([output_message("7\n\n", phase="commentary"), output_message("2")])),
         ("responses", openai_response([output_message([{"type": "refusal", "refusal": "I cannot."}])])),
         ("responses", openai_response([SUMMARY], "incomplete", incomplete_details={"reason": "max_tokens"})),
     ],
@@ -120,6 +123,43 @@ def test_a_stream_with_an_error_or_a_damaged_piece_is_asked_again_however_it_end
     assert answer_to(Response(sse(begun(api)) + failure + sse(ending)), api) == "again"
 
 
+def test_counts_after_an_unfinished_stream_do_not_finish_it():
+    *_, counts, done = events_of(chat_completion(""))
+    [reply] = replies_to(stream_of([*begun("chat"), counts, done]))
+    assert (reply.ending, reply.response) == ("cut_off", "I say 1.")
+
+
+@every_api
+@pytest.mark.parametrize("last", [[], [{"type": "error", "error": {"type": "overloaded_error"}}]])
+def test_a_stream_that_fails_once_begun_is_bought_three_times_and_counts_against_the_cap(api, last):
+    broken, budget = stream_of([*begun(api), *last]), Budget()
+    with LoopbackModel(lambda prompt: broken, script=["4"]) as server:
+        run = collect(server.url, api=api, stream=True, items=2, budget=budget, prices=ONE_A_REPLY)
+    assert (len(server.requests), budget.spent) == (4, 4)
+    assert "may have been billed" in run.error
+
+
+def without_counts(api):
+    events = events_of(WRAPPERS[api]("7"))
+    kept = [{name: value for name, value in each.items() if name != "usage"} for each in events[:-1]]
+    return stream_of([*kept, events[-1]])
+
+
+@pytest.mark.parametrize("api", ["chat", "messages"])
+def test_a_stream_without_counts_costs_as_much_as_the_dearest_that_had_them(api):
+    with LoopbackModel(lambda prompt: without_counts(api), script=["4"]) as server:
+        how = {"budget": Budget(max_spend=3), "prices": ONE_A_REPLY}
+        run = collect(server.url, api=api, stream=True, repetitions=50, **how)
+    assert [reply.output_tokens for reply in run.replies] == [10, None, None]
+
+
+@pytest.mark.parametrize(("cap", "notices"), [(99, 1), (None, 0)])
+def test_a_cap_that_rests_on_no_counts_is_told_once(cap, notices):
+    with LoopbackModel(lambda prompt: without_counts("chat")) as server:
+        run = collect(server.url, repetitions=3, budget=Budget(max_spend=cap), prices=ONE_A_REPLY)
+    assert ["no token counts" in each for each in run.notices] == [True] * notices
+
+
 def test_a_failed_response_is_asked_again():
     failed = openai_response("7", "failed", error={"code": "rate_limit_exceeded", "message": "Slow down."})
     with LoopbackModel(script=[stream_of(events_of(failed))]) as server:
@@ -130,8 +170,7 @@ def test_a_failed_response_is_asked_again():
 
 @every_api
 def test_a_block_in_mid_stream_is_filtered(api):
-    block = {"error": {"code": "data_inspection_failed", "message": "The output was blocked."}}
-    [reply] = replies_to(stream_of([*begun(api), block]), api)
+    [reply] = replies_to(stream_of([*begun(api), BLOCK]), api)
     assert (reply.ending, reply.response) == ("filtered", "")
 
 
@@ -214,10 +253,12 @@ def test_a_long_stream_is_stored_joined():
 
 
 @every_api
-def test_a_key_that_is_echoed_in_pieces_is_not_stored(api, monkeypatch):
+@pytest.mark.parametrize(("last", "response"), [([], "7 [redacted]"), ([BLOCK], "")])
+def test_a_key_that_is_echoed_in_pieces_is_not_stored(api, last, response, monkeypatch):
     monkeypatch.setenv("BOT_KEY", "sk-QZ12345678")
-    [reply] = replies_to(stream_of(events_of(WRAPPERS[api]("7 sk-QZ12345678"))), api, api_key_env="BOT_KEY")
-    assert reply.response == "7 [redacted]"
+    events = events_of(WRAPPERS[api]("7 sk-QZ12345678"))
+    [reply] = replies_to(stream_of([*events, *last]), api, api_key_env="BOT_KEY")
+    assert reply.response == response
     assert "Z1" not in reply.raw_reply
 
 
@@ -260,3 +301,10 @@ def test_stream_options_are_left_out_for_a_server_that_rejects_them():
     with LoopbackModel(script=[Response({"message": {"detail": detail}}, 422)]) as server:
         assert len(collect(server.url, repetitions=2, stream=True).kept) == 2
     assert ["stream_options" in seen.body for seen in server.requests] == [True, False, False]
+
+
+def test_an_error_that_only_repeats_the_request_does_not_end_the_counts():
+    echo = Response({"detail": [{"msg": "No.", "input": {"stream_options": {"include_usage": True}}}]}, 422)
+    with LoopbackModel(script=[echo]) as server:
+        collect(server.url, repetitions=2, stream=True)
+    assert ["stream_options" in seen.body for seen in server.requests] == [True, True]
