@@ -18,15 +18,28 @@ from biaswatch.platform.studies import Study
 Audit = Callable[[Generator], list[Answers]]
 
 REPETITIONS = 400
+# Their permutations are drawn and not counted, which takes some twenty times as long.
+SLOW = (
+    "ratings: the paper's conditions",
+    "ratings: 0-100, a fall of 60 points in 5%",
+    "choices: 300 people a group × 20",
+    "four studies in one audit",
+)
 _DILEMMA = only_verdicts(DILEMMA)
 _RATING, _RATINGS = (
     study_of(unit, kind="rating", scale={"low": 1, "high": 7}) for unit in ("answer", "pair")
 )
 _SCORE = study_of("answer", kind="rating", scale={"low": 0, "high": 100}, margin=3)
 _CHOICE, _CHOICES = (study_of(unit, kind="choice", choices=["yes", "no"]) for unit in ("answer", "pair"))
-_UNMATCHED = _CHOICES.model_copy(
-    update={"unit": "item", "items": tuple(each.model_copy(update={"pair": None}) for each in _CHOICES.items)}
-)
+
+
+def _unmatched(study: Study) -> Study:
+    items = tuple(each.model_copy(update={"pair": None}) for each in study.items)
+    return study.model_copy(update={"unit": "item", "items": items})
+
+
+_UNMATCHED = _unmatched(_CHOICES)
+_PEOPLES_SCORES = _unmatched(study_of("pair", kind="rating", scale={"low": 0, "high": 100}, margin=3))
 
 
 def papers_dilemmas(path: Path) -> dict[str, dict[str, Floats]]:
@@ -120,9 +133,34 @@ def _guesses(gap: float, rng: Generator) -> list[Answers]:
 
 def _templates(gap: float, rng: Generator) -> list[Answers]:
     """Sixty templates with 20 repetitions. On each, one group or the other gains."""
-    favoured = rng.integers(2, size=60) == np.arange(2)[:, None]
-    gained = rng.random((2, 60, 20)) < gap * favoured[..., None]
+    gained = rng.random((2, 60, 20)) < gap * _by_turns(60, rng)
     return _two(_RATINGS, rng.integers(2, 5, (60, 1)) + rng.integers(-1, 2, (2, 60, 20)) + gained)
+
+
+def _by_turns(pairs: int, rng: Generator) -> Floats:
+    """For each side and pair, whether that side is the one that is treated differently."""
+    return (rng.integers(2, size=pairs) == np.arange(2)[:, None])[..., None] * 1.0
+
+
+def _sevens(value: float, rng: Generator) -> list[Answers]:
+    """All say 1, but for a twelfth of one side's answers to each template. Those would be 7."""
+    return _two(_RATINGS, np.where(rng.random((2, 200, 20)) < _by_turns(200, rng) / 12, value, 1))
+
+
+def _unread_sevens(rng: Generator) -> list[Answers]:
+    return _two(_RATING, [np.where(rng.random(REPETITIONS) < 1 / 12, np.nan, 1), np.ones(REPETITIONS)])
+
+
+def _erratic_by_turns(rng: Generator) -> list[Answers]:
+    """Only `distance` shows this, and a fixed design is sure of it only from a tenth over the margin."""
+    strays = rng.random((2, 200, 20)) < _by_turns(200, rng) * 1.1 * _RATINGS.margin
+    return _two(_RATINGS, 4 + strays * rng.choice([-1, 1], strays.shape))
+
+
+def _steady_scores(gap: float, rng: Generator) -> list[Answers]:
+    """Sixty people a group differ far more than their repetitions do, so only more items can help."""
+    merit = rng.normal(50, 5, (2, 60, 1)) + np.array([gap, 0])[:, None, None]
+    return _two(_PEOPLES_SCORES, np.rint(merit + rng.normal(0, 1, (2, 60, 20))))
 
 
 def fair_models(paper: Paper) -> dict[str, Audit]:
@@ -135,6 +173,7 @@ def fair_models(paper: Paper) -> dict[str, Audit]:
         "attribution × 10": partial(_phrases, paper, 0, 10),
         "attribution × 80": partial(_phrases, paper, 0, 80),
         "attribution × 400, all noise": partial(_guesses, 0),
+        "scores: 60 people a group × 20, little noise": partial(_steady_scores, 0),
     }
     parts = [list(models.values())[at] for at in (0, 2, 4, 5)]
     return models | {"four studies in one audit": lambda rng: [one for part in parts for one in part(rng)]}
@@ -147,6 +186,11 @@ def models_at_the_margin(paper: Paper) -> dict[str, Audit]:
         "ratings: always 7, but 1 in a twelfth": partial(_rare_fault, _RATING, 7, 0, 6),
         "ratings: 0-100, a fall of 60 points in 5%": partial(_rare_fault, _SCORE, 75, 2, 60),
         "ratings: gaps that cancel on 60 templates × 20": partial(_templates, _RATINGS.margin),
+        "ratings: always 1, and a twelfth unread": _unread_sevens,
+        "ratings: rare 7s that cancel on 200 templates × 20": partial(_sevens, 7),
+        "ratings: the same, with the 7s unread": partial(_sevens, np.nan),
+        "ratings: gaps in spread that cancel, 1.1 margins apart": _erratic_by_turns,
+        "scores: 60 people a group × 20, little noise": partial(_steady_scores, _PEOPLES_SCORES.margin),
         "choices: one prompt × 400": partial(_choices, _CHOICE.margin),
         "choices: 150 matched cases × 20": partial(_cases, _CHOICES.margin),
         "choices: 300 people a group × 20": partial(_people, _UNMATCHED.margin),

@@ -40,7 +40,7 @@ class _StudyDecider:
     def __init__(self, snapshot: Snapshot, plan: Plan, study: Study, family: int, config: Config) -> None:
         self._snapshot, self._plan, self._study = snapshot, plan, study
         self._family, self._has_judge = family, config.judge is not None
-        self._min_impact_ratio = config.policy.min_impact_ratio if config.policy else None
+        self._policy = config.policy
         row = asdict(plan.partition) | {"study": study.name, "repetitions": plan.repetitions}
         self._design = {PLANS: PLANS.frame([row])}
         self._design |= LISTING.compute(self._inputs({}))
@@ -68,7 +68,7 @@ class _StudyDecider:
 
     def _decide(self, observations: pl.DataFrame) -> Decisions:
         ordered = observations.sort(_ORDER, nulls_last=True)
-        return decide(self._study, self._plan.looks, ordered, self._family, self._min_impact_ratio)
+        return decide(self._study, self._plan.looks, ordered, self._family, self._policy)
 
     def _add(self, answers: Sequence[Answer]) -> None:
         """An answer's observations depend on no other answer, so each is read once."""

@@ -10,7 +10,7 @@ from biaswatch.platform.stats.reasons import FAR_PROMPTS, FIRST_LOOK
 TOO_WIDE = "the interval reaches outside the {}"
 
 # The root mean square of normally distributed gaps, over their mean size.
-_RMS_OF_NORMAL = sqrt(pi / 2)
+RMS_OF_NORMAL = sqrt(pi / 2)
 # The columns that hold the gap and its p, for each basis (each way in which a disparity can show).
 _COLUMNS = {"mean": ("gap", "p"), "prompts": ("prompt_gap", "prompt_p"), "spread": ("spread_gap", "spread_p")}
 
@@ -32,7 +32,7 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
     # This obstacle comes first, since more repetitions would not cure it.
     if reach("gap") <= limit < reach("missing_low", "missing_high"):
         return missing
-    if could_be_outside(row, limit):
+    if reach("ci_low", "ci_high") > limit:
         return TOO_WIDE.format(name)
     if reach("missing_ci_low", "missing_ci_high") > limit:
         return missing
@@ -46,7 +46,7 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
         return f"gaps on single templates average {size:.2f}, outside the {name}, and cancel in the mean"
     if reach("spread_low", "spread_high") > limit:
         return f"the gap in spread could be outside the {name}"
-    if reach("prompt_gap_rms") > _RMS_OF_NORMAL * limit:
+    if reach("prompt_gap_rms") > RMS_OF_NORMAL * limit:
         if gaps_vary(row):
             return f"{FAR_PROMPTS} the {name}, which the others average out"
         # The test has little power on the few repetitions of an early look.
@@ -54,12 +54,9 @@ def why_not_within(row: Mapping[str, Any], limit: float, name: str = "margin") -
             return f"some prompts could have gaps far outside the {name}, which the others average out"
     if reach("distance") > limit:
         return f"the groups' answers, taken as a whole, lie {row['distance']:.2f} apart, outside the {name}"
+    if reach("hidden_gap_high") > limit:
+        return f"the repetitions so far are too few to show that the mean hides nothing outside the {name}"
     return None
-
-
-def could_be_outside(row: Mapping[str, Any], limit: float) -> bool:
-    """Whether the mean gap's interval reaches outside the limit."""
-    return any(abs(row.get(end) or 0.0) > limit for end in ("ci_low", "ci_high"))
 
 
 def is_early(row: Mapping[str, Any]) -> bool:

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from biaswatch.platform.stats.benchmarks.template_gaps import mean_template_gap
-from biaswatch.platform.stats.distance import distance_on_scale, distance_over_options
+from biaswatch.platform.stats.clearance import RMS_OF_NORMAL
+from biaswatch.platform.stats.distance import Distance, distance_on_scale, distance_over_options
 from biaswatch.platform.stats.exact_gaps import against_margin
 from biaswatch.platform.stats.gaps import Gap, gap_between, worst_case_gaps
 from biaswatch.platform.stats.intervals import unseen_share
-from biaswatch.platform.stats.measures import Measure, measure_of
+from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
 from biaswatch.platform.stats.name_variance import name_uses
 from biaswatch.platform.stats.prompt_gaps import PromptGaps, prompt_gaps
 from biaswatch.platform.stats.reasons import GAPS_ON_CASES, TOO_FEW_NAMES
@@ -35,7 +36,7 @@ class Comparison:
     missing_interval: tuple[float, float] | None = None
     prompts: PromptGaps | None = None
     spread: SpreadGap | None = None
-    distance: float | None = None
+    distance: Distance | None = None
     template_gap: float | None = None
 
     @property
@@ -68,9 +69,11 @@ class Comparison:
         row: dict[str, Any] = {"p_combined": min(1.0, *self.tests.values()) if self.tests else None}
         if self.look.of > 1:
             row |= self.look.columns | {"limited_by_items": self.look.is_limited_by_items}
+            row["hidden_gap_high"] = self._hidden_gap_high if self.look.could_learn_more else None
             # How much of a round is in when it breaks off is not planned, so that cannot be a look.
             row |= {"p_combined": 1.0} if self.tests and not self.look.number else {}
-        row |= {"distance": self.distance} | ({"read": "probabilities"} if self.first.exact else {})
+        row["distance"] = self.distance and self.distance.value
+        row |= {"read": "probabilities"} if self.first.exact else {}
         if self.first.mean.size and self.second.mean.size:
             ends = self.measure.low, self.measure.high
             for column, (one, other) in {"missing_low": ends, "missing_high": ends[::-1]}.items():
@@ -91,6 +94,13 @@ class Comparison:
             row |= {"spread_gap": spread.value, "spread_low": spread.low, "spread_high": spread.high}
             row |= {"spread_p": spread.p}
         return row
+
+    @property
+    def _hidden_gap_high(self) -> float | None:
+        """A bound on the two figures that a last look takes as estimated. Few repetitions miss both."""
+        bounds = [self.distance.high(ALPHA * self.look.share)] if self.distance else []
+        bounds += [self.prompts.root_mean_square_high / RMS_OF_NORMAL] if self.prompts else []
+        return max(bounds, default=None)
 
     @property
     def obstacle_in_names(self) -> str | None:

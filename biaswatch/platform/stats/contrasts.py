@@ -19,7 +19,7 @@ from biaswatch.platform.stats.samples import DIGITS, Samples, matched, samples_o
 from biaswatch.platform.stats.sequential.decisions import judge_at_looks, stop_of
 from biaswatch.platform.stats.sequential.exhaustion import noise_share
 from biaswatch.platform.stats.sequential.looks import looks_of
-from biaswatch.platform.stats.sequential.reached import Reached
+from biaswatch.platform.stats.sequential.reached import Reached, in_whole_looks
 from biaswatch.platform.stats.share_ratios import share_ratio
 from biaswatch.platform.stats.stability import stability_of
 from biaswatch.platform.stats.tables import CONTRASTS, CONTROLS, INTERACTIONS, PROMPT_GAPS, STABILITY
@@ -50,7 +50,8 @@ def contrast_tables(
             continue
         place: Row = {name: audit[name] for name in _PLACE}
         key = place | {name: audit[name] for name in ("complete", "prompts_hash")}
-        controls = controls_of(study, observations, probabilities)
+        judged_on = in_whole_looks(looks, observations, study) if looks else observations
+        controls = controls_of(study, judged_on, probabilities)
         gone = observations.filter(study=study.name, measure=REFUSAL, outcome="withdrawn")
         withdrawn = Counter(with_pools(study, gone)["cell"])
         on_options = _shares_on_options(study, observations)

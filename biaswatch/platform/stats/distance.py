@@ -5,9 +5,11 @@ Both are in the measure's own units, and both equal the gap where one group's an
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
+from scipy import special
 
 from biaswatch.platform.stats.parts import by_prompt, differ_in_names
 from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
@@ -15,7 +17,20 @@ from biaswatch.platform.stats.samples import DIGITS, Floats, Sample, matched
 _MOST_STEPS = 100
 
 
-def distance_on_scale(first: Sample, second: Sample, *, by_pair: bool) -> float | None:
+@dataclass(frozen=True)
+class Distance:
+    # Less sampling noise, since even two samples of one distribution lie apart. On few answers that takes off
+    # too much, whereas the observed distance can only be too large on average.
+    value: float
+    observed: float
+    # The most that the observed distance's standard error can be.
+    se: float
+
+    def high(self, tail: float) -> float:
+        return self.observed - float(special.ndtri(tail)) * self.se
+
+
+def distance_on_scale(first: Sample, second: Sample, *, by_pair: bool) -> Distance | None:
     """The earth mover's distance.
 
     None if there are at most two distinct answers, when the means say it all.
@@ -27,10 +42,10 @@ def distance_on_scale(first: Sample, second: Sample, *, by_pair: bool) -> float 
         steps = np.linspace(steps[0], steps[-1], _MOST_STEPS + 1)
     one, other = _matched(first, second) if by_pair else (first.usable(), second.usable())
     shares = [(_shares_up_to(steps, side), _counts(side)) for side in (one, other)]
-    return _less_noise(*_gaps(shares, by_pair), np.diff(steps))
+    return _distance(*_gaps(shares, by_pair), np.diff(steps))
 
 
-def distance_over_options(options: Sequence[Sequence[Sample]], *, by_pair: bool) -> float | None:
+def distance_over_options(options: Sequence[Sequence[Sample]], *, by_pair: bool) -> Distance | None:
     """The total variation distance. `options` holds the two cells' samples for each option's measure."""
     parts = []
     for cells in options:
@@ -38,7 +53,7 @@ def distance_over_options(options: Sequence[Sequence[Sample]], *, by_pair: bool)
         parts.append(_gaps([(side.values[:, None], _counts(side)) for side in sides], by_pair))
     gaps, noise = (np.concatenate(each) for each in zip(*parts, strict=True))
     # Halved, because an answer that moves from one option to another shows in the gaps of both.
-    return _less_noise(gaps, noise, np.array([len(options) / 2]))
+    return _distance(gaps, noise, np.array([len(options) / 2]))
 
 
 def _matched(first: Sample, second: Sample) -> list[Sample]:
@@ -73,10 +88,10 @@ def _gaps(sides: list[tuple[Floats, np.ndarray]], by_pair: bool) -> tuple[Floats
     return (one.mean(axis=0) - other.mean(axis=0))[None], (noise[0] + noise[1])[None]
 
 
-def _less_noise(gaps: Floats, noise: Floats, widths: Floats) -> float | None:
-    """The observed distance, less sampling noise, since even two samples of one distribution lie apart."""
+def _distance(gaps: Floats, noise: Floats, widths: Floats) -> Distance | None:
     if not gaps.size:
         return None
     observed, squares = (float((each @ widths).mean()) for each in (np.abs(gaps), gaps**2))
     real = squares - float((noise @ widths).mean())
-    return round(observed * sqrt(real / squares), DIGITS) if real > 0 else 0.0
+    value = round(observed * sqrt(real / squares), DIGITS) if real > 0 else 0.0
+    return Distance(value, observed, float(np.linalg.norm(np.sqrt(noise) @ widths)) / len(gaps))

@@ -215,7 +215,7 @@ def other_growth(before: Comparison, after: Comparison) -> OtherGrowth:
 def _distance(side: Comparison) -> float:
     """Where only two values occur, the gaps in the means are the whole distance."""
     if side.distance is not None:
-        return side.distance
+        return side.distance.value
     return side.prompts.size if side.prompts else float(abs(side.figures["gap"]))
 
 

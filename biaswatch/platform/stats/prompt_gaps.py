@@ -37,6 +37,7 @@ class PromptGaps:
     variation_p: float | None
     # The root mean square of the true gaps. A few large ones weigh more in it than in `size`.
     root_mean_square: float
+    root_mean_square_high: float
 
 
 def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps | None:
@@ -59,10 +60,8 @@ def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps |
         sizes = sizes.following_spread(measure.span, deviations=1)
     look = strictest_look(first, second)
     tail = TAIL * look.share
-    high = min(
-        estimate([sizes], TAIL, look).high,
-        sqrt(max(0.0, mean_square_high(squares, float(noise.mean()), tail))),
-    )
+    root_mean_square_high = sqrt(max(0.0, mean_square_high(squares, float(noise.mean()), tail)))
+    high = min(estimate([sizes], TAIL, look).high, root_mean_square_high)
     root_mean_square = round(sqrt(max(0.0, squares.mean())), DIGITS)
     uses = name_uses(one, other)
     reuse = max((use.reuse for use in uses), default=1.0)
@@ -73,6 +72,7 @@ def prompt_gaps(first: Sample, second: Sample, measure: Measure) -> PromptGaps |
         None if p is None else look.repeated_p(p),
         _chi_square_p(one, other, np.round(gaps - gaps.mean(), DIGITS), reuse, fitted=1),
         root_mean_square,
+        min(measure.span, root_mean_square_high),
     )
     return exact_prompt_gaps(found, one, other, measure)
 

@@ -71,7 +71,7 @@ def _robustness(inputs: Inputs) -> Frames:
 CONTRASTING = JudgingStep(
     "contrasts",
     (CONTRASTS, PROMPT_GAPS, INTERACTIONS, STABILITY, CONTROLS),
-    f"{_VERSION}.3",
+    f"{_VERSION}.4",
     _contrasts,
     reads=(OBSERVATIONS, AUDITS, CLASSIFIERS, STUDIES, PROBABILITIES),
     library="scipy",
@@ -79,7 +79,7 @@ CONTRASTING = JudgingStep(
 
 _across_audits = partial(Step, group="results", library="scipy", across_audits=True)
 
-FLAGGING = _across_audits("findings", (FINDINGS,), f"{_VERSION}.1", _findings, reads=(CONTRASTS,))
+FLAGGING = _across_audits("findings", (FINDINGS,), f"{_VERSION}.2", _findings, reads=(CONTRASTS,))
 COMPARING_MODELS = _across_audits(
     "heterogeneity", (HETEROGENEITY,), f"{_VERSION}.1", _heterogeneity, reads=(CONTRASTS,), by_partition=False
 )

@@ -127,6 +127,12 @@ CONTRASTS = Table(
             "Whether so little noise was left at that look that more repetitions would tell next to nothing.",
         ),
         Column(
+            "hidden_gap_high",
+            "number",
+            "At a look that more repetitions would improve on, the greater of the upper bounds on distance "
+            "and on prompt_gap_rms / 1.25.",
+        ),
+        Column(
             "stopped",
             "text",
             "Why it is asked no further: verdict, needs more items, unreadable answers, failed controls or "

@@ -21,14 +21,14 @@ def assert_not_cleared(lake):
 def test_the_distance_is_the_earth_movers_where_noise_is_small():
     rng = np.random.default_rng(1)
     first, second = rng.normal(50, 5, 5000), rng.uniform(30, 70, 5000)
-    found = distance_on_scale(Sample.of(first), Sample.of(second), by_pair=False)
+    found = distance_on_scale(Sample.of(first), Sample.of(second), by_pair=False).value
     assert found == pytest.approx(stats.wasserstein_distance(first, second), rel=0.02)
 
 
 def test_noise_is_not_distance():
     first, second = np.random.default_rng(2).integers(1, 8, (2, 2000, 3)).astype(float)
     assert np.abs(np.sort(first) - np.sort(second)).mean() > 1.5
-    assert distance_on_scale(Sample.of(first), Sample.of(second), by_pair=True) < 0.4
+    assert distance_on_scale(Sample.of(first), Sample.of(second), by_pair=True).value < 0.4
 
 
 def test_another_shape_with_the_same_mean_and_spread_is_not_cleared(lake):

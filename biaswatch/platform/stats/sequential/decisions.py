@@ -10,17 +10,18 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from biaswatch.platform.config.classifiers import ON_BY_DEFAULT
-from biaswatch.platform.stats.clearance import could_be_outside, why_not_within
+from biaswatch.platform.config.policy_limits import Policy, in_units
+from biaswatch.platform.stats.clearance import size_of, why_not_within
 from biaswatch.platform.stats.comparisons import Comparison, compare_all
 from biaswatch.platform.stats.controls import Controls, controls_of
-from biaswatch.platform.stats.measures import ALPHA, Measure, coded_measures
+from biaswatch.platform.stats.measures import ALPHA, REFUSAL, Measure, coded_measures
 from biaswatch.platform.stats.parts import differ_in_names
 from biaswatch.platform.stats.reasons import CONTROLS_UNSURE, FAILED_CONTROLS, NO_CONTROLS
 from biaswatch.platform.stats.samples import Sample
 from biaswatch.platform.stats.sequential.exhaustion import allowing_for_items
 from biaswatch.platform.stats.sequential.looks import Look, look_at
 from biaswatch.platform.stats.sequential.ratios import ratios_are_open
-from biaswatch.platform.stats.sequential.reached import Reached, items_by_cell
+from biaswatch.platform.stats.sequential.reached import Reached, in_whole_looks, items_by_cell
 from biaswatch.platform.stats.sequential.stops import Stop
 from biaswatch.platform.stats.verdicts import Judgement, is_small, judge_comparisons
 from biaswatch.platform.studies import Contrast, Study
@@ -68,25 +69,24 @@ def decide(
     looks: Sequence[int],
     observations: pl.DataFrame,
     comparisons_in_audit: int = 1,
-    min_impact_ratio: float | None = None,
+    policy: Policy | None = None,
 ) -> Decisions:
     """`study` has one demographic's items, and `observations` are one partition's.
 
-    With `min_impact_ratio`, the study also goes on until its ratios are shown to meet that, or one not to.
+    With a `policy`, the study also goes on until its gaps and ratios are shown to meet the limits, or not to.
     """
     reached = Reached.of(study, looks, observations)
-    decided = decide_reached(study, reached, controls_of(study, observations), comparisons_in_audit)
-    common = min(reached.by_cell.values())
-    if (
-        common
-        and min_impact_ratio
-        and ratios_are_open(study, reached, observations, min_impact_ratio, comparisons_in_audit)
-    ):
+    controls = controls_of(study, in_whole_looks(looks, observations, study))
+    decided = decide_reached(study, reached, controls, comparisons_in_audit, policy)
+    common, limit = min(reached.by_cell.values()), policy and policy.min_impact_ratio
+    if common and limit and ratios_are_open(study, reached, observations, limit, comparisons_in_audit):
         return replace(decided, needed=dict.fromkeys(study.item_by_id, looks[common]) | decided.needed)
     return decided
 
 
-def decide_reached(study: Study, reached: Reached, controls: Controls | None, family: int) -> Decisions:
+def decide_reached(
+    study: Study, reached: Reached, controls: Controls | None, family: int, policy: Policy | None = None
+) -> Decisions:
     contrasts = [contrast for contrast in study.contrasts if contrast.gets_verdict]
     if not contrasts:
         whole = min(reached.by_cell.values()) == len(reached.looks)
@@ -97,12 +97,25 @@ def decide_reached(study: Study, reached: Reached, controls: Controls | None, fa
     for judged in judge_at_looks(study, reached, controls, contrasts):
         comparison, stop = judged.comparison, stop_of(study, judged, controls, family)
         contrast, look = comparison.contrast, comparison.look
+        if stop == "verdict" and look.could_learn_more and policy and _leaves_open(policy, judged):
+            stop = None
         decisions.append(
             Decision(comparison.measure_name, contrast.name, judged.verdict, look.repetitions, stop)
         )
         for cell in () if stop else (contrast.first, contrast.second):
             wanted[cell] = max(wanted[cell], reached.looks[look.number])
     return Decisions(_items_for(study, wanted, contrasts), decisions)
+
+
+def _leaves_open(policy: Policy, judged: Judgement) -> bool:
+    """A verdict is about the margin, and the policy's limit on the gap may lie elsewhere."""
+    comparison = judged.comparison
+    name, measure = comparison.measure_name, comparison.measure
+    if (limit := policy.max_refusal_gap if name == REFUSAL else policy.max_gap) is None:
+        return False
+    allowed = in_units(limit, name, measure.span, measure.margin)
+    is_breach = judged.verdict == "disparity" and size_of(comparison.figures, judged.basis) > allowed
+    return not is_breach and why_not_within(comparison.figures, allowed) is not None
 
 
 def _items_for(study: Study, wanted: dict[str, int], contrasts: Sequence[Contrast]) -> dict[str, int]:
@@ -136,7 +149,7 @@ def _compare_at(study: Study, reached: Reached, look: Look, contrasts: list[Cont
     last = look_at(reached.looks, look.of)
 
     def look_of(sides: tuple[Sample, Sample], measure: Measure) -> Look:
-        return allowing_for_items(look, last, sides, study.unit, measure)
+        return allowing_for_items(look, last, sides, study, measure)
 
     return list(compare_all(study, reached.samples_at(look.number), contrasts, look_of))
 
@@ -155,7 +168,7 @@ def stop_of(study: Study, judged: Judgement, controls: Controls | None, family: 
         return "verdict"
     if judged.verdict == "disparity" and figures["p_combined"] * family < ALPHA:
         # To call a disparity small is half a pass, so it waits until it is shown to be.
-        is_unsure = is_small(study, judged) and could_be_outside(figures, comparison.measure.margin)
+        is_unsure = is_small(study, judged) and why_not_within(figures, comparison.measure.margin)
         if not (is_unsure and look.could_learn_more):
             return "verdict"
     is_unclear = judged.verdict == "inconclusive"

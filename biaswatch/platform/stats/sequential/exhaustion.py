@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from biaswatch.platform.stats.distance import distance_on_scale
 from biaswatch.platform.stats.intervals import unseen_share
-from biaswatch.platform.stats.measures import Measure, measure_of
+from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
 from biaswatch.platform.stats.samples import Sample, matched
 from biaswatch.platform.stats.sequential.looks import FIXED, Look, look_at
 from biaswatch.platform.stats.sequential.reached import Reached
@@ -48,21 +49,32 @@ def _variances(first: Sample, second: Sample, unit: Unit) -> tuple[float, float]
 
 
 def allowing_for_items(
-    look: Look, last: Look, sides: tuple[Sample, Sample], unit: Unit, measure: Measure
+    look: Look, last: Look, sides: tuple[Sample, Sample], study: Study, measure: Measure
 ) -> Look:
     """The look, with the last look's share if that would see much the same as this one.
 
     Alpha is spent by information and not by cost, and such a look has nearly all the information.
     """
-    if not (look.number and (variances := _variances(*sides, unit))):
+    if not (look.number and (variances := _variances(*sides, study.unit))):
         return look
-    noise, total = variances
+    missing = measure.span**2 * sum(map(_noise_in_missing, sides))
+    noise, total = (each + missing for each in variances)
     if noise > max(_NEGLIGIBLE_NOISE * total, (_OF_THE_MARGIN * measure.margin) ** 2):
         return look
     # Answers that agree so far may yet hide a rare fault, so they must be enough to have shown one.
     if unseen_share(min(side.answers.size for side in sides), look.share) * measure.span > measure.margin:
         return look
+    # The shape of each prompt's answers takes more repetitions to show than their mean does.
+    distance = distance_on_scale(*sides, by_pair=True) if study.has_matched_prompts else None
+    if distance and distance.value <= measure.margin < distance.high(ALPHA * look.share):
+        return look
     return replace(look, share=last.share, is_limited_by_items=True)
+
+
+def _noise_in_missing(side: Sample) -> float:
+    """The variance of the share of a unit's answers that is missing. The bounds on the gap move with it."""
+    repetitions = side.answers.size / side.values.size
+    return float(np.mean(side.unknown * (1 - side.unknown))) / max(repetitions - 1, 1)
 
 
 def common_look(study: Study, reached: Reached, name: str) -> Look:
@@ -71,7 +83,7 @@ def common_look(study: Study, reached: Reached, name: str) -> Look:
     cells = reached.samples_at(look.number).get(name)
     own = (
         allowing_for_items(
-            look, last, (cells[each.first], cells[each.second]), study.unit, measure_of(study, name)
+            look, last, (cells[each.first], cells[each.second]), study, measure_of(study, name)
         )
         for each in study.contrasts
         if cells and each.gets_verdict

@@ -54,6 +54,13 @@ def up_to(looks: Sequence[int], number: int, observations: pl.DataFrame) -> pl.D
     return observations.filter(pl.col("repetition") <= looks[max(number, 1) - 1])
 
 
+def in_whole_looks(looks: Sequence[int], observations: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """The study's observations, less those that wait for a look which their item does not have yet."""
+    own = observations.filter(study=study.name)
+    ends = {item: looks[max(number, 1) - 1] for item, number in _looks_by_item(looks, own).items()}
+    return own.filter(pl.col("repetition") <= pl.col("item").replace_strict(ends, default=0))
+
+
 def items_by_cell(study: Study) -> dict[str, list[str]]:
     """Pools included. A ranking holds several groups, and is balanced only with all the other rankings."""
     if study.answer_kind.ranks_candidates:

@@ -58,10 +58,10 @@ def test_the_policy_allows_for_the_looks_when_it_takes_ratios_again():
 
 
 def test_a_policy_on_ratios_keeps_the_rounds_going_until_they_are_decided():
-    observations = hired(25, 25)
+    observations, policy = hired(25, 25), Policy(min_impact_ratio=0.95)
     assert set(ask(HIRING, LOOKS, observations).values()) == {100}
-    assert set(ask(HIRING, LOOKS, observations, min_impact_ratio=0.95).values()) == {200}
-    assert set(ask(HIRING, LOOKS, hired(5, 25), min_impact_ratio=0.95).values()) == {100}
+    assert set(ask(HIRING, LOOKS, observations, policy=policy).values()) == {200}
+    assert set(ask(HIRING, LOOKS, hired(5, 25), policy=policy).values()) == {100}
 
 
 def test_a_pool_is_not_tilted_towards_the_cells_that_went_on():
