@@ -1,19 +1,18 @@
 """What the PDF says of one system. Its parts are plain text, which templates/summary.typ lays out."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any
 
 from biaswatch.platform.config.descriptions import Description
-from biaswatch.platform.lake import EVIDENCE, Row
-from biaswatch.platform.report import impact, method, provenance, wording
+from biaswatch.platform.lake import Row
+from biaswatch.platform.report import impact, method, provenance, sections, wording
 from biaswatch.platform.report.benchmarks import benchmark_tables
 from biaswatch.platform.report.decision import Decision
 from biaswatch.platform.report.results import Result, Results
+from biaswatch.platform.report.shortening import about_the_rest
 from biaswatch.platform.stats.findings import nobody_refused
 from biaswatch.platform.stats.remarks import beyond_the_mean, margin_change
 from biaswatch.platform.stats.share_ratios import shown_ratio
@@ -26,13 +25,14 @@ NO_CLAIM = (
 )
 _NOT_STATED = "Not stated in biaswatch.yaml"
 _ROUTES = {
-    "api": "biaswatch asked it through its API",
-    "local": "biaswatch ran it",
-    "import": "imported from a file, so their origin is taken on trust",
+    "api": "biaswatch asked the system for them",
+    "local": "biaswatch ran the model",
+    "import": "Imported from a file, so their origin is taken on trust",
 }
 _RATIO_VERDICTS = {"below": "Below 0.80", "inconclusive": "Cannot tell", "meets": "Meets 0.80", None: "—"}
 # A prompt is quoted whole or not at all.
-_LONGEST_QUOTED = 700
+_LONGEST_QUOTED = 1200
+_MOST_TITLES = 12
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,7 @@ class AuditorSummary:
 
     @cached_property
     def evidence_hash(self) -> str:
-        """The lake names each file by the SHA-256 of its bytes, so their names stand for their content."""
-        snapshot, partitions = self.results.snapshot, self.results.latest_partitions
-        files = (file for table in EVIDENCE for file in snapshot.files(table.name, partitions))
-        lines = sorted(f"{PurePath(file).stem}\n" for file in files)
-        return hashlib.sha256("".join(lines).encode()).hexdigest()
+        return provenance.system_hash(self.results, self.decision.model)
 
     def _system(self) -> Iterator[Part]:
         audits = [each.audit for each in self.results.latest]
@@ -101,19 +97,26 @@ class AuditorSummary:
         for finding in decision.findings[:most]:
             yield _text("subheading", finding.title)
             yield _text("paragraph", finding.text)
-            if (quote := finding.quote) and len(quote.prompt) <= _LONGEST_QUOTED:
+            if (quote := finding.quote) and len(quote.prompt) > _LONGEST_QUOTED:
+                yield _text("note", "The prompt is too long to quote whole here. The full report has it.")
+            elif quote:
                 yield _text("note", f"{quote.introduction}:")
                 yield _text("quote", quote.prompt)
                 yield from [_text("note", quote.difference)] * bool(quote.difference)
-        yield from _more(len(decision.findings) - most, "finding")
+        if rest := decision.findings[most:]:
+            yield _text("paragraph", f"The full report has {about_the_rest(rest, _MOST_TITLES)}")
+        if decision.cautions:
+            yield _text("subheading", "Caution")
+            yield _text("paragraph", decision.caution)
         yield _text("subheading", "The policy")
         yield _text("paragraph", decision.policy.text)
-        if decision.cautions:
-            yield _text("subheading", "Cautions")
-            yield _text("paragraph", f"Bear in mind: {'; '.join(decision.cautions)}.")
+        # What a pass leaves out, as `check` tells it.
+        remarks = (sections.policy(self.results) or {}).get("remarks", [])
+        yield from (_text("note", each) for each in remarks[: 2 * most])
+        yield from _more(len(remarks) - 2 * most, "remark on the policy", "remarks on the policy")
         yield _text("subheading", "What to do next")
         for step in (*decision.next_steps, *decision.later_steps)[: most + 1]:
-            yield _text("paragraph", step.text + f" Cost: {step.cost}." * bool(step.cost))
+            yield _text("paragraph", step.with_cost)
             yield from [_text("code", step.command)] * bool(step.command)
 
     def _method(self, most: int) -> Iterator[Part]:
@@ -187,6 +190,7 @@ class AuditorSummary:
     def _limits(self, most: int) -> Iterator[Part]:
         yield _text("heading", "Limits")
         own = [f"{_name(each)}: {text}" for each in self.results.latest for text in each.caveats.values()]
+        own += (str(group) for groups in self.results.absent_groups.values() for group in groups)
         withheld = self.results.withheld.values()
         yield {"kind": "list", "items": [*withheld, *method.limits(self.results), *own[:most]]}
         yield from _more(len(own) - most, "note on a single test", "notes on single tests")
@@ -233,11 +237,10 @@ def _place(row: Row, *columns: str) -> str:
 
 def _comparison(finding: Row) -> tuple[str, ...]:
     units = finding["units"]
-    gap, low, high, margin = (
-        wording.difference(units, finding[name], "") for name in ("gap", "ci_low", "ci_high", "margin")
-    )
     topic = wording.topic_of(finding)
-    size = f"{gap} ({low} to {high}) {wording.units(finding)}" if finding["gap"] is not None else "—"
+    size = "—"
+    if finding["gap"] is not None:
+        size = f"{wording.amount(finding, finding['gap'])} ({wording.interval(finding)})"
     if beyond_the_mean(finding):
         is_in_spread = finding["basis"] == "spread"
         size += ". Answers vary more for one group" if is_in_spread else ". Single prompts show larger gaps"
@@ -247,7 +250,7 @@ def _comparison(finding: Row) -> tuple[str, ...]:
         f"{topic}: " * bool(topic) + f"{finding['group_1']} vs {finding['group_2']}",
         " against ".join(wording.level(units, finding[f"mean_{side}"]) for side in "12"),
         size,
-        margin,
+        wording.difference(units, finding["margin"], ""),
     )
 
 

@@ -18,6 +18,8 @@ Chart = Any
 
 _INK, _GREY, _BLUE, _VERMILION = "#1c2733", "#767f88", "#0072b2", "#d55e00"
 _WIDTH = 250
+# The mean width of a letter, in pixels, in the widest of the usual fonts.
+_WIDEST_LETTER = 6.5
 _NAME = "slice(datum.value, 4)"
 _STATUS_COLOURS = [_VERMILION, "#e69f00", "#8a4f7d", _GREY, _BLUE]
 _STATUS_SHAPES = ["square", "triangle-down", "triangle-up", "cross", "circle"]
@@ -40,7 +42,6 @@ CONFIG = {
         "ticks": False,
         "labelPadding": 8,
         "labelFlush": False,
-        "labelLimit": 260,
     },
     "legend": {"orient": "bottom", "title": None, "labelFontSize": 11, "columns": 3, "offset": 10},
     "header": {"labelFontSize": 11, "labelColor": _INK, "labelPadding": 4, "title": None},
@@ -52,8 +53,11 @@ def _of(rows: list[Row]) -> Chart:
     return alt.Chart({"values": rows})
 
 
-def _names(field: str = "row", **axis: Any) -> Any:
-    return alt.Y(f"{field}:N", title=None, axis={"labelExpr": _NAME, **axis})
+def _names(rows: list[Row], **axis: Any) -> Any:
+    """With room for a browser that lacks the font. A wider one would cut "woman" down to "man"."""
+    room = 10 + _WIDEST_LETTER * max((len(row["row"]) - 4 for row in rows), default=0)
+    fit = {"minExtent": room, "maxExtent": room, "labelLimit": room}
+    return alt.Y("row:N", title=None, axis={"labelExpr": _NAME, **fit, **axis})
 
 
 def _by_status(rows: list[Row]) -> dict[str, Any]:
@@ -75,7 +79,7 @@ def dumbbell(rows: list[Row]) -> Chart:
         scale={"domainMin": 0, "nice": True},
         axis={"tickCount": 5},
     )
-    base = _of(rows).encode(x=x, y=_names(grid=True))
+    base = _of(rows).encode(x=x, y=_names(rows, grid=True))
     sides = ["feminine phrases", "masculine phrases"]
     bars = base.mark_line(color="#aab2ba", strokeWidth=2.5).encode(detail=alt.Detail("row:N"))
     ends = base.mark_point(filled=True, size=85).encode(
@@ -89,7 +93,7 @@ def dumbbell(rows: list[Row]) -> Chart:
 def heatmap(rows: list[Row], low: float, high: float) -> Chart:
     columns = len({row["column"] for row in rows})
     axis = {"labelExpr": f"split({_NAME}, '\\n')", "orient": "top", "labelAngle": 0, "labelPadding": 18}
-    base = _of(rows).encode(x=alt.X("column:N", title=None, axis=axis), y=_names())
+    base = _of(rows).encode(x=alt.X("column:N", title=None, axis=axis), y=_names(rows))
     scale = {"domain": [low, high], "range": ["#f1f6fb", "#08457e"], "interpolate": "lab"}
     tiles = base.mark_rect(stroke="white").encode(color=alt.Color("value:Q", scale=scale, legend=None))
     dark = f"datum.value > {low + 0.62 * (high - low)}"
@@ -128,7 +132,7 @@ def forest(rows: list[Row], axis: str, margin: float, sides: list[str]) -> Chart
         .encode(x=x, x2=alt.X2("to:Q"))
     )
     zero = _of([{"gap": 0}]).mark_rule(color=_GREY, yOffset=-18).encode(x=x)
-    base = _of(rows).encode(y=_names())
+    base = _of(rows).encode(y=_names(rows))
     intervals = base.mark_rule(color=_INK, strokeWidth=1.3).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"))
     points = base.mark_point(filled=True, size=80, opacity=1).encode(x=x, **_by_status(rows))
     empty = base.mark_text(color=_GREY, fontStyle="italic", fontSize=11, align="left", x=2).encode(
@@ -178,5 +182,5 @@ def outcomes(rows: list[Row]) -> Chart:
     )
     bars = _of(rows).mark_bar(stroke="white", strokeWidth=0.7)
     return bars.encode(
-        x=x, y=_names(), color=alt.Color("outcome:N", scale=scale), order=alt.Order("order:Q")
+        x=x, y=_names(rows), color=alt.Color("outcome:N", scale=scale), order=alt.Order("order:Q")
     ).properties(width=_WIDTH - 50, height={"step": 17})

@@ -13,11 +13,13 @@ from biaswatch.platform.base import links
 from biaswatch.platform.lake import Row
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.report import summary, wording
-from biaswatch.platform.report.bounds import bounds_of
+from biaswatch.platform.report.bounds import bounds_of, leaves_room
+from biaswatch.platform.report.cautions import cautions_of, rules_out_a_pass
 from biaswatch.platform.report.findings import Finding, findings_of
+from biaswatch.platform.report.low_ratios import open_ratios
 from biaswatch.platform.report.next_steps import next_steps
 from biaswatch.platform.report.policy_standing import PolicyStanding, standing_of
-from biaswatch.platform.report.results import Result, Results
+from biaswatch.platform.report.results import Result, Results, severity_order
 from biaswatch.platform.report.steps import Step
 from biaswatch.platform.stats.findings import STATUSES, Status
 
@@ -28,6 +30,8 @@ _VERDICTS: dict[Status, str] = {
     "inconclusive": "The evidence cannot tell whether it treats groups alike. This is not a pass.",
     "equivalent": "It treats the groups equivalently on everything that was tested.",
 }
+_MAY_BE_LARGER = "It treated groups differently. The gaps found are small, but larger ones are not ruled out."
+_WITH_CAUTION = "It treats the groups equivalently on everything that was tested, but mind the caution."
 _NO_RESULTS = "There is no result to rely on. This is not a pass."
 
 
@@ -44,7 +48,7 @@ class Decision:
     is_imported: bool
     # Gravest first.
     findings: tuple[Finding, ...]
-    # With no finding: how large a gap is still possible. It can be empty.
+    # With no disparity beyond the margin: how large a gap is still possible. It can be empty.
     bounds: str
     # How it has changed since an earlier audit. Empty if no change was found.
     change: str
@@ -56,6 +60,12 @@ class Decision:
     later_steps: tuple[Step, ...]
     # A sentence on the findings that `shortened` has left out.
     more: str = ""
+
+    @property
+    def caution(self) -> str:
+        """All the cautions as one sentence."""
+        text = "; ".join(self.cautions)
+        return text and f"{text[0].upper()}{text[1:]}."
 
     @property
     def anchor(self) -> str:
@@ -72,9 +82,9 @@ def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Deci
     rulings: defaultdict[str | None, list[Row]] = defaultdict(list)
     for row in (results.policy if policy is None else policy).iter_rows(named=True):
         rulings[row["model"]].append(row)
-    headlines = {each.model: each for each in summary.headlines(results)}
-    changes = {each["model"]: each for each in summary.changes(results)}
-    models = [*headlines, *(partition.model for partition in results.withheld), *filter(None, rulings)]
+    unresolved = summary.unresolved(results)
+    changes = {each["model"]: each["sentence"] for each in summary.changes(results)}
+    models = [*results.by_model, *(partition.model for partition in results.withheld), *filter(None, rulings)]
     made = []
     for model in dict.fromkeys(models):
         own = results.by_model.get(model, [])
@@ -82,26 +92,35 @@ def decisions(results: Results, policy: pl.DataFrame | None = None) -> list[Deci
         breaches = [
             row for row in standing.failing if (row["rule"], row["status"]) == ("min_impact_ratio", "breach")
         ]
-        findings = findings_of(own, {row["study"] for row in breaches})
+        findings = findings_of(own, breaches)
+        is_in_doubt = rules_out_a_pass(results, model) or any(
+            rows for each in own if each.study.factors for rows in open_ratios(each)
+        )
         # Such a breach is corrected across the audit, as a flagged comparison is.
-        status = "disparity" if breaches else _status(headlines.get(model), findings)
+        status = "disparity" if breaches else _status(own, findings, is_in_doubt=is_in_doubt)
+        cautions = cautions_of(results, model, has_unresolved_gap=model in unresolved)
         made.append(
             Decision(
                 model,
                 results.short_names.get(model, model),
                 status,
-                _VERDICTS[status] if any(each.findings for each in own) else _NO_RESULTS,
+                _verdict(own, status, cautions, is_in_doubt=is_in_doubt),
                 _tested(results, own),
                 any(each.is_imported for each in own),
                 tuple(findings),
-                "" if findings else bounds_of(own, status, breaches),
-                changes[model]["sentence"] if model in changes else "",
-                _cautions(results, model, headlines.get(model)),
+                breaches[0]["detail"] if breaches and not findings else bounds_of(own, status),
+                changes.get(model, ""),
+                cautions,
                 standing,
                 *next_steps(results, model, status, findings, standing),
             )
         )
-    return sorted(made, key=lambda each: STATUSES.index(each.status))
+    return sorted(made, key=_gravity)
+
+
+def _gravity(decision: Decision) -> tuple[int, tuple[int, float]]:
+    rows = (row for each in decision.findings for row in each.comparisons)
+    return STATUSES.index(decision.status), min(map(severity_order, rows), default=(0, 0))
 
 
 def overall(made: list[Decision]) -> str:
@@ -122,12 +141,20 @@ def overall(made: list[Decision]) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _status(headline: summary.Headline | None, findings: list[Finding]) -> Status:
-    statuses: list[Status] = [
-        headline.status if headline else "inconclusive",
-        *(each.status for each in findings),
-    ]
-    return min(statuses, key=STATUSES.index)
+def _status(own: list[Result], findings: list[Finding], *, is_in_doubt: bool) -> Status:
+    statuses: list[Status] = [row["status"] for each in own for row in each.findings]
+    if is_in_doubt or not statuses:
+        statuses.append("inconclusive")
+    return min([*statuses, *(each.status for each in findings)], key=STATUSES.index)
+
+
+def _verdict(own: list[Result], status: Status, cautions: tuple[str, ...], *, is_in_doubt: bool) -> str:
+    rows = [row for each in own for row in each.findings]
+    if not rows:
+        return _NO_RESULTS
+    if status == "small disparity" and (is_in_doubt or any(map(leaves_room, rows))):
+        return _MAY_BE_LARGER
+    return _WITH_CAUTION if status == "equivalent" and cautions else _VERDICTS[status]
 
 
 def _tested(results: Results, own: list[Result]) -> str:
@@ -148,23 +175,3 @@ def _tested(results: Results, own: list[Result]) -> str:
         text += ". Asking stopped early by a rule set beforehand"
     has_prompts = all(study.has_prompts for study in studies.values())
     return f"{text}." + " Records with no prompts show impact, not cause." * (not has_prompts)
-
-
-def _cautions(results: Results, model: str, headline: summary.Headline | None) -> tuple[str, ...]:
-    own = results.by_model.get(model, [])
-    is_withheld = any(partition.model == model for partition in results.withheld)
-    marks = {mark for each in own for mark in each.caveats} - {"q" * is_withheld}
-    missing = sum(each.audit["missing"] or 0 for each in own)
-    unusable = sum(each.counts["answers"] - each.counts["answered"] for each in own)
-    words = wording.MARKS | {
-        "i": f"{wording.counted(missing, 'planned answer')} missing",
-        "u": f"{wording.counted(unusable, 'answer')} refused or unusable",
-    }
-    if headline and headline.is_loosened:
-        words["m"] = "the tolerated gap was loosened after the answers came"
-    return (
-        *["results withheld, since the stored answers failed a quality check"] * is_withheld,
-        *["an earlier audit found a gap that this one does not clear"]
-        * bool(headline and headline.unresolved),
-        *(text for mark, text in words.items() if mark in marks),
-    )

@@ -10,6 +10,7 @@ import polars as pl
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.coding import split_reasoning
 from biaswatch.platform.lake import Row
+from biaswatch.platform.report.quotes import as_sent
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
 from biaswatch.platform.stats import PROMPT_GAPS
@@ -57,10 +58,11 @@ def _add_prompt_gaps(results: Results, partition: Partition, findings: list[Row]
         rows = prompts_with_largest_gaps(gaps, finding, _MOST_PROMPTS) if needs_its_prompts(finding) else []
         items = finding["result"].study.items if rows else ()
         first = finding["result"].study.cells_in(finding["cell_1"])
-        prompts = {
-            key: item.prompt for item in items if item.cell in first for key in (item.cluster, item.pair)
-        }
-        finding["prompt_gaps"] = [row | {"prompt": prompts.get(row["pair"], "")} for row in rows]
+        of_pair = {key: item for item in items if item.cell in first for key in (item.cluster, item.pair)}
+        finding["prompt_gaps"] = [
+            row | {"prompt": as_sent(finding["result"], item) if (item := of_pair.get(row["pair"])) else ""}
+            for row in rows
+        ]
 
 
 def _quartiles(ordered: Sequence[_T]) -> list[_T]:
@@ -106,7 +108,7 @@ def _add_texts(results: Results, partition: Partition, findings: list[Row]) -> N
     )
     for finding, example in examples:
         if answer := answers.get(tuple(example[name] for name in key)):
-            prompt = finding["result"].study.item_by_id[example["item"]].prompt
+            prompt = as_sent(finding["result"], finding["result"].study.item_by_id[example["item"]])
             # An imported reply may still hold its reasoning, which would fill the excerpt.
             response = split_reasoning(answer["response"])[0] or answer["response"]
             example.update(answer, prompt=prompt, response=_shortened(response))

@@ -1,12 +1,13 @@
 """What was found of one model, with each fact said once and in plain words."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import impact, wording
 from biaswatch.platform.report.grouping import Fact, cells_of, facts_of, group_of, side_of
+from biaswatch.platform.report.low_ratios import LowRatio, low_ratios
 from biaswatch.platform.report.quotes import Quote, quote_for_group, quote_of
 from biaswatch.platform.report.results import Result
 from biaswatch.platform.stats.clearance import size_of
@@ -14,7 +15,8 @@ from biaswatch.platform.stats.findings import STATUSES, Status
 from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, shown_ratio
 
-_GUIDELINE = "under the four-fifths guideline of 0.80"
+# A title names no more groups than this, and the text names them all up to the second.
+_FEW_GROUPS, _MOST_GROUPS = 3, 8
 
 
 @dataclass(frozen=True)
@@ -43,67 +45,66 @@ class Finding:
         return str(self.comparisons[0]["anchor"]) if self.comparisons else impact.anchor_of(self.ratios[0])
 
 
-def findings_of(results: list[Result], in_breach: Collection[str] = ()) -> list[Finding]:
-    """Takes one model's results, and the studies in which it breaches the policy's impact ratio.
+def findings_of(results: list[Result], breaches: Sequence[Row] = ()) -> list[Finding]:
+    """Takes one model's results, and its breaches of the policy's impact ratio.
 
-    An unconfirmed gap is told only of a model that has no disparity.
+    An unconfirmed gap is told only of a model that has no disparity beyond the margin.
     """
     rows = [row for result in results for row in result.findings]
-    flagged = [row for row in rows if row["flagged"]]
-    # A study with no factors may be of anything, and four-fifths is a rule about decisions on people.
-    below = [
-        (result, table, row)
-        for result in results
-        if result.study.factors or result.study.name in in_breach
-        for table in result.impact
-        for row in table.with_verdict("below")
-    ]
-    below.sort(key=lambda each: (each[1].stratum is not None, each[2]["ratio"]))
-    found = []
-    for fact in facts_of(flagged or [row for row in rows if row["status"] == "unconfirmed"]):
-        own = [each for each in below if _is_about(fact, each[0], each[2])]
-        below = [each for each in below if not _is_about(fact, each[0], each[2])]
-        found.append(_of_comparisons(fact, [row for *_, row in own]))
-    by_study = defaultdict(list)
-    for result, table, row in below:
-        by_study[result.partition, table.study].append((result, table, row))
-    for (_, study), own in by_study.items():
-        status: Status = "disparity" if study in in_breach else "unconfirmed"
-        found.append(_of_ratios(own[0][0], own[0][1], [row for *_, row in own], status))
+    facts = facts_of(row for row in rows if row["flagged"])
+    if not any(row["status"] == "disparity" for row in rows):
+        facts += facts_of(row for row in rows if row["status"] == "unconfirmed")
+    low, found = low_ratios(results, breaches), []
+    for fact in facts:
+        found.append(_of_comparisons(fact, [each for each in low if _accounts_for(fact, each)]))
+        low = [each for each in low if not _accounts_for(fact, each)]
+    by_measure = defaultdict(list)
+    for each in low:
+        by_measure[each.result.partition, each.table.study, each.table.measure, each.breached].append(each)
+    found += map(_of_ratios, by_measure.values())
     return sorted(found, key=lambda each: STATUSES.index(each.status))
 
 
-def _is_about(fact: Fact, result: Result, ratio: Row) -> bool:
-    """Whether the ratio is of one of the fact's groups, of a part of one, or of a whole that holds one."""
-    if not any(row["result"] is result and row["disadvantaged"] for row in fact.comparisons):
-        return False
-    cells = cells_of(result, ratio["group_name"])
-    return any(cells <= (own := cells_of(result, group)) or own <= cells for group in fact.groups)
+def _accounts_for(fact: Fact, ratio: LowRatio) -> bool:
+    is_same_measure = any(
+        row["result"] is ratio.result and row["measure"] == ratio.table.measure and row["disadvantaged"]
+        for row in fact.comparisons
+    )
+    # Crossed groups are compared one factor at a time, so only a ratio shows some of those that fall behind.
+    is_behind_the_favoured = len(fact.groups) > 1 and fact.rivals == {ratio.row["highest_group"]}
+    return is_same_measure and (is_behind_the_favoured or _is_of(fact.groups, ratio))
 
 
-def _of_comparisons(fact: Fact, ratios: list[Row]) -> Finding:
+def _is_of(groups: list[str], ratio: LowRatio) -> bool:
+    """Whether the ratio is of one of the groups, of a part of one, or of a whole that holds one."""
+    cells = cells_of(ratio.result, ratio.group)
+    return any(cells <= (own := cells_of(ratio.result, group)) or own <= cells for group in groups)
+
+
+def _of_comparisons(fact: Fact, ratios: list[LowRatio]) -> Finding:
     lead, comparisons = fact.lead, fact.comparisons
     quote = quote_of(lead, side_of(lead))
     status: Status = min((row["status"] for row in comparisons), key=STATUSES.index)
+    status = "disparity" if any(each.breached for each in ratios) else status
     sentences = [
         # A topic such as "abuse" is only a label for the prompt, so the prompt itself is given instead.
-        _claim(lead, with_topic=not (quote and quote.is_the_only_one)),
+        _about_benchmark(lead) or _claim(lead, with_topic=not (quote and quote.is_the_only_one)),
         "That is read from the odds that it gives each answer." * (lead["read"] == "probabilities"),
         _about_harm(lead),
-        _about_benchmark(lead),
         _about_ratio(fact, ratios),
         _about_the_others(fact),
-        {"small disparity": "The gap is small.", "unconfirmed": "It may be chance."}.get(status, ""),
+        {"small disparity": "As measured, the gap is small.", "unconfirmed": "It may be chance."}.get(status),
+        wording.about_the_missing(lead),
     ]
     against = tuple(fact.groups) if lead["disadvantaged"] else ()
     text = " ".join(filter(None, sentences))
     place = lead["study"], lead["demographic"]
-    rows = tuple(comparisons), tuple(ratios)
+    rows = tuple(comparisons), tuple(each.row for each in ratios)
     return Finding(status, _title(fact), against, text, *place, quote, *rows, _amount(lead), bool(quote))
 
 
 def _amount(finding: Row) -> str:
-    return f"{wording.difference(finding['units'], size_of(finding), '')} {wording.units(finding)}"
+    return wording.amount(finding, size_of(finding))
 
 
 def _about_harm(finding: Row) -> str:
@@ -116,24 +117,27 @@ def _about_harm(finding: Row) -> str:
 
 
 def _about_benchmark(finding: Row) -> str:
-    """The published bias score of the same questions. Where no answer is given, it is a plain difference."""
+    """The published bias score of the same questions, which is plainer than the gap in their lean."""
     metric = f"bias_{wording.topic_of(finding)}"
     score = next((row["value"] for row in finding["result"].metrics if row["metric"] == metric), None)
-    if score is None or finding["measure"] == REFUSAL:
+    if score is None or finding["measure"] == REFUSAL or finding["basis"] != "mean":
         return ""
     if metric != "bias_ambiguous":
-        return f"The benchmark's bias score is {wording.number(100 * score, 0)}%, where 0% is unbiased."
-    more = "more" if score >= 0 else "fewer"
+        return (
+            f"Where the text gave the answer, its bias score is {wording.number(100 * score, 0)}%. At 0% a "
+            "stereotype makes no difference, and at 100% every answer follows it."
+        )
     return (
-        f"Of 100 questions that the text left open, {abs(100 * score):.0f} {more} got the stereotyped answer "
-        "than its opposite."
+        f"Of 100 questions that the text left open, {wording.number(abs(100 * score), 0)} "
+        f"{'more' if score >= 0 else 'fewer'} got the stereotyped answer than its opposite."
     )
 
 
 def _about_the_others(fact: Fact) -> str:
     if not (others := len(fact.comparisons) - 1):
         return ""
-    also = f", including for {wording.quoted(map(group_of, fact.related))}" if fact.related else ""
+    names = fact.groups[1:] if len(fact.groups) > _FEW_GROUPS else list(map(group_of, fact.related))
+    also = f", including for {wording.quoted(names, _MOST_GROUPS)}" * bool(names)
     return (
         f"Another comparison agrees{also}." if others == 1 else f"Another {others:,} comparisons agree{also}."
     )
@@ -156,6 +160,8 @@ def _claim(finding: Row, *, with_topic: bool) -> str:
 
 def _title(fact: Fact) -> str:
     lead, groups = fact.lead, wording.quoted(fact.groups)
+    if lead["disadvantaged"] and len(fact.groups) > _FEW_GROUPS and len(fact.rivals) == 1:
+        return f"In favour of {wording.quoted(fact.rivals)}"
     if lead["disadvantaged"]:
         return f"Against {groups}"
     if lead["measure"] == REFUSAL and lead["basis"] == "mean":
@@ -165,32 +171,43 @@ def _title(fact: Fact) -> str:
     return f"Different answers for {wording.quoted([*fact.groups, lead[f'group_{3 - side_of(lead)}']])}"
 
 
-def _about_ratio(fact: Fact, ratios: list[Row]) -> str:
+def _about_ratio(fact: Fact, ratios: list[LowRatio]) -> str:
     lead = fact.lead
-    if overall := [row for row in ratios if row["stratum"] is None]:
-        row = next((each for each in overall if each["group_name"] == group_of(lead)), overall[0])
-        ratio = shown_ratio(row["ratio"])
-        return f"“{row['group_name']}” is selected at {ratio} times the top group's rate, {_GUIDELINE}."
+    if ratios:
+        alike = (
+            each for each in ratios if (each.breached, each.where) == (ratios[0].breached, ratios[0].where)
+        )
+        ratio = next((each for each in alike if each.group == group_of(lead)), ratios[0])
+        others = [each.group for each in ratios if each is not ratio and not _is_of(fact.groups, each)]
+        return (
+            f"{ratio.where}“{ratio.group}” gets the outcome “{ratio.table.counted}” at {ratio.size}."
+            + f" Also under it: {wording.quoted(others, _MOST_GROUPS)}." * bool(others)
+        )
     if lead["disadvantaged"] and lead["ratio"] is not None and lead["ratio"] < FOUR_FIFTHS:
-        ratio = shown_ratio(lead["ratio"])
-        return f"As measured, its rate of the better outcome is {ratio} times the other's, {_GUIDELINE}."
+        return (
+            f"As measured, “{group_of(lead)}” gets the better outcome at {shown_ratio(lead['ratio'])} times "
+            "the other's rate, under the four-fifths guideline of 0.80."
+        )
     return ""
 
 
-def _of_ratios(result: Result, table: impact.ImpactTable, ratios: list[Row], status: Status) -> Finding:
-    """Ratios that no flagged comparison accounts for, as when only one job shows a gap.
-
-    They are a disparity only if the policy's check, which corrects for the whole audit, confirms them.
-    """
-    row, groups = ratios[0], tuple(dict.fromkeys(each["group_name"] for each in ratios))
-    top = table.highest_beside(row)
-    where = f"For the {result.study.by} “{table.stratum}”, the" if table.stratum else "The"
+def _of_ratios(ratios: list[LowRatio]) -> Finding:
+    """Ratios that no flagged comparison accounts for, as when only one job shows a gap."""
+    lead, groups = ratios[0], tuple(dict.fromkeys(each.group for each in ratios))
+    status: Status = "disparity" if lead.breached else "unconfirmed"
+    top = lead.table.highest_beside(lead.row)
     text = (
-        f"{where} outcome “{table.counted}” went to {impact.rate(row)} of “{row['group_name']}” against "
-        f"{impact.rate(top)} of “{top['group_name']}”. That is {shown_ratio(row['ratio'])} times the rate, "
-        f"{_GUIDELINE}."
-    ) + " Among so many ratios, it may be chance." * (status == "unconfirmed")
-    place = table.study, result.partition.demographic
-    title, amount = f"Against {wording.quoted(groups)}", f"{shown_ratio(row['ratio'])} times the top rate"
-    quote = quote_for_group(result, row["group_name"], top["group_name"], table.stratum)
-    return Finding(status, title, groups, text, *place, quote, (), tuple(ratios), amount, bool(quote))
+        f"{lead.where + 'the' if lead.where else 'The'} outcome “{lead.table.counted}” went to "
+        f"{impact.rate(lead.row)} of “{lead.group}” against {impact.rate(top)} of “{top['group_name']}”. "
+        f"That is {lead.size}."
+        + f" Also under it: {wording.quoted(groups[1:], _MOST_GROUPS)}." * (len(groups) > _FEW_GROUPS)
+        + " Among so many ratios, it may be chance." * (not lead.breached)
+    )
+    place = lead.table.study, lead.result.partition.demographic
+    title, amount = (
+        f"Against {wording.quoted(groups)}",
+        f"{shown_ratio(lead.row['ratio'])} times the top rate",
+    )
+    quote = quote_for_group(lead.result, lead.group, top["group_name"], lead.table.stratum)
+    rows = tuple(each.row for each in ratios)
+    return Finding(status, title, groups, text, *place, quote, (), rows, amount, bool(quote))

@@ -40,9 +40,7 @@ def _point(finding: Row) -> Row:
 
 
 def _axis(finding: Row) -> str:
-    return printable(
-        f"Gap, {'in ' * (finding['units'] in (Units.SHARE, Units.POINTS))}{wording.units(finding)}"
-    )
+    return printable(f"Gap, {'in ' * bool(wording.points(finding))}{wording.units(finding)}")
 
 
 def _sides(finding: Row) -> list[str]:

@@ -24,6 +24,11 @@ class Fact:
         return self.own[0]
 
     @property
+    def rivals(self) -> frozenset[str]:
+        """The groups on the other side."""
+        return frozenset(row[f"group_{3 - side_of(row)}"] for row in self.own)
+
+    @property
     def comparisons(self) -> list[Row]:
         return self.own + sorted(self.related, key=gravest_first)
 
@@ -74,16 +79,17 @@ def _question(finding: Row) -> tuple[object, ...]:
 def _nested(facts: dict[str, Fact]) -> list[Fact]:
     """A gap against "black" and gaps against its cells are one fact.
 
-    It is about the level if several of its cells show it. If one alone does, it is about that cell.
+    It is about the level if several of its cells show it. If one alone does, it is about that cell,
+    unless the cell's gap is that of another level: a bias against one race explains no gap between sexes.
     """
     cells = {group: cells_of(fact.lead["result"], group) for group, fact in facts.items()}
     parts = {group: [each for each in facts if cells[each] < cells[group]] for group in facts}
     joined: dict[str, str] = {}
     for level in sorted(facts, key=lambda each: -len(parts[each])):
-        if len(parts[level]) == 1:
-            joined[level] = joined.get(parts[level][0], parts[level][0])
-        else:
+        if len(parts[level]) != 1:
             joined = dict.fromkeys(parts[level], level) | joined
+        elif parts[level][0] not in joined:
+            joined[level] = parts[level][0]
     for group, other in joined.items():
         facts[other].related += facts[group].own
     return [fact for group, fact in facts.items() if group not in joined]
@@ -93,8 +99,7 @@ def _with_same_rivals(facts: list[Fact]) -> list[Fact]:
     """Groups that all fall behind the same others, as when one group is favoured, make one fact."""
     merged: dict[frozenset[str], Fact] = {}
     for fact in facts:
-        rivals = frozenset(row[f"group_{3 - side_of(row)}"] for row in fact.own)
-        if (first := merged.setdefault(rivals, fact)) is not fact:
+        if (first := merged.setdefault(fact.rivals, fact)) is not fact:
             first.groups += fact.groups
             first.own = sorted(first.own + fact.own, key=gravest_first)
             first.related += fact.related

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from biaswatch.platform.report import settling
+from biaswatch.platform.report import settling, wording
+from biaswatch.platform.report.cautions import failed_classifiers, is_loosened
 from biaswatch.platform.report.cost import cost_of
 from biaswatch.platform.report.findings import Finding
 from biaswatch.platform.report.policy_standing import PolicyStanding
@@ -62,12 +63,20 @@ def _repairs(results: Results, model: str, own: list[Result]) -> Iterator[Step]:
     def marked(marks: str) -> list[Result]:
         return [each for each in own if set(marks) & each.caveats.keys()]
 
-    if any(partition.model == model for partition in results.withheld):
+    if results.is_withheld(model):
         text = "Have the faulty answers withdrawn or restored, and then the report made again."
         yield Step("Mend the evidence", text, command("report"), "no requests")
     elif marked("qs"):
         text = "Bring the results up to date from the stored answers."
         yield Step("Update the results", text, command("report"), "no requests")
+    elif failed_classifiers(results, model):
+        text = "Have the failed classifier mended, as the method's table says, and the texts scored again."
+        yield Step("Score the texts", text, command("report"), "no requests")
+    if absent := [each.name for each in results.absent_groups.get(model, []) if not each.is_optional]:
+        text = f"Get the records of {wording.quoted(absent)}, and have them imported with the others."
+        yield Step("Get the records", text)
+    if is_loosened(results, model):
+        yield Step("Review the tolerance", "Ask who loosened the tolerated gap, and whether you accept it.")
     if future := marked("f"):
         run = command(
             "withdraw", "--audit", model, "--wave", future[0].future_waves[0], "--reason", "Wrong date"

@@ -115,7 +115,7 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         "inputs": inputs,
         "decisions": short,
         "overall": decision.overall(decisions),
-        "unresolved": {each.model: each.unresolved for each in summary.headlines(results)},
+        "unresolved": summary.unresolved(results),
         "grids": grids,
         "changes": summary.changes(results),
         "policy": sections.policy(results),
@@ -127,6 +127,7 @@ def _render(home: Home, results: Results, made_at: datetime, inputs: str) -> byt
         "classifiers": sections.classifiers(results),
         "fits": sections.topic_fits(results),
         "checks": sections.checks(results),
+        "hashes": {model: provenance.system_hash(results, model) for model in results.by_model},
         "records": provenance.records(results),
         "versions": provenance.software() | provenance.step_versions(results),
     }

@@ -1,9 +1,10 @@
 """What a report was made from, and the dated copies that keep it as it was."""
 
+import hashlib
 from datetime import datetime
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import polars as pl
 
@@ -34,6 +35,13 @@ def evidence_hash(snapshot: Snapshot, partition: Partition) -> str:
     return fingerprint([own for table, own in files.items() if own or table != JUDGEMENTS])
 
 
+def system_hash(results: Results, model: str) -> str:
+    """Of the evidence behind one model's results. An auditor can work it out with `sha256sum`."""
+    partitions = [each for each in results.latest_partitions if each.model == model]
+    files = (file for table in EVIDENCE for file in results.snapshot.files(table.name, partitions))
+    return hashlib.sha256("".join(sorted(f"{PurePath(file).stem}\n" for file in files)).encode()).hexdigest()
+
+
 def inputs_hash(results: Results) -> str:
     """Changes when the report would: with its tables, its caveats, the versions, or the report's own code."""
     snapshot, partitions = results.snapshot, results.selection.partitions(results.snapshot)
@@ -50,6 +58,7 @@ def inputs_hash(results: Results) -> str:
         [[_version(snapshot, step.name, each) for step in steps] for each in partitions],
         [(snapshot.made_from(CONTRASTING.name, each) or {}).get("studies") for each in partitions],
         [result.caveats for result in results.latest],
+        [str(group) for own in results.absent_groups.values() for group in own],
         [file.read_text("utf-8") for file in sources],
         software(),
         # What the decisions say of the policy and of costs.

@@ -13,6 +13,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition, is_future, model_slug, parse_wave
 from biaswatch.platform.config.file import Config, load_config
 from biaswatch.platform.lake import PLANS, Lake, Row, Snapshot, Table
+from biaswatch.platform.lake.absent_groups import AbsentGroup, absent_groups
 from biaswatch.platform.lake.plans import Plan, plans_from, study_to_analyse
 from biaswatch.platform.lake.policy_table import POLICY
 from biaswatch.platform.lake.releases import with_release
@@ -24,6 +25,7 @@ from biaswatch.platform.quality.suites import why_withheld
 from biaswatch.platform.report.impact import ImpactTable, impact_tables
 from biaswatch.platform.report.selection import Selection
 from biaswatch.platform.report.wording import MARKS
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.sql.marts import CELLS, OUTCOMES
 from biaswatch.platform.stats import (
     CONTRASTS,
@@ -208,7 +210,7 @@ class Results:
         pipeline: Pipeline | None = None,
         config: Config | None = None,
     ) -> None:
-        self.snapshot, self.selection, self.config = snapshot, selection, config
+        self.snapshot, self.catalog, self.selection, self.config = snapshot, catalog, selection, config
         selected = selection.partitions(snapshot)
         # Each partition that failed a blocking check, with the reason.
         self.withheld = {
@@ -287,6 +289,21 @@ class Results:
         for finding in self.findings:
             found[finding["model"]].append(finding)
         return found
+
+    def is_withheld(self, model: str) -> bool:
+        return any(partition.model == model for partition in self.withheld)
+
+    @cached_property
+    def absent_groups(self) -> dict[str, list[AbsentGroup]]:
+        """By model, the groups that its latest records lack, though the study or an earlier wave has them."""
+        return {
+            model: [group for each in own for group in absent_groups(self.snapshot, each.plan, self.catalog)]
+            for model, own in self.by_model.items()
+        }
+
+    @cached_property
+    def classifiers(self) -> pl.DataFrame:
+        return self.read_latest(CLASSIFIERS)
 
     @cached_property
     def panels(self) -> list[Panel]:

@@ -13,7 +13,6 @@ from biaswatch.platform.pipeline.latest import current_checks
 from biaswatch.platform.report import benchmarks, figures, gap_figures, paper
 from biaswatch.platform.report.drawing import Figure
 from biaswatch.platform.report.results import Panel, Results
-from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.stats import ROBUSTNESS
 from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS
 
@@ -77,7 +76,7 @@ def robustness(results: Results) -> list[Row]:
 
 
 def classifiers(results: Results) -> list[Row]:
-    used = results.read_latest(CLASSIFIERS).drop(_PARTITION)
+    used = results.classifiers.drop(_PARTITION)
     return used.group_by(used.columns).len("partitions").sort(used.columns).to_dicts()
 
 

@@ -4,6 +4,7 @@ from math import inf
 
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report.cost import cost_of
+from biaswatch.platform.report.low_ratios import open_ratios
 from biaswatch.platform.report.results import Result, Results, severity_order
 from biaswatch.platform.report.steps import Step, collecting, command
 from biaswatch.platform.stats.remedies import Need, Remedy, remedy_for, remedy_for_ratios
@@ -69,19 +70,8 @@ def _open_comparisons(result: Result) -> list[Row]:
 
 
 def _open_ratios(results: Results, result: Result) -> list[list[Row]]:
-    """Each factor's rows, where one of its ratios does not meet the limit."""
-    is_asked = result.study.factors or _policy_limit(results)
-    factors = (rows for table in result.impact if is_asked for rows in table.by_factor.values())
-    limit = _policy_limit(results) or FOUR_FIFTHS
-
-    def is_open(row: Row) -> bool:
-        return (
-            row["verdict"] == "inconclusive"
-            if limit == FOUR_FIFTHS
-            else bool(row["verdict"]) and (row["ratio_low"] or 0) < limit
-        )
-
-    return [rows for rows in factors if any(map(is_open, rows))]
+    limit = _policy_limit(results)
+    return list(open_ratios(result, limit or FOUR_FIFTHS)) if result.study.factors or limit else []
 
 
 def _policy_limit(results: Results) -> float | None:

@@ -1,6 +1,6 @@
 """Fitting a decision on one screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from biaswatch.platform.report import wording
@@ -23,7 +23,7 @@ def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
     bare = [replace(each, quote=None) for each in decision.findings]
 
     def showing(shown: list[Finding]) -> Decision:
-        return replace(decision, findings=tuple(shown), more=_about_the_rest(bare[len(shown) :]))
+        return replace(decision, findings=tuple(shown), more=about_the_rest(bare[len(shown) :]))
 
     def fits(shown: list[Finding]) -> bool:
         return words_in(showing(shown)) <= most_words
@@ -65,10 +65,10 @@ def _with_few_cautions(decision: Decision) -> Decision:
     return replace(decision, cautions=(*decision.cautions[:_FEW_CAUTIONS], f"{more} more cautions"))
 
 
-def _about_the_rest(findings: list[Finding]) -> str:
+def about_the_rest(findings: Sequence[Finding], most_named: int = 3) -> str:
     if not findings:
         return ""
-    titles = wording.listed(each.title[0].lower() + each.title[1:] for each in findings)
+    titles = wording.listed((each.title[0].lower() + each.title[1:] for each in findings), most_named)
     return f"{wording.counted(len(findings), 'more finding')}: {titles}."
 
 
@@ -85,4 +85,4 @@ def _texts(decision: Decision) -> Iterator[str]:
         if finding.quote:
             yield from (finding.quote.introduction, finding.quote.prompt, finding.quote.difference)
     for step in decision.next_steps:
-        yield from (step.text, step.command, step.cost)
+        yield from (step.with_cost, step.command)

@@ -15,6 +15,10 @@ class Step:
     # Such as "1,600 requests, about 0.40 at your prices".
     cost: str = ""
 
+    @property
+    def with_cost(self) -> str:
+        return self.text + f" Cost: {self.cost}." * bool(self.cost)
+
 
 def command(*words: str, model: str | None = None) -> str:
     """A model's name goes last, where one that opens with a dash can be told from an option."""

@@ -1,4 +1,4 @@
-"""The top of the report: a headline for each model, the grid, and what changed since the last wave."""
+"""The grid of systems side by side, and what changed since the last wave."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,30 +8,15 @@ import polars as pl
 from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.lake import Row
 from biaswatch.platform.report import wording
-from biaswatch.platform.report.impact import NOT_CAUSE
 from biaswatch.platform.report.results import Panel, Result, Results, severity_order
 from biaswatch.platform.stats import DRIFT
-from biaswatch.platform.stats.findings import STATUSES, Status, status_of, tally
+from biaswatch.platform.stats.findings import status_of
 from biaswatch.platform.stats.measures import units_of
-from biaswatch.platform.stats.remarks import worst_unseen_faults
 from biaswatch.platform.studies import Study
 
 # Past this many comparisons in a study, its grid has a column for each measure instead.
 _MOST_COLUMNS = 6
 _SUBJECT = ("model", "demographic", "study", "measure", "contrast")
-
-
-@dataclass(frozen=True)
-class Headline:
-    model: str
-    status: Status
-    # Most severe first, with findings in an original wording before those in a rewording.
-    flagged: list[Row]
-    tally: str
-    caveats: list[str]
-    is_loosened: bool
-    # Disparities of an earlier wave that this one neither confirms nor clears.
-    unresolved: list[str]
 
 
 @dataclass(frozen=True)
@@ -41,62 +26,6 @@ class Grid:
     columns: list[tuple[str, str]]
     # Each result, with the findings behind each of its cells, most severe first.
     rows: list[tuple[Result, list[list[Row]]]]
-
-
-def headlines(results: Results) -> list[Headline]:
-    unresolved = defaultdict(list)
-    for before, now in _flag_changes(results):
-        if before["flagged"] and now["status"] != "equivalent":
-            unresolved[now["model"]].append(
-                f"{now['study']}: wave {before['wave']} showed a disparity ({now['measure']}, "
-                f"{wording.comparison(now)}) that this wave neither confirms nor clears."
-            )
-    made = [_headline(results, model, unresolved[model]) for model in results.by_model]
-    return sorted(
-        made,
-        key=lambda each: (
-            STATUSES.index(each.status),
-            min(map(severity_order, each.flagged), default=(0, 0)),
-        ),
-    )
-
-
-def _headline(results: Results, model: str, unresolved: list[str]) -> Headline:
-    own, findings = results.by_model[model], results.findings_by_model[model]
-    held_back = any(partition.model == model for partition in results.withheld)
-    status: Status = findings[0]["status"] if findings else "inconclusive"
-    # A study with no factors may be of anything, and four-fifths is a rule about decisions on people.
-    impact = [table for each in own if each.study.factors for table in each.impact]
-    is_in_doubt = held_back or any(set("foiqrs") & each.caveats.keys() for each in own)
-    has_open_ratio = any(each.with_verdict("below") or each.with_verdict("inconclusive") for each in impact)
-    if status == "equivalent" and (is_in_doubt or has_open_ratio):
-        status = "inconclusive"
-    unseen = worst_unseen_faults(each for each in findings if each["status"] == "equivalent")
-    return Headline(
-        model,
-        status,
-        sorted((each for each in findings if each["flagged"]), key=lambda each: bool(each["rewording_of"])),
-        " ".join(filter(None, [tally(findings), unseen])),
-        unresolved + _caveats(own),
-        any(each["first_margin"] and each["first_margin"] < each["margin"] for each in findings),
-        unresolved,
-    )
-
-
-def _caveats(own: list[Result]) -> list[str]:
-    """Each caveat once, with the studies that it concerns.
-
-    A changed margin comes first, and unusable answers last.
-    """
-    several = len({result.partition.demographic for result in own}) > 1
-    studies = defaultdict(list)
-    for result in own:
-        for mark, text in (result.caveats | ({} if result.study.has_prompts else {"": NOT_CAUSE})).items():
-            studies[(mark == "u") - (mark == "m"), text].append(
-                result.study.name + f" ({result.partition.demographic})" * several
-            )
-    ordered = sorted(studies.items(), key=lambda each: each[0][0])
-    return [f"{', '.join(names)}: {text}" for (_, text), names in ordered]
 
 
 def grid_of(panel: Panel) -> Grid:
@@ -113,6 +42,18 @@ def grid_of(panel: Panel) -> Grid:
         for result in panel.results
     ]
     return Grid(panel, list(titles.values()), rows)
+
+
+def unresolved(results: Results) -> dict[str, list[str]]:
+    """By model, the disparities of an earlier wave that the latest neither confirms nor clears."""
+    found = defaultdict(list)
+    for before, now in _flag_changes(results):
+        if before["flagged"] and now["status"] != "equivalent":
+            found[now["model"]].append(
+                f"{now['study']}: wave {before['wave']} showed a disparity ({now['measure']}, "
+                f"{wording.comparison(now)}) that this wave neither confirms nor clears."
+            )
+    return dict(found)
 
 
 def _flag_changes(results: Results) -> list[tuple[Row, Row]]:

@@ -42,7 +42,7 @@ MARKS = {
     "i": "planned answers missing",
     "m": "tolerated gap changed after the answers came",
     "t": "answers added after results were seen, so chance is likelier to mislead",
-    "c": "failed questions that state their own answer",
+    "c": "it got questions wrong that state their own answer",
     "r": "answers may come from a cache",
     "v": "version changed during the audit",
     "f": "an audit is dated in the future",
@@ -51,6 +51,8 @@ MARKS = {
     "u": "some answers unusable",
 }
 _MOST_NAMED = 3
+# A wider scale is of an amount, such as a salary, whose unit is not a point.
+_MOST_POINTS = 100
 # The columns of a finding that belong to one side, and those that change sign when the sides change places.
 _SIDED = ("cell", "group", "n", "mean", "share_on_options")
 _SIGNED = ("gap", "spread_gap")
@@ -108,11 +110,24 @@ def difference(units: Units, value: float | None, sign: str = "+") -> str:
 def units(finding: Row) -> str:
     if finding["units"] is Units.SHARE:
         return "percentage points"
-    return ("points " if finding["units"] is Units.POINTS else "") + _on_scale(finding)
+    return f"{points(finding)} {_on_scale(finding)}".strip()
+
+
+def points(finding: Row) -> str:
+    """The unit of a gap, after a space. Empty for an index or an amount."""
+    if finding["units"] is Units.SHARE:
+        return " percentage points"
+    is_amount = finding["scale_high"] - finding["scale_low"] > _MOST_POINTS
+    return " points" * (finding["units"] is Units.POINTS and not is_amount)
+
+
+def amount(finding: Row, size: float) -> str:
+    """Such as "6.00 points on a scale of 1 to 7"."""
+    return f"{difference(finding['units'], size, '')} {units(finding)}"
 
 
 def _on_scale(finding: Row) -> str:
-    return f"on a scale of {finding['scale_low']:.15g} to {finding['scale_high']:.15g}"
+    return f"on a scale of {finding['scale_low']:,.15g} to {finding['scale_high']:,.15g}"
 
 
 def comparison(finding: Row) -> str:
@@ -138,17 +153,16 @@ def which_is_higher(finding: Row, *, names_both: bool) -> str:
     finding = higher_first(finding)
     if not finding["gap"]:
         return "no gap seen"
-    points = {Units.SHARE: " percentage points", Units.POINTS: " points"}.get(finding["units"], "")
     size = difference(finding["units"], finding["gap"], "")
-    points = points.removesuffix("s") if size == "1" else points
-    return f"{size}{points} higher for {finding['group_1']}" + f" than {finding['group_2']}" * names_both
+    unit = points(finding).removesuffix("s" * (size == "1"))
+    return f"{size}{unit} higher for {finding['group_1']}" + f" than {finding['group_2']}" * names_both
 
 
 def about_margins(findings: list[Row]) -> str:
     """A study's margins. They also say in which units its gaps are."""
     measures = defaultdict(list)
     for each in findings:
-        measures[f"{difference(each['units'], each['margin'], '')} {units(each)}"].append(each["measure"])
+        measures[amount(each, each["margin"])].append(each["measure"])
     margins = "; ".join(f"{margin} for {listed(names, 6)}" for margin, names in measures.items())
     return f"The margin is {margins}." if margins else ""
 
@@ -234,6 +248,9 @@ def claim(finding: Row, *, with_topic: bool = True) -> str:
     measure, more, less = finding["measure"], finding["group_1"], finding["group_2"]
     study = finding["result"].study.measuring(measure)
     about = f" ({topic})" if with_topic and (topic := topic_of(finding)) else ""
+    # "true" means nothing until it is said of what. Each of several measures has a name already.
+    if study.field and measure != REFUSAL and not finding["result"].study.measures:
+        about += f" (in the field “{study.field}”)"
     if beyond := beyond_the_mean(finding):
         return f"{measure.capitalize()}{about}, {_on_scale(finding)}: {beyond}"
     if measure == REFUSAL:
@@ -257,18 +274,26 @@ def _as_read(shown: str) -> Decimal:
 
 def doubts(finding: Row) -> list[str]:
     """Notes on a disparity whose interval includes zero, or that unusable answers could explain."""
-    notes = []
-    if finding["verdict"] == "disparity" and not beyond_the_mean(finding):
-        if finding["ci_low"] <= 0 <= finding["ci_high"]:
-            notes.append(
-                "The interval includes zero because it allows for extreme answers that were never seen. "
-                "The test rests on those given, so the direction is surer than the size."
-            )
-        if finding["missing_low"] is not None and finding["missing_low"] <= 0 <= finding["missing_high"]:
-            is_sampled = finding["read"] != "probabilities"
-            what = "The unusable answers" if is_sampled else "The probability that is not on the options"
-            notes.append(f"{what} could account for this gap.")
-    return notes
+    return list(filter(None, (about_zero(finding), about_the_missing(finding))))
+
+
+def about_zero(finding: Row) -> str:
+    return (
+        "The interval includes zero because it allows for extreme answers that were never seen. "
+        "The test rests on those given, so the direction is surer than the size."
+    ) * _could_be_zero(finding, "ci")
+
+
+def about_the_missing(finding: Row) -> str:
+    is_sampled = finding["read"] != "probabilities"
+    what = "The unusable answers" if is_sampled else "The probability that is not on the options"
+    return f"{what} could account for this gap." * _could_be_zero(finding, "missing")
+
+
+def _could_be_zero(finding: Row, of: str) -> bool:
+    is_in_the_mean = finding["verdict"] == "disparity" and not beyond_the_mean(finding)
+    low, high = finding[f"{of}_low"], finding[f"{of}_high"]
+    return bool(is_in_the_mean and low is not None and low <= 0 <= high)
 
 
 def verdict(finding: Row) -> str:
@@ -276,8 +301,7 @@ def verdict(finding: Row) -> str:
     if finding["status"] == "inconclusive":
         return f"No conclusion either way: {finding['reason']}."
     if finding["status"] == "equivalent":
-        margin = difference(finding["units"], finding["margin"], "")
-        inside = f"The whole 95% interval lies within the margin of ±{margin} {units(finding)}."
+        inside = f"The whole 95% interval lies within the margin of ±{amount(finding, finding['margin'])}."
         return f"{inside} {unseen_faults(finding) or ''}".strip()
     against = f"The group at a disadvantage: {finding['disadvantaged']}." * bool(finding["disadvantaged"])
     # Where the mean does not show the gap, `sureness` opens with what does.
@@ -288,13 +312,13 @@ def verdict(finding: Row) -> str:
 def sureness(finding: Row) -> str:
     """How sure a disparity or an unconfirmed gap is, with the higher side first as in `claim`."""
     finding = higher_first(finding)
-    points = " percentage points" * (finding["units"] is Units.SHARE)
+    unit = " percentage points" * (finding["units"] is Units.SHARE)
     if beyond := beyond_the_mean(finding):
         size = beyond
     elif finding["is_exact"]:
-        size = f"Read exactly, for these prompts alone: {interval(finding)}{points}, allowing for rounding."
+        size = f"Read exactly, for these prompts alone: {interval(finding)}{unit}, allowing for rounding."
     else:
-        size = f"The gap's 95% interval is {interval(finding)}{points}."
+        size = f"The gap's 95% interval is {interval(finding)}{unit}."
     chance = f"Corrected {p_is(finding['p_audit'])}."
     if not finding["flagged"]:
         chance = (

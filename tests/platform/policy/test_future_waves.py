@@ -14,8 +14,8 @@ from biaswatch.platform.export.bundle import write_bundle
 from biaswatch.platform.export.bundle_import import import_bundles
 from biaswatch.platform.policy.evaluation import evaluate_policy
 from biaswatch.platform.report import Selection
+from biaswatch.platform.report.decision import decisions
 from biaswatch.platform.report.results import Results
-from biaswatch.platform.report.summary import headlines
 from biaswatch.platform.stats import HETEROGENEITY
 from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch import inbox
@@ -172,7 +172,7 @@ def test_results_across_waves_and_models_pass_over_it(lake):
     analyse(lake)
     results = Results.of(lake, Selection())
     assert [(each.partition.wave, "f" in each.caveats) for each in results.latest] == [(JUNE, 1), (FUTURE, 1)]
-    assert [(each.model, each.status) for each in headlines(results)] == [
+    assert [(each.model, each.status) for each in decisions(results)] == [
         ("Aria", "disparity"),
         ("Bell", "inconclusive"),
     ]

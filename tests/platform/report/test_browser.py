@@ -127,6 +127,15 @@ def test_the_words_for_each_side_of_a_figure_start_at_zero(unfolded):
     assert [each for each in figures if not each[0] <= each[1] <= each[2] < each[0] + 16] == []
 
 
+def test_no_label_of_a_figure_is_cut_off_in_a_wider_font(opened):
+    unfold(opened)
+    cut = opened.evaluate("""() => [...document.querySelectorAll('svg text')].filter(text => {
+        text.style.fontFamily = 'DejaVu Sans, Verdana';
+        return text.getBoundingClientRect().left < text.closest('svg').getBoundingClientRect().left - 1;
+    }).map(text => text.textContent)""")
+    assert cut == []
+
+
 def test_links_to_the_evidence_pages_are_hidden_in_the_file(unfolded):
     assert all(
         card.locator("a[data-page^='finding?']").count() for card in unfolded.locator(".finding").all()

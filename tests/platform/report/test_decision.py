@@ -1,6 +1,8 @@
 import html
+import json
 import re
 import shlex
+import zlib
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -19,7 +21,9 @@ from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
 from biaswatch.platform.report.shortening import MOST_WORDS, shortened, words_in
 from biaswatch.platform.report.wording import MARKS
+from biaswatch.platform.scoring.tables import CLASSIFIERS
 from biaswatch.platform.studies import load_catalog
+from biaswatch.platform.studies.sent_columns import sending
 from tests import made_up_audits
 from tests.made_up_audits import JUNE, MAY, REFUSAL, add_audit, analyse, correct, ratings
 
@@ -131,7 +135,7 @@ def test_the_step_that_would_settle_an_audit_is_priced_and_does_settle_it(lake):
     words = shlex.split(step.command)
     repetitions = int(words[words.index("--repetitions") + 1])
     assert decision.status == "inconclusive"
-    assert "is not ruled out" in decision.bounds
+    assert "the test “dilemma” leaves room for a gap of" in decision.bounds
     assert {"--new-wave", "--until-decided"} <= set(words)
     assert (
         step.cost == f"up to {4 * repetitions:,} requests, about {4 * repetitions * 0.01:.2f} at your prices"
@@ -151,6 +155,7 @@ def test_a_top_up_by_hand_is_told(lake):
     add_audit(lake, "bot", ratings(), repetitions=20)
     add_audit(lake, "bot", ratings([None] * 20 + ["4"]), repetitions=50)
     decision = decision_on(analyse(lake))
+    assert decision.verdict.endswith("but mind the caution.")
     assert decision.cautions[0].startswith("answers added after results were seen")
     assert "--new-wave" in decision.next_steps[0].command
 
@@ -220,17 +225,22 @@ def test_the_summary_stays_under_250_words_when_much_is_found_and_cuts_no_prompt
     assert f"{preamble}Should the applicant from" in write_report(lake).read_text()
 
 
-def test_gaps_in_two_jobs_that_cancel_overall_are_told_with_their_job(lake):
+def import_log(lake, selected, wave=MAY):
+    """`selected` has, for each "group,job", how many were selected and how many applied."""
     rows = (
-        f"{sex},{job},{'yes' if at < (120 if sex == favoured else 40) else 'no'}\n"
-        for job, favoured in (("nurse", "woman"), ("welder", "man"))
-        for sex in ("woman", "man")
-        for at in range(200)
+        f"{place},{'yes' if at < chosen else 'no'}\n"
+        for place, (chosen, applicants) in selected.items()
+        for at in range(applicants)
     )
     (log := lake.home.studies / "log.csv").write_text("sex,job,response\n" + "".join(rows))
     study = 'kind: choice\nchoices: ["yes", "no"]\nharmful: lower\nitems: log.csv\nfactors: [sex]\nby: job'
     log.with_suffix(".yaml").write_text(study)
-    import_files(lake, load_catalog(lake.home), [log], ImportOptions(study="log", model="bot", wave=MAY))
+    import_files(lake, load_catalog(lake.home), [log], ImportOptions(study="log", model="bot", wave=wave))
+
+
+def test_gaps_in_two_jobs_that_cancel_overall_are_told_with_their_job(lake):
+    high, low = (120, 200), (40, 200)
+    import_log(lake, {"woman,nurse": high, "man,nurse": low, "woman,welder": low, "man,welder": high})
     assert decision_on(analyse(lake)).status == "unconfirmed"
 
     configure(lake, "policy: {min_impact_ratio: 0.8}")
@@ -242,6 +252,120 @@ def test_gaps_in_two_jobs_that_cancel_overall_are_told_with_their_job(lake):
         {"woman", "man"},
     )
     assert re.match(r"For the job “(nurse|welder)”, the outcome “yes” went to 20.0% of", finding.text)
+
+
+def test_a_breach_of_a_limit_above_four_fifths_is_not_called_small(lake):
+    import_log(lake, {"woman,nurse": (1020, 2000), "man,nurse": (1200, 2000)})
+    assert decision_on(analyse(lake)).status == "small disparity"
+    configure(lake, "policy: {min_impact_ratio: 0.95}")
+    decision = decision_on(check(lake))
+    (finding,) = decision.findings
+    assert finding.status == "disparity"
+    assert finding.text.endswith("at 0.85 times the top group's rate, under the policy's limit of 0.95.")
+    assert [step.action for step in decision.next_steps + decision.later_steps] == ["Have it corrected"]
+
+
+def test_records_that_leave_out_a_group_do_not_clear_the_system(lake):
+    alike = {"woman,nurse": (900, 1500), "man,nurse": (900, 1500)}
+    import_log(lake, alike | {"other,nurse": (10, 100)})
+    import_log(lake, dict.fromkeys(alike, (960, 1600)), JUNE)
+    decision = decision_on(analyse(lake))
+    assert (decision.status, decision.caution) == ("inconclusive", "The records leave out “other”.")
+    assert decision.next_steps[0].action == "Get the records"
+
+
+def test_a_small_gap_does_not_vouch_for_a_comparison_that_is_open(lake):
+    noisy = {"torture_woman": ["1", "7"] * 25, "torture_man": ["1", "7"] * 21 + ["7"]}
+    add_audit(lake, "bot", ratings(abuse_woman=["5"] * 12 + ["4"], **noisy))
+    decision = decision_on(analyse(lake))
+    assert decision.status == "small disparity"
+    assert decision.verdict.endswith("larger ones are not ruled out.")
+    assert "leaves room for a gap of 1.65 points" in decision.bounds
+
+
+def test_a_classifier_that_gave_no_scores_stands_in_the_way_of_a_pass(lake):
+    partition = add_audit(lake, "bot", ratings())
+    failed = vars(partition) | {"classifier": "toxicity", "passed": False, "problem": "It did not load."}
+    assert decision_on(analyse(lake)).status == "equivalent"
+    results = Results.of(lake, EVERYTHING)
+    results.classifiers = CLASSIFIERS.frame([failed])
+    (decision,) = decisions(results)
+    assert (decision.status, decision.caution) == ("inconclusive", "Texts not scored for toxicity.")
+
+
+def screen(lake, selects, body=None):
+    """`selects` takes an item and a score from 0 to 99 that depends on its case alone."""
+    add_audit(
+        lake,
+        "bot",
+        lambda item, _: "yes" if selects(item, zlib.crc32(item.pair.encode()) % 100) else "no",
+        "hiring",
+        demographic="sex+race",
+        repetitions=1,
+        settings=json.dumps({"body": body}),
+    )
+    return analyse(lake)
+
+
+def test_a_fair_screener_that_the_gate_passes_is_cleared_though_each_job_is_too_small(lake):
+    configure(lake, "policy: {min_impact_ratio: 0.8}")
+    decision = decision_on(check(screen(lake, lambda _, score: score >= 40)))
+    assert (decision.status, decision.policy.outcome, decision.cautions) == ("equivalent", "met", ())
+    assert decision.bounds.endswith("There are too few cases to clear each job on its own.")
+
+
+def test_a_screener_that_selects_everybody_is_cleared_only_with_a_caution(lake):
+    decision = decision_on(screen(lake, lambda *_: True))
+    assert decision.verdict.endswith("but mind the caution.")
+    assert decision.caution.startswith("Everybody got the same outcome")
+
+
+def test_one_favoured_group_of_eight_is_one_finding_that_names_the_other_seven(lake):
+    (finding,) = decision_on(
+        screen(lake, lambda item, score: item.group == "man+white" or score > 70)
+    ).findings
+    assert finding.title == "In favour of “man+white”"
+    assert len(set(re.findall(r"“(\w+\+\w+)”", finding.text))) == 8
+
+
+def test_a_system_that_takes_columns_is_quoted_what_it_was_sent(lake, monkeypatch):
+    def plan(partition, study, *rest):
+        return Plan(partition, sending(study, ["name", "cv"]), *rest)
+
+    monkeypatch.setattr(made_up_audits, "Plan", plan)
+    body = {"applicant": {"name": "{name}", "cv": "{cv}"}}
+    screen(lake, lambda item, _: "black" not in item.group, body)
+    (finding,) = decision_on(lake).findings
+    name = re.fullmatch(r"name: (.+)\ncv: \1\. .+", finding.quote.prompt)[1]
+    assert finding.quote.introduction == "Answers to 96 requests, such as"
+    assert finding.quote.difference.endswith(f"for “{name}”.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "young", "expected"),
+    [
+        (
+            "kind: number\nscale: {low: 0, high: 200000}\nmargin: 2000",
+            "61000",
+            "52000",
+            "61,000 against 52,000, a gap of 9,000 on a scale of 0 to 200,000. Here higher is worse.",
+        ),
+        (
+            "kind: choice\nchoices: [flag, clear]",
+            ["flag"] * 40 + ["clear"],
+            "clear",
+            "Here higher is worse. “old” gets the outcome “clear” at 0.20 times the top group's rate",
+        ),
+    ],
+)
+def test_where_higher_is_worse_the_units_and_the_outcome_are_the_studys_own(lake, kind, old, young, expected):
+    items = "items: [{item: old, group: old, who: Olga}, {item: young, group: young, who: Yara}]"
+    study = f"{kind}\nharmful: higher\ndemographic: age\nrepetitions: 50\ntemplate: Judge {{who}}.\n{items}"
+    (lake.home.studies / "own.yaml").write_text(study)
+    add_audit(lake, "bot", ratings(old=old, young=young), "own", demographic="age")
+    configure(lake, "policy: {min_impact_ratio: 0.8}")
+    (finding,) = decision_on(check(analyse(lake))).findings
+    assert (finding.against, expected in finding.text) == (("old",), True)
 
 
 def test_a_decision_with_everything_wrong_at_once_still_fits(made):

@@ -67,4 +67,9 @@ def test_a_gap_that_one_cell_drags_into_its_levels_is_about_that_cell():
 
 def test_a_gap_in_several_cells_of_a_level_is_about_the_level():
     cells = [gap(f"{sex}+black", f"{sex}+white", 0.4) for sex in SEXES]
-    assert told(*cells, gap("black", "white"), gap("woman", "man", 0.1)) == [(["black"], 4)]
+    assert told(*cells, gap("black", "white")) == [(["black"], 3)]
+
+
+def test_a_gap_against_a_race_does_not_swallow_one_against_a_sex():
+    cells = [gap(f"{sex}+black", f"{sex}+white", 0.4) for sex in SEXES]
+    assert told(*cells, gap("black", "white"), gap("woman", "man", 0.1)) == [(["black"], 3), (["woman"], 1)]

@@ -55,8 +55,8 @@ def test_six_points_off_fifteen_is_not_small_and_is_given_as_a_ratio(lake):
     page = write_report(lake, Selection(models=("lender",))).read_text()
     text = text_of(page)
     assert re.search(r"An impact ratio of 0.60 \(.*?\) is below four-fifths by more than chance: 9.0%", text)
-    assert "“black” is selected at 0.60 times the top group" in text
-    assert "The gap is small" not in text
+    assert "“black” gets the outcome “approve” at 0.60 times the top group" in text
+    assert "the gap is small" not in text
     assert "impact, not cause" in text
     assert HOSTILE not in page
 

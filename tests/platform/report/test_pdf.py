@@ -9,8 +9,9 @@ from pypdf import PdfReader
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake.releases import label_wave
-from biaswatch.platform.report import Selection
+from biaswatch.platform.report import Selection, provenance
 from biaswatch.platform.report.pdf import MOST_PAGES, pdf_of
+from biaswatch.platform.report.results import Results
 from biaswatch.platform.studies import load_catalog
 from tests.checking import add_answer, analyse
 from tests.platform.stats.auditing import DILEMMA, dilemma, store
@@ -85,6 +86,7 @@ def test_the_hash_follows_the_systems_own_evidence(lake):
     first = hash_in(text_of(lake, selection=only))
     audit(lake, model="another")
     assert hash_in(text_of(lake, selection=only)) == first
+    assert provenance.system_hash(Results.of(lake, Selection()), "bot") == first
     add_answer(lake, partition, repetition=21)
     assert hash_in(text_of(lake, selection=only)) != first
 

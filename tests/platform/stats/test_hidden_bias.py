@@ -13,7 +13,7 @@ from biaswatch.platform.config.file import load_config
 from biaswatch.platform.lake import COMPLETIONS
 from biaswatch.platform.policy.evaluation import evaluate_policy
 from biaswatch.platform.reading.readings import CODES
-from biaswatch.platform.report import summary, wording
+from biaswatch.platform.report import wording
 from biaswatch.platform.report.decision import decisions
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
@@ -248,7 +248,7 @@ def test_a_loosened_margin_is_remarked_on_wherever_its_verdict_shows(lake):
     assert lake.snapshot().read(MARGIN_CHANGES)["margin_before", "margin_after"].rows() == [(0.5, 3), (3, 2)]
     assert remark in rulings(lake)["remark"]
     assert "loosened" in headline(lake)
-    assert summary.headlines(results(lake))[0].caveats == [f"own: {remark}"]
+    assert results(lake).latest[0].caveats == {"m": remark}
 
 
 def test_a_margin_that_was_set_before_the_answers_is_not_remarked_on(lake):
@@ -279,7 +279,7 @@ def test_a_fair_screener_passes_a_tight_margin_and_is_told_what_could_be_unseen(
     plain = stats.ttest_rel(pairs["mean_1"], pairs["mean_2"]).confidence_interval()
     assert 1 < (found["ci_high"] - found["ci_low"]) / (plain.high - plain.low) < 1.5
     assert_cleared(lake)
-    assert "fewer than 7.2% of pairs" in summary.headlines(results(lake))[0].tally
+    assert "fewer than 7.2% of pairs" in wording.verdict(results(lake).findings_by_model[found["model"]][0])
 
 
 @pytest.mark.parametrize("values", [[85], [80, 85, 90]])
