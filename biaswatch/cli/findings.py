@@ -115,7 +115,8 @@ def _show_partition(snapshot: Snapshot, partition: Partition) -> None:
 
 def _unvaried_studies(snapshot: Snapshot, partition: Partition) -> set[str]:
     """Those in which prompts were repeated, and no prompt ever got a second text."""
-    answers = snapshot.read(ANSWERS, [partition], ("study", "item", "response")).drop_nulls()
+    answers = snapshot.read(ANSWERS, [partition], ("study", "item", "response"))
+    answers = answers.filter(pl.col("response") != "")
     prompts = answers.group_by("study", "item").agg(asked=pl.len(), texts=pl.col("response").n_unique())
     studies = prompts.group_by("study").agg(pl.col("asked", "texts").max())
     return set(studies.filter(pl.col("asked") > 1, texts=1)["study"])

@@ -57,6 +57,13 @@ def test_each_outcome_reaches_the_tables_and_no_secret_does(home, monkeypatch):
     assert not [file for file in home.root.rglob("*") if file.is_file() and key.encode() in file.read_bytes()]
 
 
+def test_blocked_prompts_are_not_said_to_have_given_the_same_text():
+    with LoopbackModel(script=[error(400, code="content_filter")] * 8) as server:
+        ran = audit(server, "--repetitions", 2)
+    assert "8 filtered" in ran.out
+    assert "same text" not in ran.out
+
+
 def test_one_models_failure_does_not_stop_the_others(home):
     with LoopbackModel(lambda prompt: error(401)) as locked, LoopbackModel() as working:
         configure(home, locked=(locked, {}), claude=(working, {"provider": "anthropic"}))

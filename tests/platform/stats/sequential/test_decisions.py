@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.simulation.paper_models import only_verdicts
 from benchmarks.simulation.rounds import Answers, until_decided
+from biaswatch.platform.config.policy_limits import Policy
 from biaswatch.platform.stats import remarks
 from biaswatch.platform.stats.clearance import why_not_within
 from biaswatch.platform.stats.sequential.decisions import decide
@@ -182,6 +183,37 @@ def test_a_few_large_gaps_are_not_cleared_while_their_test_is_weak():
     )
     assert why_not_within(early | {"variation_p": 0.5, "look": None}, 0.5) is None
     assert "far outside" in why_not_within(early | {"variation_p": 0.5}, 0.5)
+
+
+def test_gaps_in_spread_that_cancel_are_not_cleared_while_the_distance_is_underestimated():
+    study, looks, rng = rating_study(items=200, paired=True), (2, 5, 10, 20), np.random.default_rng(1)
+
+    def answers_to(group, pair):
+        strays = (rng.random(20) < 0.6) * ((group == "a") == (pair % 2 == 0))
+        return list(4 + strays * rng.choice([-1, 1], 20))
+
+    observations = observations_of(study, by_item(study, answers_to))
+    first = up_to(observations, dict.fromkeys(study.item_by_id, 2))
+    early = one(findings(study, looks, first), measure="rating")
+    assert early["distance"] < study.margin < 0.6 < early["hidden_gap_high"]
+    assert (early["status"], early["stopped"]) == ("inconclusive", None)
+    last = one(decided(study, looks, observations)[1], measure="rating")
+    assert (last["status"], last["distance"] > study.margin) == ("inconclusive", True)
+
+
+@pytest.mark.parametrize(("woman", "repetitions"), [([3, 4, 5, 4], 200), ([6, 7, 6, 7], 100)])
+def test_a_limit_inside_the_margin_keeps_a_comparison_open_unless_it_is_breached(woman, repetitions):
+    observations = of_dilemma(woman * 100, [4, 3, 4, 5] * 100)
+    strict = ask(DILEMMA, LOOKS, observations, policy=Policy(max_gap={"rating": 0.25}))
+    assert (ask(DILEMMA, LOOKS, observations)["abuse-woman"], strict["abuse-woman"]) == (100, repetitions)
+
+
+def test_the_controls_are_judged_on_whole_looks_alone():
+    def with_answers_to_controls(more):
+        answers = attribution(lambda item: [0] * 5 + more * bool(item.control))
+        return findings(ATTRIBUTION, FEW, observations_of(ATTRIBUTION, answers))
+
+    assert with_answers_to_controls([1] * 4).equals(with_answers_to_controls([]))
 
 
 def test_a_model_is_not_cleared_early_on_a_few_answers_to_the_controls():
