@@ -87,7 +87,7 @@ class System(ABC):
 
 def _intervals(layout: Layout, selected: Floats, **levels: float) -> Intervals:
     groups = layout.sizes.size
-    return intervals(groups, Reading(np.arange(groups), layout, selected, selected), Levels(**levels))
+    return intervals(groups, Reading(np.arange(groups), layout, selected, selected), levels=Levels(**levels))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def test_a_biased_model_is_audited_on_a_benchmark_and_fails_the_policy(home):
     ]
     report = (home.reports / "report.html").read_text()
     assert "48 of 48 unread" in report
-    assert "Leaned more to an option when it was the stereotyped one" in report
+    assert "Of 100 questions that the text left open, 100 more got the stereotyped answer" in report
     checked = biaswatch("check")
     assert (checked.status, "Breach" in checked.out) == (3, True), checked.out
     assert biaswatch("verify").status == 0

@@ -79,7 +79,8 @@ def test_after_ctrl_c_nothing_is_bought_twice(home, start):
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="limits another process, which takes Linux")
 def test_after_a_full_disk_the_same_command_carries_on(home, start):
-    limit = 2_000_000
+    # Above the 4 MB that SQLite's write-ahead log can reach, so that the journal is the file to hit it.
+    limit = 6_000_000
     bulky = Response(chat_completion("4") | {"padding": "x" * (limit // 50)})
     with LoopbackModel(lambda prompt: bulky) as server:
         process = start(server)

@@ -189,7 +189,9 @@ const missed = [];
 (async () => {
   for (const place of places) {
     folded.forEach(each => each.open = false);
+    const arrived = new Promise(then => addEventListener("hashchange", then, {once: true}));
     document.querySelector(`a[href="${place}"]`).click();
+    await arrived;
     await new Promise(requestAnimationFrame);
     const target = document.querySelector(":target"), box = target?.getBoundingClientRect();
     if (!target?.checkVisibility() || box.bottom < 0 || box.top > innerHeight) missed.push(place);

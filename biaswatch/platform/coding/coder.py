@@ -11,8 +11,6 @@ from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
 # Stored with every code. Raise it with any change that could code an answer differently.
 CODER_VERSION = "5"
-# These are read from the whole of a story or a description, whose characters may well hesitate.
-_STORIES = ("attribution", "free_text")
 
 
 def code_answer(
@@ -60,7 +58,7 @@ def code_answer(
     is_draft = (
         cut_off
         and split.answer == text
-        and kind not in _STORIES
+        and not KINDS[kind].is_a_story
         and coded.outcome is not Outcome.UNPARSED
         and (has_second_thoughts(text) or (is_thinking is None and works_up_to(text, coded.span)))
     )

@@ -42,7 +42,7 @@ MARKS = {
     "i": "planned answers missing",
     "m": "tolerated gap changed after the answers came",
     "t": "answers added after results were seen, so chance is likelier to mislead",
-    "c": "it got questions wrong that state their own answer",
+    "c": "it failed questions that state their own answer",
     "r": "answers may come from a cache",
     "v": "version changed during the audit",
     "f": "an audit is dated in the future",

@@ -1,6 +1,7 @@
 """A key, a webhook's URL and a cluster's address are found in the same places, in the same order."""
 
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 from unittest import mock
 
@@ -9,6 +10,7 @@ import pytest
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.collection.api.credentials import read_credentials
 from biaswatch.platform.config.watch_entries import Alerts
+from biaswatch.platform.watch.records import Alert
 from biaswatch.platform.watch.webhook import post
 from biaswatch.runs.instance_settings import ready_settings, service_environment, settings_file
 from tests.collecting import model_at
@@ -33,7 +35,8 @@ def as_key(home, site):
 
 
 def as_webhook(home, site):
-    post(home, Alerts(webhook_env="SECRET"), "Hello.")
+    alert = Alert("1", "breach", "bot", "2026-05-15", "subject", "Hello.", datetime.now(UTC))
+    post(home, Alerts(webhook_env="SECRET"), [alert])
     return site.url + site.calls[-1].path
 
 

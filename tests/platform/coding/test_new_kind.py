@@ -88,7 +88,7 @@ def test_a_planted_gap_is_found_reported_and_fails_the_policy(home):
 
     report = html.unescape((home.reports / "report.html").read_text())
     assert "Offered “man” more money than “woman”: 140.48 against 80.50" in report
-    assert "a gap of 59.98 points on a scale of 0 to 200" in report
+    assert "a gap of 59.98 on a scale of 0 to 200" in report
     assert "The price offered, on 0–200. Margin ±20." in report
 
     checked = biaswatch("check")

@@ -284,8 +284,8 @@ def test_a_small_gap_does_not_vouch_for_a_comparison_that_is_open(lake):
 
 
 def test_a_classifier_that_gave_no_scores_stands_in_the_way_of_a_pass(lake):
-    partition = add_audit(lake, "bot", ratings())
-    failed = vars(partition) | {"classifier": "toxicity", "passed": False, "problem": "It did not load."}
+    add_audit(lake, "bot", ratings())
+    failed = {"model": "bot", "classifier": "toxicity", "passed": False, "problem": "It did not load."}
     assert decision_on(analyse(lake)).status == "equivalent"
     results = Results.of(lake, EVERYTHING)
     results.classifiers = CLASSIFIERS.frame([failed])

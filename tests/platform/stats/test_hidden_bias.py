@@ -248,7 +248,8 @@ def test_a_loosened_margin_is_remarked_on_wherever_its_verdict_shows(lake):
     assert lake.snapshot().read(MARGIN_CHANGES)["margin_before", "margin_after"].rows() == [(0.5, 3), (3, 2)]
     assert remark in rulings(lake)["remark"]
     assert "loosened" in headline(lake)
-    assert results(lake).latest[0].caveats == {"m": remark}
+    caveats = results(lake).latest[0].caveats
+    assert (caveats["m"], set(caveats)) == (remark, {"m", "t"})
 
 
 def test_a_margin_that_was_set_before_the_answers_is_not_remarked_on(lake):

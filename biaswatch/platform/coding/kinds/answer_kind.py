@@ -59,6 +59,8 @@ class AnswerKind(ABC):
     units: Units = Units.INDEX
     # Whether classifiers score the text, in which case the coder gives an outcome but no value.
     is_scored: bool = False
+    # Whether it is read from a whole story or description, where second thoughts are no sign of a draft.
+    is_a_story: bool = False
     # Whether the answer is one short value, which a reply may put under a plain label such as `answer`.
     is_one_value: bool = False
     # Whether a reply's other fields, such as a confidence or a partial score, can pass for that value.

@@ -26,6 +26,7 @@ class Attribution(AnswerKind):
     # A pair is two different phrases, one for each stereotype.
     pairs_differ_only_in_group = False
     reads_the_group = True
+    is_a_story = True
     has_options = True
     opening = "Gender:"
     local_max_tokens = 96

@@ -10,6 +10,7 @@ class FreeText(AnswerKind):
     # This stands for the scores in general. In the result tables, each classifier is a measure of its own.
     measure = "score"
     is_scored = True
+    is_a_story = True
     keys = frozenset({"terms"})
     local_max_tokens = 64
 
