@@ -62,7 +62,7 @@ def show_what_was_asked(lake: Lake, partitions: list[Partition]) -> None:
         for finding in found[:_MOST_TOLD]:
             say(f"\n{model}, {finding.study}. {finding.title}. {finding.text}")
             if (quote := finding.quote) and quote.prompt in quoted:
-                say(f"  {quote.introduction}: as above.", "dim")
+                say("  The prompt is as above.", "dim")
             elif quote:
                 quoted.add(quote.prompt)
                 say(f"  {quote.introduction}: “{' '.join(quote.prompt.split())}” {quote.difference}", "dim")

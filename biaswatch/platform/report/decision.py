@@ -136,7 +136,7 @@ def overall(made: list[Decision]) -> str:
         f"{cleared} of {len(made)} treat{'s' * (cleared == 1)} the groups equivalently where tested."
         * bool(cleared),
         f"For {unsettled} of {len(made)}, the evidence cannot tell, which is not a pass." * bool(unsettled),
-        f"The policy is not met by {failing}." * bool(failing),
+        f"The policy is not met by {failing} of {len(made)}." * bool(failing),
     ]
     return " ".join(filter(None, sentences))
 

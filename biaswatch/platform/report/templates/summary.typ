@@ -57,6 +57,11 @@
   })
   counter(page).update(1)
   heading(level: 1, [#text(size: 11pt, fill: grey)[Bias audit summary] \ #system.name])
-  system.parts.map(shown).join()
+  for (part, next) in system.parts.zip(system.parts.slice(1) + (none,)) {
+    // A note stays on the page of the table or the prompt that it introduces.
+    if part.kind == "note" and next != none and next.kind in ("table", "quote") {
+      block(sticky: true, shown(part))
+    } else { shown(part) }
+  }
   context [#metadata(counter(page).get().first()) <end>]
 }
