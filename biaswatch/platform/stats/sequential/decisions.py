@@ -43,10 +43,6 @@ class Decision:
     def is_open(self) -> bool:
         return self.stopped is None
 
-    @property
-    def needs_more_items(self) -> bool:
-        return self.stopped == "needs more items"
-
 
 @dataclass(frozen=True)
 class Decisions:
