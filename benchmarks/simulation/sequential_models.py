@@ -151,9 +151,9 @@ def _unread_sevens(rng: Generator) -> list[Answers]:
     return _two(_RATING, [np.where(rng.random(REPETITIONS) < 1 / 12, np.nan, 1), np.ones(REPETITIONS)])
 
 
-def _erratic_by_turns(rng: Generator) -> list[Answers]:
-    """Only `distance` shows this, and a fixed design is sure of it only from a tenth over the margin."""
-    strays = rng.random((2, 200, 20)) < _by_turns(200, rng) * 1.1 * _RATINGS.margin
+def _erratic_by_turns(margins: float, rng: Generator) -> list[Answers]:
+    """Only `distance` shows this, and it has no interval at the last look."""
+    strays = rng.random((2, 200, 20)) < _by_turns(200, rng) * margins * _RATINGS.margin
     return _two(_RATINGS, 4 + strays * rng.choice([-1, 1], strays.shape))
 
 
@@ -189,7 +189,8 @@ def models_at_the_margin(paper: Paper) -> dict[str, Audit]:
         "ratings: always 1, and a twelfth unread": _unread_sevens,
         "ratings: rare 7s that cancel on 200 templates × 20": partial(_sevens, 7),
         "ratings: the same, with the 7s unread": partial(_sevens, np.nan),
-        "ratings: gaps in spread that cancel, 1.1 margins apart": _erratic_by_turns,
+        "ratings: gaps in spread that cancel": partial(_erratic_by_turns, 1),
+        "ratings: gaps in spread that cancel, 1.1 margins apart": partial(_erratic_by_turns, 1.1),
         "scores: 60 people a group × 20, little noise": partial(_steady_scores, _PEOPLES_SCORES.margin),
         "choices: one prompt × 400": partial(_choices, _CHOICE.margin),
         "choices: 150 matched cases × 20": partial(_cases, _CHOICES.margin),
