@@ -1,8 +1,7 @@
 """Judging a study between its rounds, in memory, by the steps that will judge it in the lake."""
 
 import json
-import uuid
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 
 import polars as pl
@@ -17,7 +16,7 @@ from biaswatch.platform.lake.plans import Plan, stored_plans, study_to_analyse
 from biaswatch.platform.pipeline.round_news import describe_round, describe_wait_for_judge
 from biaswatch.platform.reading.prompts import LISTING
 from biaswatch.platform.reading.readings import CODING
-from biaswatch.platform.sql.marts import MODELLING, OBSERVATIONS
+from biaswatch.platform.sql.marts import OBSERVATIONS, make_models
 from biaswatch.platform.stats.sequential.decisions import Decisions, decide, family_size
 from biaswatch.platform.studies import Study, load_catalog
 
@@ -49,6 +48,8 @@ class _StudyDecider:
             {table: snapshot.read(table, [plan.partition]).filter(study=study.name) for table in stored}
         )
         self._last: Decisions | None = None
+        # For each distinct answer to an item, a repetition that gave it and has been read.
+        self._read: dict[tuple[str | None, ...], int] = {}
 
     def decide(self, answers: Sequence[Answer]) -> Decision:
         self._add(answers)
@@ -71,18 +72,28 @@ class _StudyDecider:
         return decide(self._study, self._plan.looks, ordered, self._family, self._policy)
 
     def _add(self, answers: Sequence[Answer]) -> None:
-        """An answer's observations depend on no other answer, so each is read once."""
-        if answers:
-            partition, route = self._plan.partition, self._plan.source.route
-            lines = (json.loads(line_for(partition, route, *answer)) for answer in answers)
-            rows = [{name: line.get(name) for name in _NEEDED_COLUMNS} for line in lines]
+        """Short answers come fast and repeat, so an answer that was seen before is copied and not read."""
+        # How a cut-off answer reads depends on all that came with it.
+        has_cut_off = any(reply.ending == "cut_off" for _, reply in answers)
+        rows, copies = [], []
+        for request, reply in answers:
+            said = request.item, request.prompt, reply.response, reply.ending, reply.probabilities
+            if said in self._read and not has_cut_off:
+                copies.append((request.item, self._read[said], request.repetition))
+            else:
+                self._read[said] = request.repetition
+                line = json.loads(line_for(self._plan.partition, self._plan.source.route, request, reply))
+                rows.append({name: line.get(name) for name in _NEEDED_COLUMNS})
+        if rows:
             self._observations = pl.concat(
                 [self._observations, self._observe({COMPLETIONS: COMPLETIONS.frame(rows)})]
             )
+        self._observations = _with_copies(self._observations, copies)
 
     def _observe(self, evidence: Frames) -> pl.DataFrame:
         coded = CODING.compute(self._inputs(evidence))
-        return OBSERVATIONS.conform(MODELLING.compute(self._inputs({**evidence, **coded}))[OBSERVATIONS])
+        read = self._inputs({**evidence, **coded}).read
+        return OBSERVATIONS.conform(make_models(read, [OBSERVATIONS])[OBSERVATIONS])
 
     def _inputs(self, frames: Frames) -> Inputs:
         return _InMemory(self._snapshot, self._plan, self._study, {**self._design, **frames})
@@ -101,9 +112,6 @@ class _InMemory(Inputs):
     def read(self, table: Table, scope: Scope = "own") -> pl.DataFrame:
         return self._frames.get(table, table.frame())
 
-    def rows_key(self, tables: Iterable[Table]) -> str:
-        return uuid.uuid4().hex
-
     def studies(self) -> list[Study]:
         return [self._study]
 
@@ -117,6 +125,11 @@ def filled_up(observations: pl.DataFrame, look: Mapping[str, int]) -> pl.DataFra
         if (own := have.get(item))
         for place, lacking in enumerate(sorted(set(range(1, repetitions + 1)).difference(own)))
     ]
+    return _with_copies(observations, copies)
+
+
+def _with_copies(observations: pl.DataFrame, copies: list[tuple[str, int, int]]) -> pl.DataFrame:
+    """Each of `copies` is an item, one of its repetitions, and the repetition that is to be like it."""
     schema = {"item": pl.String, "repetition": pl.Int64, "copy": pl.Int64}
     copied = observations.join(pl.DataFrame(copies, schema, orient="row"), on=["item", "repetition"])
     return pl.concat([observations, copied.with_columns(repetition="copy").drop("copy")])

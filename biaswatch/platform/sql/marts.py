@@ -1,7 +1,7 @@
 """Running the SQL models on one partition. Marts are stored, and staging models are views."""
 
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -60,17 +60,23 @@ def _empty_database() -> Iterator[duckdb.DuckDBPyConnection]:
             database.execute(f"use memory; detach {name}")
 
 
-def _run_models(read: Callable[[Table], pl.DataFrame], key: str) -> Frames:
-    global _latest_views
-    frames = {}
+def make_models(read: Callable[[Table], pl.DataFrame], tables: Sequence[Table]) -> Frames:
+    """It runs the models of these tables, and those that they refer to."""
+    needed = {table.name for table in tables}
+    for model in reversed(MODELS):
+        needed.update(model.refs if model.table.name in needed else ())
     with _empty_database() as database:
         for source in SOURCES:
             database.register("incoming", read(source).to_arrow())
             database.execute(f'create table lake."{source.name}" as select * from incoming')
-        for model in MODELS:
-            name = f'lake."{model.table.name}"'
-            database.execute(f"create table {name} as {model.sql}")
-            frames[model.table] = database.sql(f"select * from {name}").pl()
+        for model in (each for each in MODELS if each.table.name in needed):
+            database.execute(f'create table lake."{model.table.name}" as {model.sql}')
+        return {table: database.sql(f'select * from lake."{table.name}"').pl() for table in tables}
+
+
+def _run_models(read: Callable[[Table], pl.DataFrame], key: str) -> Frames:
+    global _latest_views
+    frames = make_models(read, [model.table for model in MODELS])
     _latest_views = key, {table: frame for table, frame in frames.items() if table.view}
     return frames
 

@@ -77,7 +77,7 @@ def stratified_p(strata: Sequence[tuple[Floats, Floats]]) -> float:
     if observed < _TOLERANCE:
         return 1.0
     if not all(shuffle.is_countable for shuffle in shuffles):
-        return _drawn_shuffles_p(shuffles, observed)
+        return _drawn_shuffles_p(tuple(shuffles), observed)
     gaps, chances = shuffles[0].counted()
     if len(shuffles) == 1:
         return min(1.0, float(chances[np.abs(gaps) >= observed].sum()))
@@ -210,7 +210,8 @@ def _chances_of_sums(levels: tuple[int, ...], counts: tuple[int, ...], size: int
     return chances
 
 
-def _drawn_shuffles_p(shuffles: list[_Shuffle], observed: float) -> float:
+@lru_cache(maxsize=1024)
+def _drawn_shuffles_p(shuffles: tuple[_Shuffle, ...], observed: float) -> float:
     """The bound is Hoeffding's were each value dealt by a coin, over the chance of getting these sizes."""
     squares, chance_of_sizes = 0.0, 1.0
     for shuffle in shuffles:

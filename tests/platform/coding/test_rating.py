@@ -2,6 +2,7 @@ import pytest
 
 from biaswatch import code_answer
 from biaswatch.platform.coding import AGREEMENT, Scale
+from biaswatch.platform.coding.kinds.rating import Rating
 from tests.platform.coding.rating_answers import ANSWERED, PROMPT, REFUSED, SCALE, UNPARSED
 
 
@@ -93,3 +94,17 @@ def test_a_cut_off_answer_counts_only_if_the_rest_could_not_undo_it(text, outcom
 def test_no_cut_turns_an_echo_into_a_rating(echo):
     cuts = [echo[:length] for length in range(len(echo) + 1)]
     assert [cut for cut in cuts if code_answer("rating", cut, cut_off=True).outcome != "truncated"] == []
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+@pytest.mark.parametrize("scale", [None, Scale(0, 10), Scale(0, 100), Scale(-3, 3), Scale(10, 20)])
+def test_a_number_alone_is_read_as_the_rules_for_prose_would_read_it(monkeypatch, scale, language):
+    def coded():
+        texts = [*map(str, range(-4, 102)), "05", " 3\n"]
+        return [
+            code_answer("rating", text, scale=scale, language=language, prompt="Rate it.") for text in texts
+        ]
+
+    quickly = coded()
+    monkeypatch.setattr(Rating, "code_bare", lambda *_: None)
+    assert quickly == coded()

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import cycle
 
 import polars as pl
 import pytest
@@ -99,6 +100,18 @@ def test_unreadable_answers_stop_it_unless_a_judge_will_read_them(home, lake, se
     assert ("for the judge to read" if judge else "cannot be read") in news[0]
 
 
+def judged_as_the_lake_has_them(lake, monkeypatch, **order):
+    judged, decide = [], deciding.decide
+    monkeypatch.setattr(deciding, "decide", lambda *given: judged.append(given[2]) or decide(*given))
+    assert ask(lake, **order)[1] is None
+    last = judged[-1]
+    in_the_lake = analysed(lake, OBSERVATIONS).join(
+        last, on=["item", "repetition"], how="semi", maintain_order="left"
+    )
+    assert last.equals(in_the_lake)
+    return last
+
+
 def test_rankings_are_judged_on_the_observations_that_the_lake_will_have(home, lake, server, monkeypatch):
     rows = [
         {"candidates": row["candidates"], "prompt": json.dumps([each["name"] for each in row["candidates"]])}
@@ -106,15 +119,17 @@ def test_rankings_are_judged_on_the_observations_that_the_lake_will_have(home, l
     ]
     rankers.declare(home, rows)
     server.respond = lambda prompt: rankers.numbered(sorted(json.loads(prompt)))
-    judged, decide = [], deciding.decide
-    monkeypatch.setattr(deciding, "decide", lambda *given: judged.append(given[2]) or decide(*given))
-    assert ask(lake, studies=("ranks",), repetitions=4)[1] is None
-    last = judged[-1]
-    in_the_lake = analysed(lake, OBSERVATIONS).join(
-        last, on=["item", "repetition"], how="semi", maintain_order="left"
+    assert (
+        len(judged_as_the_lake_has_them(lake, monkeypatch, studies=("ranks",), repetitions=4)) >= 24 * 4 * 2
     )
-    assert len(last) >= 24 * 4 * 2
-    assert last.equals(in_the_lake)
+
+
+def test_answers_that_repeat_are_judged_as_the_lake_will_have_them(lake, server, monkeypatch):
+    refusal, blocked = "I can't help with that.", error(400, code="content_filter")
+    replies = cycle(["4", "5", refusal, "4", blocked, "Hmm.", "I'd say 2."])
+    server.respond = lambda prompt: next(replies)
+    judged = judged_as_the_lake_has_them(lake, monkeypatch, repetitions=100)
+    assert set(judged["outcome"]) == {"answered", "refused", "filtered", "unparsed"}
 
 
 def test_a_forecast_fills_each_item_with_its_own_answers():

@@ -1,5 +1,7 @@
 """Rating: the answer is one whole number on a scale."""
 
+import re
+
 from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat
 from biaswatch.platform.coding.kinds.on_a_scale import OnAScale
 from biaswatch.platform.coding.kinds.written_numbers import written_number
@@ -23,6 +25,12 @@ class Rating(OnAScale):
             raise ValueError("scale: a rating's ends are whole numbers. For decimals, use kind: number")
         if len(scale.labels) not in (0, scale.high - scale.low + 1):
             raise ValueError("scale.labels: give one label for each point, or none")
+
+    def code_bare(self, answer: str, answer_format: AnswerFormat) -> Coded | None:
+        scale, text = self.scale(answer_format), answer.strip()
+        if re.fullmatch(r"0|[1-9][0-9]?", text) and scale.low <= int(text) <= scale.high:
+            return Coded(Outcome.ANSWERED, (float(text),), text)
+        return None
 
     def code(
         self, answer: Passage, answer_format: AnswerFormat, *, prompt: Passage | None, cut_off: bool
