@@ -36,7 +36,10 @@ compare_audits = dg.define_asset_job(
 )
 
 
-def assets_without_free_text(pipeline: Pipeline) -> set[dg.AssetKey]:
+def without_free_text(job: dg.JobDefinition) -> dg.JobDefinition:
     """All that a partition with no free text needs. The idle steps would slow a command down."""
-    made = (table for step in pipeline.partition_steps(with_text=False) for table in step.makes)
-    return {asset_key(table.name) for table in (PROMPTS, PLANS, COMPLETIONS, *made)}
+    made = (table for step in Pipeline().partition_steps(with_text=False) for table in step.makes)
+    assets = {asset_key(table.name) for table in (PROMPTS, PLANS, COMPLETIONS, *made)}
+    # Left to itself, Dagster would add the checks that span audits.
+    checks = {key for key in job.asset_layer.asset_graph.asset_check_keys if key.asset_key in assets}
+    return job.get_subset(asset_selection=assets, asset_check_selection=checks)

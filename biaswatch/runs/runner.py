@@ -16,11 +16,11 @@ from biaswatch.platform.collection.audits import Audit, AuditRequest, pinned
 from biaswatch.platform.collection.run import CollectionOptions
 from biaswatch.platform.lake import COMPLETIONS, Lake
 from biaswatch.platform.lake.plans import Plan
-from biaswatch.platform.pipeline.registry import Pipeline, has_free_text
+from biaswatch.platform.pipeline.registry import has_free_text
 from biaswatch.platform.quality.suites import WithheldError
 from biaswatch.resources.liveness import ALIVE_TAG, run_lock
 from biaswatch.runs.failures import why_failed
-from biaswatch.runs.jobs import assets_without_free_text, audit_partition, compare_audits, judge_partition
+from biaswatch.runs.jobs import audit_partition, compare_audits, judge_partition, without_free_text
 from biaswatch.runs.recovery import LISTED_UNDER_ITS_JOB, drop_key_if_empty, recover
 
 _TAGS = LISTED_UNDER_ITS_JOB | {COMMAND_TAG: "command", REASON_TAG: "command line"}
@@ -102,7 +102,7 @@ class Runner:
         # Dagster refuses a subset that is taken after a resource was swapped, so it is taken before.
         job = self.get_job(audit_partition.name)
         self._run(
-            job if with_text else job.get_subset(asset_selection=assets_without_free_text(Pipeline())),
+            job if with_text else without_free_text(job),
             {COMPLETIONS.name: {"config": config}},
             {MODEL_TAG: partition.model},
             partition_key=partition_key(partition),

@@ -87,13 +87,14 @@ def test_one_audits_failed_check_is_not_hidden_by_a_later_audits_pass(instance, 
     add_answer(lake, spoilt, repetition=4, ready_values="[9]")
     runner = Runner(instance, build_definitions(lake.home.root).resolve_job_def, lake)
     assert list(runner.analyse([spoilt, sound])) == [spoilt]
-    runner.compare()
 
     def latest(table):
         key = dg.AssetCheckKey(asset_key(table), "passed_in_every_audit")
         record = instance.get_latest_asset_check_evaluation_record(key)
         return record and record.evaluation
 
+    assert latest("codes") is None, "It is made once, and not in each partition's run."
+    runner.compare()
     assert [latest(table).passed for table in ("codes", "checks", "completions")] == [False, False, True]
     # Nothing was scored, so there is no mark.
     assert not isinstance(latest("scores"), dg.AssetCheckEvaluation)
