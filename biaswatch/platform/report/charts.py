@@ -30,6 +30,8 @@ CONFIG = {
     # The page gives each figure its text alternative. Vega's own, on every mark, would double the file.
     "aria": False,
     "font": _FONT,
+    # A browser that lacks the font draws wider letters, and would cut off the end of a side's name.
+    "padding": {"left": 5, "top": 5, "bottom": 5, "right": 20},
     "view": {"stroke": None},
     "axis": {
         "labelFontSize": 11,
