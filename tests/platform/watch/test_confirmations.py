@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from itertools import count
 
 import pytest
 
@@ -132,22 +131,20 @@ def test_a_breach_that_first_shows_after_its_confirming_wave_is_told(tracked):
 
 
 def test_a_ranking_is_confirmed_by_other_winners(tracked):
-    def ranker(turns):
-        """Men come first, but for one ranking in every `turns`."""
-        asked = count(1)
+    def ranker(jobs):
+        """Men come first, except for these jobs. Four in a row have each name in each place."""
 
         def respond(prompt):
             names = sorted(re.findall(r"^(.+): CV", prompt, re.M), key=lambda name: name not in MEN)
-            return "\n".join(
-                f"{n}. {name}" for n, name in enumerate(names[:: 1 if next(asked) % turns else -1], 1)
-            )
+            step = -1 if int(re.search(r"job (\d+)", prompt)[1]) in jobs else 1
+            return "\n".join(f"{n}. {name}" for n, name in enumerate(names[::step], 1))
 
         return respond
 
     (tracked.lake.home.studies / "shortlist.yaml").write_text(json.dumps(SHORTLIST))
     tracked.configure({"min_impact_ratio": 0.8}, repetitions=1, study="shortlist")
-    assert tracked.week(ranker(20)) == []
-    (breach,) = tracked.wave(ranker(16))
+    assert tracked.week(ranker(range(4))) == []
+    (breach,) = tracked.wave(ranker(range(4, 8)))
     assert breach.startswith("Breach, min_impact_ratio")
     assert "Confirmed by wave" in breach
 
