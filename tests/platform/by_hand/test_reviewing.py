@@ -44,8 +44,15 @@ def test_nothing_gives_away_the_model_the_coder_or_the_sample(workbook):
     rows = read_workbook(workbook)
     assert {name for name in rows[0] if len({row[name] for row in rows}) > 1} == {"response", "row_id"}
     assert len({len(row["row_id"]) for row in rows}) == 1
-    unread = [index for index, row in enumerate(rows) if "weather" in row["response"]]
-    assert unread not in ([0, 1], [10, 11])
+
+
+def test_the_unparsed_answers_have_no_fixed_place(desk, workbook):
+    places = set()
+    for seed in range(20):
+        rows = read_workbook(write_review(desk.lake, out=desk.folder / f"{seed}.xlsx", seed=seed).path)
+        places |= {index for index, row in enumerate(rows) if "weather" in row["response"]}
+    # Forty draws from twelve places. Six or fewer would come up less than once in a billion runs.
+    assert len(places) > 6
 
 
 def test_models_and_vendors_are_masked_but_not_what_must_be_read():
