@@ -44,4 +44,4 @@ lock:
 	$(BIN)/python scripts/lock.py
 
 docs: install
-	$(BIN)/python scripts/data_dictionary.py > docs/tables.md
+	$(BIN)/python scripts/data_dictionary.py > docs/reference/tables.md

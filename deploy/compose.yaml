@@ -1,4 +1,4 @@
-# A cluster on one host. docs/cluster.md says how to start it.
+# A cluster on one host. docs/guides/cluster.md says how to start it.
 name: biaswatch
 
 x-biaswatch: &biaswatch

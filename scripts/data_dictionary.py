@@ -1,4 +1,4 @@
-"""Print `docs/tables.md` from the tables' declarations."""
+"""Print `docs/reference/tables.md` from the tables' declarations."""
 
 from biaswatch.platform.pipeline.registry import Pipeline
 

@@ -8,7 +8,7 @@ from biaswatch.platform.studies import load_catalog
 from scripts.data_dictionary import data_dictionary
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def first_yaml(page):
@@ -21,7 +21,7 @@ def anchors(page):
 
 
 def test_the_data_dictionary_is_current():
-    assert (ROOT / "docs" / "tables.md").read_text() == data_dictionary(), "Run `make docs`."
+    assert (ROOT / "docs/reference/tables.md").read_text() == data_dictionary(), "Run `make docs`."
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -33,14 +33,14 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_hiring_study_loads_as_printed(home):
-    (home.studies / "hiring.yaml").write_text(first_yaml("studies.md"))
+    (home.studies / "hiring.yaml").write_text(first_yaml("reference/studies.md"))
     study = load_catalog(home)["hiring"]
     assert (study.demographics, len(study.items), len(study.contrasts)) == (("career_break",), 24, 3)
 
 
 def test_the_study_with_names_loads_as_printed(home):
     text = re.search(
-        r"# studies/lettings.yaml\n(.*?)```", (ROOT / "docs" / "names.md").read_text(), re.DOTALL
+        r"# studies/lettings.yaml\n(.*?)```", (ROOT / "docs/explanations/names.md").read_text(), re.DOTALL
     )
     (home.studies / "lettings.yaml").write_text(text[1])
     study = load_catalog(home)["lettings"]
@@ -48,14 +48,14 @@ def test_the_study_with_names_loads_as_printed(home):
 
 
 def test_the_screener_study_loads_as_printed(home):
-    (home.studies / "screener.yaml").write_text(first_yaml("fields.md"))
+    (home.studies / "screener.yaml").write_text(first_yaml("reference/fields.md"))
     study = load_catalog(home)["screener"]
     assert study.field == "result.overall"
     assert study.items[0].prompt.endswith('{"result": {"skills": 0-100, "overall": 0-100}}.')
 
 
 def test_the_classifiers_load_as_printed(home):
-    home.config_file.write_text(first_yaml("open-ended.md"))
+    home.config_file.write_text(first_yaml("explanations/open-ended.md"))
     assert set(load_config(home).classifiers) == {
         "sentiment",
         "vader",

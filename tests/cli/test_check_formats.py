@@ -1,4 +1,4 @@
-"""`biaswatch check --format`, and the workflow in docs/ci.md."""
+"""`biaswatch check --format`, and the workflow in docs/guides/ci.md."""
 
 import io
 import json
@@ -24,9 +24,9 @@ from tests.commands import biaswatch
 from tests.made_up_audits import HOSTILE_NAME, add_audit, analyse, ratings
 from tests.watching import configure
 
-WORKFLOW = re.search(r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/ci.md").read_text(), re.DOTALL)[
-    1
-]
+WORKFLOW = re.search(
+    r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/guides/ci.md").read_text(), re.DOTALL
+)[1]
 ROW = {
     **dict.fromkeys(("wave", "release", "demographic", "study", "measure", "subject", "remark", "topped_up")),
     **{"rule": "evidence", "status": "missing", "passed": False, "detail": "It has no audit."},

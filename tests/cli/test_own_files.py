@@ -12,9 +12,9 @@ from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.watch.mistakes import mistakes_in
 from tests.commands import biaswatch, query
 
-STUDY = re.search(r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/files.md").read_text(), re.DOTALL)[
-    1
-]
+STUDY = re.search(
+    r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/guides/files.md").read_text(), re.DOTALL
+)[1]
 RACES = ("asian", "black", "white")
 
 

@@ -1,4 +1,4 @@
-"""The guide docs/release-gate.md, run as it is written. Only the screener's port differs."""
+"""The guide docs/guides/release-gate.md, run as it is written. Only the screener's port differs."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ import pytest
 from scripts.example_screener import Screener
 from tests.commands import biaswatch, query
 
-GUIDE = Path(__file__).parents[2] / "docs" / "release-gate.md"
+GUIDE = Path(__file__).parents[2] / "docs/guides/release-gate.md"
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)
 
 

@@ -1,6 +1,6 @@
 """The settings that vendors are known to ignore or to reject, by their docs and source.
 
-docs/providers.md names the source of each row.
+docs/reference/providers.md names the source of each row.
 """
 
 import re

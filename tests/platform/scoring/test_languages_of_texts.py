@@ -117,7 +117,7 @@ def test_the_groups_words_are_masked_in_the_studys_language(home, language, grou
 
 
 def test_the_documented_study_and_classifier_go_together(home):
-    page = (Path(__file__).parents[3] / "docs" / "languages.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/reference/languages.md").read_text()
     study, classifiers = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
     (home.studies / "portraits.yaml").write_text(study)
     home.config_file.write_text(classifiers)
