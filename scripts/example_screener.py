@@ -1,4 +1,4 @@
-"""A made-up CV screener on this machine, for following docs/guides/release-gate.md without a system of your own.
+"""A made-up CV screener, for following docs/guides/release-gate.md without a system of your own.
 
     python -m scripts.example_screener 1.4    # has a planted bias
     python -m scripts.example_screener 1.5    # has none

@@ -37,7 +37,7 @@ def page_before(page):
 
 @dataclass
 class Reader:
-    """Follows a page in the current folder. A stand-in is given this, to do what the page leaves to a person."""
+    """Follows a page in the current folder. A stand-in takes it, and does what is left to a person."""
 
     monkeypatch: pytest.MonkeyPatch
     stack: ExitStack
