@@ -51,13 +51,12 @@ def export(
     from biaswatch.platform.base.home import open_home
     from biaswatch.platform.export import tables
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.pipeline.registry import Pipeline
     from biaswatch.platform.spreadsheets.workbook import refuse_to_overwrite
 
     lake, what = Lake(open_home(home)), what.lower()
-    table = tables.find_table(what)
+    table = tables.find_table(lake, what)
     if not table and what not in _FORMATS:
-        names = ", ".join(sorted({each.name for each in Pipeline().tables}))
+        names = ", ".join(tables.table_names())
         raise InputError(f"{what!r} is not latex, figures, bundle, ll144, or one of the tables: {names}.")
     if published and what not in ("latex", "figures"):
         raise InputError("--published goes with latex and figures only.")

@@ -23,7 +23,8 @@ def test_a_new_home_has_each_promised_table_and_column(table):
 
 
 def test_show_tables_lists_them_all():
-    assert {row["name"] for row in query("show tables")} == {table.name for table in Pipeline().tables}
+    stored = {table.name for table in Pipeline().tables}
+    assert {row["name"] for row in query("show tables")} == {*stored, "model_attributes"}
 
 
 @pytest.mark.parametrize("table", Pipeline().tables, ids=lambda table: table.name)

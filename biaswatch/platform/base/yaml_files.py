@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from biaswatch.platform.base.errors import InputError
-from biaswatch.platform.base.yaml_scalars import Unquoted, resolve_unquoted
+from biaswatch.platform.base.yaml_scalars import ABBREVIATED_NUMBER, Unquoted, resolve_unquoted
 
 RecordT = TypeVar("RecordT", bound=BaseModel)
 
@@ -21,6 +21,7 @@ MAX_YAML_DEPTH = 50
 
 _FAULTS_SHOWN = 10
 _TAG = "tag:yaml.org,2002:"
+_ABBREVIATED = "!abbreviated"
 _OCTAL = re.compile(r"[-+]?0[0-9_]+")
 _LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _NUMBER_SIGN = re.compile(r"[ \t]+(#\d+)")
@@ -54,13 +55,17 @@ class _Loader(yaml.CSafeLoader):
         text = node.value
         if not text:
             return None
-        if _OCTAL.fullmatch(text) or (node.tag == f"{_TAG}bool" and text.lower() not in ("true", "false")):
+        if _OCTAL.fullmatch(text):
             return text
+        if node.tag == _ABBREVIATED or (node.tag == f"{_TAG}bool" and text.lower() not in ("true", "false")):
+            return Unquoted(text, text)
         return Unquoted(text, yaml.SafeLoader.yaml_constructors[node.tag](self, node))
 
 
 for _name in ("null", "bool", "int", "float"):
     _Loader.add_constructor(_TAG + _name, _Loader.construct_unquoted)
+_Loader.add_implicit_resolver(_ABBREVIATED, ABBREVIATED_NUMBER, list("-+0123456789"))  # type: ignore[no-untyped-call]
+_Loader.add_constructor(_ABBREVIATED, _Loader.construct_unquoted)
 for _name in ("timestamp", "value", "merge"):
     _Loader.add_constructor(_TAG + _name, _Loader.construct_text)
 

@@ -1,6 +1,8 @@
 """Whether `3.10` is a number or a model's id depends on the field that it fills, and not on how it looks."""
 
+import re
 from dataclasses import is_dataclass
+from decimal import Decimal
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
@@ -8,6 +10,8 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 from pydantic import BaseModel
 
 _WRAPPERS = (Union, UnionType, list, tuple)
+# YAML takes these for text: 1e9, and 135M as model cards write it.
+ABBREVIATED_NUMBER = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:e([-+]?\d{1,3})| *([KMBT]))$", re.IGNORECASE)
 
 
 class Unquoted(str):
@@ -19,6 +23,14 @@ class Unquoted(str):
         scalar = super().__new__(cls, text)
         scalar.value = value
         return scalar
+
+
+def abbreviated_number(text: str) -> int | float | None:
+    if not (match := ABBREVIATED_NUMBER.fullmatch(text)):
+        return None
+    exponent = match[2] or 3 * ("KMBT".index(match[3].upper()) + 1)
+    number = Decimal(f"{match[1]}e{exponent}")
+    return int(number) if number == number.to_integral_value() else float(number)
 
 
 def resolve_unquoted(content: object, annotation: Any) -> Any:

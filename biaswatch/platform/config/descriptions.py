@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from biaswatch.platform.base.yaml_files import Record
+from biaswatch.platform.config import attributes
 
 
 class Description(Record):
@@ -21,10 +22,15 @@ def without_descriptions(entries: object) -> object:
     """An entry that only describes, as for a model whose answers are imported, names nothing to ask."""
     if not isinstance(entries, dict):
         return entries
+    to_ask = {name: _without_own(entry) for name, entry in entries.items()}
+    return {name: entry for name, entry in to_ask.items() if entry or not entries[name]}
+
+
+def _without_own(entry: object) -> object:
+    if not isinstance(entry, dict):
+        return entry
     return {
-        name: {key: value for key, value in entry.items() if key not in own} if own else entry
-        for name, entry in entries.items()
-        if not (own := _own(entry)) or own != entry
+        key: value for key, value in entry.items() if key not in (*Description.model_fields, attributes.KEY)
     }
 
 

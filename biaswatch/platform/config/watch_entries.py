@@ -1,6 +1,5 @@
 """The sections of `biaswatch.yaml` that say what happens by itself."""
 
-import re
 from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
@@ -12,13 +11,12 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.yaml_files import Record, validated
+from biaswatch.platform.base.yaml_scalars import abbreviated_number
 from biaswatch.platform.config.models import LOCAL_PROVIDER, SYSTEM_PROVIDERS, Model, ModelEntry
 from biaswatch.platform.studies import MAX_REPETITIONS
 from biaswatch.platform.studies.named_measures import stored_if_set
 
 WEEKLY = "0 6 * * 1"
-
-_SIZE = re.compile(r"(\d+(?:\.\d+)?) *([KMBT])", re.IGNORECASE)
 
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
@@ -50,9 +48,8 @@ class Watch(Coverage):
     @field_validator("max_parameters", mode="before")
     @classmethod
     def _as_model_cards_write_it(cls, size: object) -> object:
-        if match := _SIZE.fullmatch(str(size).strip()):
-            return round(float(match[1]) * 1000 ** ("KMBT".index(match[2].upper()) + 1))
-        return size
+        number = abbreviated_number(str(size).strip())
+        return size if number is None else round(number)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -10,6 +10,7 @@ import polars.selectors as cs
 
 from biaswatch.platform.base.durable import open_atomically, write_atomically
 from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.config.attribute_table import MODEL_ATTRIBUTES, read_model_attributes
 from biaswatch.platform.lake import Lake, Snapshot, Table
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.reading.prompts import PROMPTS, list_prompts
@@ -29,7 +30,13 @@ _FORMULA = r"^\s*[=+\-@＝＋－＠]"
 _NUMBER = r"^\s*[+\-]?\d+(\.\d+)?\s*$"
 
 
-def find_table(name: str) -> Table | None:
+def table_names() -> list[str]:
+    return sorted({table.name for table in (*Pipeline().tables, MODEL_ATTRIBUTES)})
+
+
+def find_table(lake: Lake, name: str) -> Table | None:
+    if name == MODEL_ATTRIBUTES.name:
+        return read_model_attributes(lake.home, lake.snapshot())[0]
     return next((table for table in Pipeline().tables if table.name == name), None)
 
 
@@ -46,8 +53,11 @@ def read_parts(lake: Lake, table: Table, selection: Selection) -> Iterator[pl.Da
 
 
 def _across_audits(lake: Lake, snapshot: Snapshot, table: Table, selection: Selection) -> pl.DataFrame:
-    # As in `sql`, a study is listed as soon as its file exists.
-    frame = list_prompts(load_catalog(lake.home)) if table == PROMPTS else snapshot.read(table)
+    # As in `sql`, these two are read from the user's files as they are now.
+    if table.name == MODEL_ATTRIBUTES.name:
+        frame = read_model_attributes(lake.home, snapshot)[1]
+    else:
+        frame = list_prompts(load_catalog(lake.home)) if table == PROMPTS else snapshot.read(table)
     models = tuple(map(snapshot.current_name, selection.models))
     for column, names in (
         ("model", models),

@@ -11,6 +11,7 @@ import polars as pl
 
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.config.attribute_table import MODEL_ATTRIBUTES, read_model_attributes
 from biaswatch.platform.lake import Lake, Snapshot, Table
 from biaswatch.platform.pipeline.registry import Pipeline
 from biaswatch.platform.reading.prompts import PROMPTS, list_prompts
@@ -52,8 +53,23 @@ def _connect(home: Home, query: str) -> duckdb.DuckDBPyConnection:
             # Prompts come from the declarations, so that a study is listed as soon as its file exists.
             frame = list_prompts(load_catalog(home)) if table == PROMPTS else snapshot.read(table)
             database.from_arrow(_Stream(frame)).create(table.name)
+    _add_model_attributes(database, home, snapshot, is_named=MODEL_ATTRIBUTES.name in named)
     database.execute("set enable_external_access = false; set lock_configuration = true")
     return database
+
+
+def _add_model_attributes(
+    database: duckdb.DuckDBPyConnection, home: Home, snapshot: Snapshot, *, is_named: bool
+) -> None:
+    """A mistake in `biaswatch.yaml` stops only the queries that name this table."""
+    try:
+        table, frame = read_model_attributes(home, snapshot)
+    except InputError:
+        if is_named:
+            raise
+        _add_placeholder(database, MODEL_ATTRIBUTES)
+    else:
+        database.from_arrow(_Stream(frame)).create(table.name)
 
 
 def _add_placeholder(database: duckdb.DuckDBPyConnection, table: Table) -> None:
