@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from biaswatch.platform.lake import Lake
     from biaswatch.platform.report import Selection
 
-_FORMATS = {"latex": ("tex",), "figures": ("svg", "png"), "bundle": ("zip",), "ll144": ("html",)}
+_FORMATS = {"latex": ("tex",), "figures": ("svg", "png", "pdf"), "bundle": ("zip",), "ll144": ("html",)}
+_DEFAULT_FIGURE_FORMATS = ("svg", "png")
 
 
 def export(
@@ -35,13 +36,20 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            help="A table's: csv, parquet, xlsx or dta. Figures': svg or png.", show_default="that of --out"
+            help="A table's: csv, parquet, xlsx or dta. Figures': svg, png or pdf.",
+            show_default="that of --out; for figures, svg and png",
         ),
     ] = None,
     model: OnlyModels = None,
     wave: OnlyWaves = None,
     demographic: OnlyDemographics = None,
     published: PublishedOption = False,
+    no_caption: Annotated[
+        bool,
+        typer.Option(
+            "--no-caption", help="Draw no title or notes into the figures, and write those to captions.txt."
+        ),
+    ] = False,
     home: HomeOption = None,
 ) -> None:
     """Write a table, the paper's tables as LaTeX, the figures, a bundle, or a Local Law 144 summary.
@@ -60,6 +68,8 @@ def export(
         raise InputError(f"{what!r} is not latex, figures, bundle, ll144, or one of the tables: {names}.")
     if published and what not in ("latex", "figures"):
         raise InputError("--published goes with latex and figures only.")
+    if no_caption and what != "figures":
+        raise InputError("--no-caption goes with figures only.")
     formats = _formats(what, _FORMATS.get(what, tables.FORMATS), format, out)
     selection = selection_of(lake.home, model, wave, demographic, published)
     if out:
@@ -76,8 +86,10 @@ def export(
     if table:
         rows = tables.write_table(table, tables.read_parts(lake, table, selection), path, formats[0])
         say(f"{rows:,} rows: {path}")
+    elif what == "figures":
+        _write_figures(lake, selection, path, formats, with_captions=not no_caption)
     else:
-        say(f"{_write(lake, selection, what, path, formats)}: {path}")
+        say(f"{_write(lake, selection, what, path)}: {path}")
 
 
 def _formats(what: str, known: tuple[str, ...], asked: str | None, out: Path | None) -> tuple[str, ...]:
@@ -87,7 +99,7 @@ def _formats(what: str, known: tuple[str, ...], asked: str | None, out: Path | N
         raise InputError(f"{what} cannot be written as {chosen!r}. Choose from: {', '.join(known)}.")
     if ending in known and ending != chosen:
         raise InputError(f"--format says {chosen}, and --out ends in .{ending}.")
-    return (chosen,) if chosen else known if what == "figures" else known[:1]
+    return (chosen,) if chosen else _DEFAULT_FIGURE_FORMATS if what == "figures" else known[:1]
 
 
 def _bring_up_to_date(lake: "Lake", selection: "Selection") -> None:
@@ -111,9 +123,30 @@ def _bring_up_to_date(lake: "Lake", selection: "Selection") -> None:
         warn(why_withheld(snapshot, partition))
 
 
-def _write(lake: "Lake", selection: "Selection", what: str, path: Path, formats: tuple[str, ...]) -> str:
+def _write_figures(
+    lake: "Lake", selection: "Selection", folder: Path, formats: tuple[str, ...], *, with_captions: bool
+) -> None:
+    from biaswatch.platform.export.figures import CAPTIONS_FILE, write_figures
+    from biaswatch.platform.report.results import Results
+    from biaswatch.platform.report.wording import counted
+
+    written = write_figures(Results.of(lake, selection), folder, formats, with_captions=with_captions)
+    if not written.files:
+        raise InputError("There are no results to write as figures.")
+    say(f"{counted(len(written.files), 'file')}: {folder}")
+    if not with_captions:
+        say(f"The titles, caveats and citations are in {folder / CAPTIONS_FILE}")
+    if missing := written.missing_characters:
+        warn(
+            f"No font on this machine has {' '.join(missing[:10])}{' ...' * (len(missing) > 10)}, so PNG and "
+            "PDF files show empty boxes for them. Install a font that has them, such as Noto Sans, and "
+            "export again. SVG files keep the text."
+        )
+
+
+def _write(lake: "Lake", selection: "Selection", what: str, path: Path) -> str:
     from biaswatch.platform.base.durable import write_atomically
-    from biaswatch.platform.export import bundle, figures, latex, ll144
+    from biaswatch.platform.export import bundle, latex, ll144
     from biaswatch.platform.report.results import Results
     from biaswatch.platform.report.wording import counted
 
@@ -124,9 +157,7 @@ def _write(lake: "Lake", selection: "Selection", what: str, path: Path, formats:
         summaries = ll144.summaries_of(results)
         write_atomically(path, ll144.ll144_page(results, summaries).encode())
         return counted(len(summaries), "summary", "summaries")
-    if what == "figures" and (files := figures.write_figures(results, path, formats)):
-        return counted(len(files), "file")
-    if what == "latex" and (tables := latex.latex_tables(results)):
+    if tables := latex.latex_tables(results):
         write_atomically(path, latex.document(tables).encode())
         return counted(len(tables), "table")
     raise InputError(f"There are no results to write as {what}.")

@@ -110,7 +110,14 @@ def heatmap(rows: list[Row], low: float, high: float) -> Chart:
 def histograms(rows: list[Row], points: list[int]) -> Chart:
     ticks = points if len(points) < 9 else points[:: (len(points) - 1) // 2]
     x = alt.X("value:O", title=None, scale={"domain": points}, axis={"labelAngle": 0, "values": ticks})
-    y = alt.Y("answers:Q", title="Answers", axis={"tickCount": 3, "tickMinStep": 1, "format": "d"})
+    # Up to a count of two, Vega still puts ticks at the halves.
+    whole = {
+        "tickCount": 3,
+        "tickMinStep": 1,
+        "format": "d",
+        "labelExpr": "datum.value % 1 ? '' : datum.label",
+    }
+    y = alt.Y("answers:Q", title="Answers", axis=whole)
     facet = alt.Facet("column:N", columns=4, header={"labelExpr": f"split({_NAME}, '\\n')"}, spacing=10)
     return _of(rows).mark_bar(color=_BLUE).encode(x=x, y=y, facet=facet).properties(width=84, height=56)
 

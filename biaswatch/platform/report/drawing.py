@@ -6,16 +6,22 @@ import textwrap
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.rendering.svg import render, render_all
+
+if TYPE_CHECKING:
+    import altair as alt
+
+    AltairChart: TypeAlias = alt.Chart | alt.LayerChart
 
 _KEEP_SECONDS = 45 * 24 * 3600
 # XML forbids most of these, and the rest would turn the text around them back to front.
@@ -59,12 +65,22 @@ def _drawn_by() -> str:
     )
 
 
-def specification(figure: Figure) -> dict[str, Any]:
+def chart_of(figure: Figure) -> "AltairChart":
     from biaswatch.platform.report import charts
 
+    chart: AltairChart = getattr(charts, figure.chart)(**figure.data)
+    chart["config"] = deepcopy(charts.CONFIG)
+    return chart
+
+
+def specification(figure: Figure) -> dict[str, Any]:
+    return _specification(chart_of(figure))
+
+
+def _specification(chart: "AltairChart") -> dict[str, Any]:
     # The tests check every kind of chart against the schema, so that each report need not.
-    made: dict[str, Any] = getattr(charts, figure.chart)(**figure.data).to_dict(validate=False)
-    return made | {"config": charts.CONFIG}
+    # Altair adds its theme to the config, and a notebook may have chosen any.
+    return chart.to_dict(validate=False) | {"config": chart["config"]}
 
 
 def draw(home: Home, figures: Sequence[Figure]) -> dict[str, str]:
@@ -89,15 +105,17 @@ def draw(home: Home, figures: Sequence[Figure]) -> dict[str, str]:
     return drawn
 
 
-def standalone(figure: Figure, note: str) -> str:
-    """The SVG with its title and its notes, for a figure that leaves the report."""
+def standalone(chart: "AltairChart", caption: tuple[str, str] | None) -> str:
+    """The SVG of a figure that leaves the report. The caption is its title and its note."""
+    if caption is None:
+        return render(_specification(chart))
     title = {
-        "text": textwrap.wrap(printable(figure.title), 62),
-        "subtitle": textwrap.wrap(printable(f"{figure.caption} {note}"), 92),
+        "text": textwrap.wrap(caption[0], 62),
+        "subtitle": textwrap.wrap(caption[1], 92),
         "orient": "bottom",
         "anchor": "start",
         "fontSize": 13,
         "subtitleFontSize": 9.5,
         "offset": 12,
     }
-    return render(specification(figure) | {"title": title})
+    return render(_specification(chart) | {"title": title})

@@ -110,7 +110,7 @@ def test_latex_keeps_text_as_text(source):
 def test_figures_carry_their_title_and_the_citation(source, tmp_path):
     selection = Selection(waves=(JUNE,), published=True)
     results = Results(source.snapshot(), load_catalog(source.home), selection)
-    files = figures.write_figures(results, tmp_path / "figures", ("svg", "png"))
+    files = figures.write_figures(results, tmp_path / "figures", ("svg", "png")).files
     assert set(files) == set((tmp_path / "figures").iterdir())
     assert (tmp_path / "figures" / "dilemma-gender-heatmap.png").read_bytes().startswith(b"\x89PNG")
     words = " ".join(
