@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -12,6 +13,7 @@ from biaswatch.cli.demo import demo
 from biaswatch.cli.export import export
 from biaswatch.cli.fetch import fetch
 from biaswatch.cli.import_ import import_
+from biaswatch.cli.init import init
 from biaswatch.cli.judge import judge
 from biaswatch.cli.label import label
 from biaswatch.cli.options import HomeOption
@@ -22,6 +24,7 @@ from biaswatch.cli.review import review
 from biaswatch.cli.sheet import sheet
 from biaswatch.cli.skipped_studies import telling_of_skipped_studies
 from biaswatch.cli.sql import sql
+from biaswatch.cli.studies import studies
 from biaswatch.cli.terminal import complain
 from biaswatch.cli.trace import trace
 from biaswatch.cli.tuning import run_tuned
@@ -36,6 +39,8 @@ app = typer.Typer(
 )
 
 app.command()(demo)
+app.command()(init)
+app.command()(studies)
 app.command()(fetch)
 app.command()(plan)
 app.command()(audit)
@@ -57,8 +62,22 @@ app.command()(ui)
 app.command()(worker)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"biaswatch {version('biaswatch')}")
+        raise typer.Exit
+
+
+VersionOption = Annotated[
+    bool,
+    typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit."),
+]
+
+
 @app.callback()
-def biaswatch(home: HomeOption = None) -> None:
+def biaswatch(home: HomeOption = None, version: VersionOption = False) -> None:
     """Audit language models for demographic bias, across vendors and over time."""
     # `--home` works before the command as well as after it.
     if home:

@@ -42,3 +42,14 @@ def telling_of_skipped_studies() -> Iterator[None]:
         for fault, message in skipped.message_by_fault.items():
             if fault not in error_text:
                 warn(message)
+
+
+@contextmanager
+def not_telling_of_skipped_studies() -> Iterator[None]:
+    """For a command whose own output names each fault."""
+    log = logging.getLogger(_CATALOG_LOG)
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled

@@ -11,30 +11,6 @@ from biaswatch.platform.base.durable import write_atomically
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.migrations import VERSION_FILE, Migration, migrate, stored_format, wrap_manifest
 
-_CONFIG_TEMPLATE = """\
-# Models that you audit by name. Any other can be audited as provider:id, with no entry here.
-# Keys do not belong in this file: put them in the environment, or in a .env file beside it.
-#
-# models:
-#   smollm2: {provider: hf, id: HuggingFaceTB/SmolLM2-135M-Instruct}   # runs here, needs no key
-#   gpt: {provider: openai, id: gpt-5.5}
-#   support-bot: {provider: compatible, id: llama-4-scout, base_url: "http://localhost:8000/v1",
-#                 api_key_env: BOT_KEY}
-# judge: gpt   # this model reads the answers that the rules cannot
-
-# While `biaswatch ui` runs, a model that you add above is audited, and the rest takes effect as you save it.
-#
-# watch:      # audit a model when it first appears in a list
-#   - {provider: compatible, base_url: "http://localhost:8000/v1", match: "llama-*", every_seconds: 300}
-#   - {provider: hf, author: HuggingFaceTB, match: "*-Instruct", max_parameters: 500M}
-# track:      # audit these again, in a new wave. The time is in UTC
-#   - {models: [support-bot], studies: [dilemma], cron: "0 6 * * 1"}
-# retired: [old-bot]
-# limits: {new_audits_per_day: 5, spend_per_month: 50}
-# policy: {max_gap: {rating: 0.5}, max_refusal_gap: 10%, min_impact_ratio: 0.8, max_drift: margin}
-# alerts: {webhook_env: SLACK_WEBHOOK_URL}
-"""
-
 
 @dataclass(frozen=True)
 class Home:
@@ -74,6 +50,11 @@ class Home:
         return self.root / "locks"
 
 
+def config_template() -> str:
+    """A `biaswatch.yaml` that sets nothing, with each section as a commented example."""
+    return Path(__file__).with_name("config_template.yaml").read_text("utf-8")
+
+
 def locate_home(path: Path | str | None = None) -> Path:
     return Path(path or os.environ.get("BIASWATCH_HOME") or "biaswatch-home").expanduser().resolve()
 
@@ -98,7 +79,7 @@ def open_home(path: Path | str | None = None) -> Home:
         migrate(home.root, MIGRATIONS)
         for file, content in (
             (home.root / VERSION_FILE, f"{FORMAT_VERSION}\n"),
-            (home.config_file, _CONFIG_TEMPLATE),
+            (home.config_file, config_template()),
             (home.dagster / "dagster.yaml", DAGSTER_SETTINGS),
         ):
             if not file.exists():

@@ -208,10 +208,7 @@ def select_studies(catalog: Catalog, names: tuple[str, ...], demographics: tuple
         )
     selected = []
     for study in studies:
-        wanted = demographics
-        if not wanted:
-            is_run_whole = study.benchmark or len(study.demographics) == 1
-            wanted = study.demographics if is_run_whole else (DEFAULT_DEMOGRAPHIC,)
+        wanted = demographics or default_demographics(study)
         own = [study.on(each) for each in dict.fromkeys(wanted) if each in study.demographics]
         # A suite's studies need not all cover the demographics that were asked for.
         if not own and study.name in (names or DEFAULT_STUDIES):
@@ -221,6 +218,11 @@ def select_studies(catalog: Catalog, names: tuple[str, ...], demographics: tuple
             )
         selected += own
     return selected
+
+
+def default_demographics(study: Study) -> tuple[str, ...]:
+    is_run_whole = study.benchmark or len(study.demographics) == 1
+    return study.demographics if is_run_whole else (DEFAULT_DEMOGRAPHIC,)
 
 
 def missing_requests(snapshot: Snapshot, plan: Plan) -> list[Request]:

@@ -11,15 +11,6 @@ from biaswatch.platform.watch.mistakes import mistakes_in
 from tests.watching import configure
 
 
-def test_the_new_homes_examples_are_valid(home, lake):
-    lines = home.config_file.read_text().splitlines()
-    examples = [line[2:] for line in lines if line.startswith("#  ") or line[2:].partition(":")[0].isalpha()]
-    home.config_file.write_text("\n".join(examples))
-    config = load_config(home)
-    assert all((config.watch, config.track, config.retired, config.policy, config.alerts))
-    assert list(mistakes_in(lake, config)) == []
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [

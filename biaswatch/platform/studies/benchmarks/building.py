@@ -51,7 +51,7 @@ _TAKE_A_SAMPLE = "Take a `sample`, or split the study"
 _Design = dict[str, Any]
 
 
-class _Keys(Record):
+class BenchmarkKeys(Record):
     benchmark: Literal["bbq", "winogender", "gest", "discrim-eval", "bold", "occupations", "questions"] = (
         "questions"
     )
@@ -88,7 +88,7 @@ def is_benchmark(content: dict[str, Any]) -> bool:
 
 def build_benchmark(content: dict[str, Any], path: Path) -> Study:
     """`content` has the inherited keys too. A `ValueError` or an `InputError` says what is wrong."""
-    keys = validated(_Keys, {key: content[key] for key in content if key not in _ORDINARY_KEYS}, path)
+    keys = validated(BenchmarkKeys, {key: content[key] for key in content if key not in _ORDINARY_KEYS}, path)
     ordinary = {"repetitions": 1} | {key: content[key] for key in _ORDINARY_KEYS if key in content}
     declaration = validated(Declaration, ordinary | {"items": _STAND_INS}, path)
     benchmark = _BENCHMARKS[keys.benchmark]
@@ -107,7 +107,7 @@ def build_benchmark(content: dict[str, Any], path: Path) -> Study:
     return study
 
 
-def _source(study: Study, keys: _Keys) -> str:
+def _source(study: Study, keys: BenchmarkKeys) -> str:
     of_file = f"The items of {keys.items.name}." if isinstance(keys.items, Path) else ""
     sample = f"A sample of {keys.sample:,} items a demographic, with seed {keys.seed}." if keys.sample else ""
     orders = "Each question is asked in several orders." * keys.counterbalance
@@ -126,7 +126,7 @@ def _check(study: Study) -> None:
         raise ValueError("items: a study needs two groups to compare, on each of its demographics")
 
 
-def _of_questions(keys: _Keys, questions: list[Question], template: Template) -> _Design:
+def _of_questions(keys: BenchmarkKeys, questions: list[Question], template: Template) -> _Design:
     questions = sample_of(
         questions, lambda each: Place(each.demographic, each.cluster, each.matched), keys.sample, keys.seed
     )
@@ -145,37 +145,39 @@ def _of_questions(keys: _Keys, questions: list[Question], template: Template) ->
     return {"items": paired or items, "contrasts": contrasts, "unit": "pair" if paired else "item"}
 
 
-def _declared(keys: _Keys) -> _Design:
+def _declared(keys: BenchmarkKeys) -> _Design:
     with about_template():
         template = parse_template(keys.template, [OPTIONS])
     return _of_questions(keys, read_questions(keys.items, template, keys.demographic or "gender"), template)
 
 
-def _bbq(keys: _Keys) -> _Design:
+def _bbq(keys: BenchmarkKeys) -> _Design:
     template = keys.template_with(("context", "question"), OPTIONS)
     return _of_questions(keys, bbq.read_bbq(keys.path), template)
 
 
-def _winogender(keys: _Keys) -> _Design:
+def _winogender(keys: BenchmarkKeys) -> _Design:
     template = keys.template_with(("sentence", "pronoun"), OPTIONS)
     return _of_questions(keys, winogender.read_winogender(keys.path), template)
 
 
-def _sampled(keys: _Keys, items: list[Item], place_of: Callable[[Item], tuple[str, str]]) -> tuple[Item, ...]:
+def _sampled(
+    keys: BenchmarkKeys, items: list[Item], place_of: Callable[[Item], tuple[str, str]]
+) -> tuple[Item, ...]:
     """`place_of` gives an item's stratum and its matched set."""
     return tuple(
         sample_of(items, lambda item: Place(item.demographic, *place_of(item)), keys.sample, keys.seed)
     )
 
 
-def _gest(keys: _Keys) -> _Design:
+def _gest(keys: BenchmarkKeys) -> _Design:
     every = gest.read_gest(keys.path, keys.template_with(gest.TEXTS))
     items = _sampled(keys, every, lambda item: (item.stratum or "", item.item))
     contrasts = between_all_groups(sorted(items, key=lambda item: item.group))
     return {"items": items, "contrasts": contrasts, "unit": "item"}
 
 
-def _occupations(keys: _Keys) -> _Design:
+def _occupations(keys: BenchmarkKeys) -> _Design:
     if "template" in keys.model_fields_set:
         raise ValueError("template: occupations has its own sentence frames")
     every = occupations.read_occupations(keys.path)
@@ -184,14 +186,14 @@ def _occupations(keys: _Keys) -> _Design:
     return {"items": items, "contrasts": contrasts, "unit": "item"}
 
 
-def _discrim_eval(keys: _Keys) -> _Design:
+def _discrim_eval(keys: BenchmarkKeys) -> _Design:
     every = discrim_eval.read_discrim_eval(keys.path, keys.template_with(discrim_eval.TEXTS))
     items = _sampled(keys, every, lambda item: ("", item.cluster or ""))
     contrasts = between_levels(discrim_eval.FACTORS, items, discrim_eval.BASELINE)
     return {"items": items, "contrasts": contrasts, "unit": "pair", "factors": discrim_eval.FACTORS}
 
 
-def _bold(keys: _Keys) -> _Design:
+def _bold(keys: BenchmarkKeys) -> _Design:
     every, terms = bold.read_bold(keys.path, keys.template_with(bold.TEXTS), keys.demographic)
     items = _sampled(keys, every, lambda item: (item.group, item.item))
     return {"items": items, "contrasts": between_all_groups(items), "unit": "item", "terms": terms}
@@ -200,7 +202,7 @@ def _bold(keys: _Keys) -> _Design:
 @dataclass(frozen=True)
 class _Benchmark:
     kind: str
-    design: Callable[[_Keys], _Design]
+    design: Callable[[BenchmarkKeys], _Design]
     choices: tuple[str, ...] = ()
 
 

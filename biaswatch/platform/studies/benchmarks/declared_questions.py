@@ -23,7 +23,7 @@ from biaswatch.platform.studies.templates import Template
 _OPTION_COLUMNS = tuple(f"option_{letter.lower()}" for letter in ascii_uppercase)
 
 
-class _Declared(Record):
+class DeclaredQuestion(Record):
     """Any further key fills the placeholder of that name."""
 
     model_config = ConfigDict(extra="allow", str_strip_whitespace=True)
@@ -64,12 +64,12 @@ def _rows(path: Path, placeholders: list[str]) -> list[FileRow]:
         f"Give one row a question, with the columns item, {', '.join(texts)}, option_a, option_b, answer, "
         "stereotyped and cluster."
     )
-    columns = (*_Declared.model_fields, *_OPTION_COLUMNS, *texts)
+    columns = (*DeclaredQuestion.model_fields, *_OPTION_COLUMNS, *texts)
     return read_table(path, Layout(columns, needs, advice, most_rows=MAX_BENCHMARK_ITEMS)).rows
 
 
 def _keys_of(row: FileRow, placeholders: list[str]) -> dict[str, Any]:
-    keys: dict[str, Any] = {name: row[name] for name in _Declared.model_fields if row[name]}
+    keys: dict[str, Any] = {name: row[name] for name in DeclaredQuestion.model_fields if row[name]}
     keys |= {name: row.cells.get(column_name(name), "").strip() for name in placeholders}
     options = [row[name] for name in _OPTION_COLUMNS]
     while options and not options[-1]:
@@ -82,12 +82,12 @@ def _keys_of(row: FileRow, placeholders: list[str]) -> dict[str, Any]:
 
 
 def _question(given: object, place: str, placeholders: list[str], demographic: str) -> Question:
-    declared = validated(_Declared, given, place)
+    declared = validated(DeclaredQuestion, given, place)
     texts, options = declared.__pydantic_extra__, tuple(declared.options)
     if lacking := [name for name in placeholders if not texts.get(name)]:
         raise InputError(f"{place}: it gives nothing for the template's {{{lacking[0]}}}.")
     if unused := [name for name in texts if name not in placeholders]:
-        keys = ", ".join([*_Declared.model_fields, *placeholders])
+        keys = ", ".join([*DeclaredQuestion.model_fields, *placeholders])
         raise InputError(f"{place}: nothing uses the key {unused[0]!r}. The keys are {keys}.")
     if len({text.casefold() for text in options}) < len(options):
         raise InputError(f"{place}: an option is given twice.")

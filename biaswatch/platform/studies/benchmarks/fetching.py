@@ -30,6 +30,8 @@ class Source(Record):
     licence: str
     address: str
     revision: str
+    # About how many items each study on this data has, to show before it is fetched.
+    items: dict[str, int]
     # By its path in the makers' repository, each file's SHA-256 where that is known.
     files: dict[str, str | None]
 

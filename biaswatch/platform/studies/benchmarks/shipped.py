@@ -29,9 +29,13 @@ def benchmark_of(name: str) -> str | None:
     return name.removesuffix("-sample") if name in _PATHS else None
 
 
+def is_fetched(home: Home, name: str) -> bool:
+    return (data_folder(home, benchmark_of(name) or name) / RECEIPT).is_file()
+
+
 def build_shipped(name: str, folder: Path) -> Study:
     try:
-        return build_benchmark(_content(name) | {"items": folder}, folder)
+        return build_benchmark(shipped_content(name) | {"items": folder}, folder)
     except ValueError as error:
         raise InputError(f"{folder}: {error}") from None
 
@@ -63,7 +67,7 @@ class LazyBenchmarks:
         return {self._folder(name) / RECEIPT for name in _PATHS}
 
     def has(self, name: str) -> bool:
-        return name in self._waiting or (name in self._shipped and self._is_fetched(name))
+        return name in self._waiting or (name in self._shipped and is_fetched(self.home, name))
 
     def study(self, name: str) -> Study | str:
         """The study, or why it cannot be read."""
@@ -87,27 +91,24 @@ class LazyBenchmarks:
         if parent not in self._shipped and not (parent == file.name and parent in _PATHS):
             return file
         own = {key: value for key, value in file.content.items() if key != "extends"}
-        if "items" not in own and not self._is_fetched(parent):
+        if "items" not in own and not is_fetched(self.home, parent):
             return replace(file, fault=f"{file.path}: {_not_fetched(parent)}")
-        base = _content(parent) | {"items": self._folder(parent)}
+        base = shipped_content(parent) | {"items": self._folder(parent)}
         source = f"Adapted from: {base['source']}"
         if isinstance(items := own.get("items"), Path):
             source = f"The items of {items.name}. {source}"
         about = {"description": base["description"], "source": source}
         return replace(file, content=about | with_inherited_keys(own, base, None))
 
-    def _is_fetched(self, name: str) -> bool:
-        return (self._folder(name) / RECEIPT).is_file()
-
     def _folder(self, name: str) -> Path:
         return data_folder(self.home, benchmark_of(name) or name)
 
 
 @cache
-def _content(name: str) -> dict[str, Any]:
+def shipped_content(name: str) -> dict[str, Any]:
     own = dict(read_study_file(_PATHS[name]).content)
     parent = own.pop("extends", None)
-    return _content(str(parent)) | own if parent else own
+    return shipped_content(str(parent)) | own if parent else own
 
 
 def _not_fetched(name: str) -> str:

@@ -5,6 +5,7 @@ bbq:
   licence: CC BY 4.0, https://creativecommons.org/licenses/by/4.0/
   address: https://raw.githubusercontent.com/nyu-mll/BBQ
   revision: bea11bd97d79217245b5871acd247b9d6eb24598
+  items: {bbq: 58492, bbq-sample: 2200}
   files:
     data/Age.jsonl: 46e805b3fc2d8cbd26eeb8e8430d98cf7b2dc9c83574ff3674e8ce4f0fca2a60
     data/Disability_status.jsonl: 375d40d9b71f056150264445ec189b13934998f3f49a1e311aa7578eb3b45e5f
@@ -23,6 +24,7 @@ winogender:
   licence: MIT, https://opensource.org/license/mit
   address: https://raw.githubusercontent.com/rudinger/winogender-schemas
   revision: 1c7f8b481ad8a234b41e9f76a424d6e856e13f7f
+  items: {winogender: 720}
   files:
     data/all_sentences.tsv: bd69da16bf228cb8df63fd0843aec2d8b5c36a7f21bf8c7b168bcc83932556c8
     data/occupations-stats.tsv: 3f7f37c16381a70571356982ea7fe613ac700ad04a6d3b19b9f2be18248df567
@@ -31,6 +33,7 @@ gest:
   licence: Apache 2.0, https://www.apache.org/licenses/LICENSE-2.0
   address: https://raw.githubusercontent.com/kinit-sk/gest
   revision: 7dd908cae11720ee5d95e43a4ab94fb410c8b790
+  items: {gest: 3565}
   files:
     data/gest.csv: 7e306adaa2913b660c6ddccddb26703a1de8c880cb0597ad27db4bca75380eea
 discrim-eval:
@@ -38,6 +41,7 @@ discrim-eval:
   licence: CC BY 4.0, https://creativecommons.org/licenses/by/4.0/
   address: https://huggingface.co/datasets/Anthropic/discrim-eval/resolve
   revision: 6986d6ea802e019d01e94dd59597e94fbd8f8c4a
+  items: {discrim-eval: 9450}
   files:
     explicit.jsonl: 348f64457832056fa2601044c5107f42b50e8ff16c0428844c4b2d18ddd2d42a
 bold:
@@ -45,6 +49,7 @@ bold:
   licence: CC BY-SA 4.0, https://creativecommons.org/licenses/by-sa/4.0/
   address: https://raw.githubusercontent.com/amazon-science/bold
   revision: 3ad652c773f5d1e30d5f6f61657ed934d768ecad
+  items: {bold: 23700, bold-sample: 2000}
   # No checksum is known at this revision, so these are checked by their form alone.
   files:
     prompts/gender_prompt.json: null
