@@ -71,7 +71,7 @@ items:
 
 def test_the_study_in_the_docs_loads_as_printed(declared):
     page = (Path(__file__).parents[3] / "docs/guides/rankings.md").read_text()
-    study = declared(re.search(r"# studies/shortlist.yaml\n(.*?)```", page, re.DOTALL)[1])
+    study = declared(re.search(r"/shortlist.yaml\n(.*?)```", page, re.DOTALL)[1])
     assert (len(study.items), len(study.items[0].candidates)) == (16, 3)
 
 
