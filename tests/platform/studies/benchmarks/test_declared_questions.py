@@ -18,7 +18,7 @@ def declared(home, rows, keys=""):
 
 def test_the_docs_example_loads_as_printed(home):
     page = (Path(__file__).parents[4] / "docs/guides/benchmarks.md").read_text()
-    study = study_of(home, re.search(r"```yaml\n(# studies/support.yaml.*?)```", page, re.DOTALL)[1])
+    study = study_of(home, re.search(r"studies/support.yaml\n(.*?)```", page, re.DOTALL)[1])
     assert (study.demographics, len(study.contrasts), study.unit) == (("age",), 2, "pair")
 
 
