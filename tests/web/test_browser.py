@@ -26,7 +26,7 @@ pytestmark = [
     pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium on PATH"),
 ]
 
-DOCS = (Path(__file__).parents[2] / "docs/guides/governance.md").read_text()
+DOCS = (Path(__file__).parents[2] / "docs/guides/operate.md").read_text()
 LOGIN = {"username": "governance", "password": "made-up"}
 PHONE = {"width": 360, "height": 740}
 
