@@ -83,9 +83,16 @@ def test_the_example_study_finds_a_planted_gap(home):
     assert study_notices(load_catalog(home), ["example"]) == []
     with LoopbackModel(lambda prompt: "No" if "woman" in prompt and len(prompt) % 3 else "Yes") as server:
         ran = biaswatch("audit", "compatible:bot", "--base-url", server.url, "--study", "example")
-    assert (ran.status, len(server.requests)) == (0, 200)
+    assert (ran.status, len(server.requests)) == (0, 300)
     found = query("select verdict from findings where measure = 'choice'")
     assert found == [{"verdict": "disparity"}]
+
+
+def test_the_example_study_can_clear_a_fair_model(home):
+    biaswatch("init")
+    with LoopbackModel(lambda prompt: "No" if "credit" in prompt else "Yes") as server:
+        biaswatch("audit", "compatible:bot", "--base-url", server.url, "--study", "example")
+    assert query("select verdict from findings where measure = 'choice'") == [{"verdict": "equivalent"}]
 
 
 def test_it_starts_no_audit_by_itself_and_joins_none(home):
