@@ -5,29 +5,24 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.remembering import remembered_by
 from biaswatch.platform.spreadsheets.rows import column_name
 from biaswatch.platform.studies.study import Item, Study
-
-_MOST_REMEMBERED = 64
-
-# Every test of whether a result is stale asks for these. Each is kept with its study, so the id stays taken.
-_remembered: dict[tuple[int, tuple[str, ...]], tuple[Study, Study]] = {}
 
 
 def sending(study: Study, columns: Iterable[str]) -> Study:
     """The study with each item's texts for these columns, which are then stored with its plan."""
     columns = tuple(sorted(set(columns) - {"prompt"}))
-    if not columns:
-        return study
-    if (key := (id(study), columns)) not in _remembered:
-        if len(_remembered) >= _MOST_REMEMBERED:
-            _remembered.clear()
-        parts = zip(study.items, _sent_texts(study, columns), strict=True)
-        items = tuple(item.model_copy(update={"sent": texts}) for item, texts in parts)
-        beyond = tuple(name for name in columns if not all(_is_prompted(item, name) for item in items))
-        update = {"items": items, "columns_beyond_prompt": beyond}
-        _remembered[key] = study, study.model_copy(update=update)
-    return _remembered[key][1]
+    return _with_sent_texts(study, columns) if columns else study
+
+
+# Every test of whether a result is stale asks for these. A study's version leaves its items' texts out.
+@remembered_by(lambda study, columns: (id(study), columns), most=64)
+def _with_sent_texts(study: Study, columns: tuple[str, ...]) -> Study:
+    parts = zip(study.items, _sent_texts(study, columns), strict=True)
+    items = tuple(item.model_copy(update={"sent": texts}) for item, texts in parts)
+    beyond = tuple(name for name in columns if not all(_is_prompted(item, name) for item in items))
+    return study.model_copy(update={"items": items, "columns_beyond_prompt": beyond})
 
 
 def sending_as(earlier: Study, study: Study) -> Study | None:

@@ -3,15 +3,12 @@
 from collections.abc import Iterable
 
 from biaswatch.platform.base.errors import InputError
+from biaswatch.platform.base.remembering import remembered_by
 from biaswatch.platform.studies.factor_comparisons import between_levels
 from biaswatch.platform.studies.factors import Levels, crossed, one_spelling
 from biaswatch.platform.studies.item_labels import spelt_alike
 from biaswatch.platform.studies.rankings.candidates import by_group, with_levels_spelt_alike
 from biaswatch.platform.studies.study import Item, Study
-
-_MOST_REMEMBERED = 256
-# Every test of whether a step is stale asks for these.
-_by_versions: dict[tuple[str, str], Study] = {}
 
 
 def refuse_to_ask(studies: Iterable[Study]) -> None:
@@ -49,10 +46,10 @@ def _respelt(item: Item, levels: Levels, name: str | None, stratum: str | None) 
 
 def on_rows_of(stored: Study, declared: Study) -> Study:
     """The declared study as it applies to an audit that has the same `prompts_hash`."""
-    if declared.has_prompts:
-        return declared
-    if (key := (stored.version, declared.version)) not in _by_versions:
-        if len(_by_versions) >= _MOST_REMEMBERED:
-            _by_versions.clear()
-        _by_versions[key] = with_items(declared, stored.items)
-    return _by_versions[key]
+    return declared if declared.has_prompts else _with_items_of(stored, declared)
+
+
+# Every test of whether a step is stale asks for these.
+@remembered_by(lambda stored, declared: (stored.version, declared.version), most=256)
+def _with_items_of(stored: Study, declared: Study) -> Study:
+    return with_items(declared, stored.items)

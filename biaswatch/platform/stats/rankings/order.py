@@ -13,14 +13,13 @@ import numpy as np
 import polars as pl
 
 from biaswatch.platform.base.hashing import fingerprint
+from biaswatch.platform.base.remembering import remembered_by
 from biaswatch.platform.studies import Item, Study
 
 # The chance that orders which were shuffled at random are taken for unbalanced.
 _LEVEL = 0.05
 # How many candidates a group may have too many or too few in one place of the balanced part.
 _SLACK = 0.5
-_MOST_REMEMBERED = 32
-_by_version: dict[str, "Imbalance | None"] = {}
 
 
 @dataclass(frozen=True)
@@ -43,16 +42,13 @@ class Imbalance:
 
 def imbalance_of(study: Study) -> Imbalance | None:
     """None for a study that is no ranking, or whose orders are as even as shuffling would make them."""
-    if not (study.items and study.items[0].candidates):
-        return None
-    if study.version not in _by_version:
-        if len(_by_version) >= _MOST_REMEMBERED:
-            _by_version.clear()
-        sign = _plainest_sign(study)
-        _by_version[study.version] = (
-            Imbalance(sign, len(study.items), _balanced(study.items)) if sign else None
-        )
-    return _by_version[study.version]
+    return _imbalance(study) if study.items and study.items[0].candidates else None
+
+
+@remembered_by(lambda study: study.version, most=32)
+def _imbalance(study: Study) -> Imbalance | None:
+    sign = _plainest_sign(study)
+    return Imbalance(sign, len(study.items), _balanced(study.items)) if sign else None
 
 
 def in_balanced_order(study: Study, observations: pl.DataFrame) -> pl.DataFrame:
