@@ -1,6 +1,7 @@
 """From an answer's stored probabilities to its code, and to its rows of the table `probabilities`."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from biaswatch.platform.coding import Coded, Outcome
@@ -47,6 +48,9 @@ BOUND_COLUMNS = (
     Column("value_high", "number", "The greatest that they could make it."),
 )
 
+# An answer is read twice in a row: for its code, and then for its rows.
+_parsed = lru_cache(maxsize=1)(Probabilities.from_json)
+
 
 @dataclass(frozen=True)
 class ProbabilityReading:
@@ -60,7 +64,7 @@ class ProbabilityReading:
         if not (study.reads_probabilities and completion["probabilities"]):
             return None
         options = study.answer_kind.options(study.answer_format)
-        stored = Probabilities.from_json(completion["probabilities"])
+        stored = _parsed(completion["probabilities"])
         if stored.names != tuple(option.name for option in options):
             raise ValueError(f"The probabilities of answer {completion['answer_id']} are of other options")
         return cls(options, stored, study.continuation)
