@@ -16,7 +16,7 @@ from biaswatch.platform.studies.limits import MAX_CHARACTERS, MAX_ITEMS, refuse_
 from biaswatch.platform.studies.name_lists import BUILTIN, NameList, declared_names
 from biaswatch.platform.studies.row_items import prompt_key, text_of
 from biaswatch.platform.studies.templates import about_template, parse_template
-from biaswatch.platform.studies.unused_fields import about_unused_texts
+from biaswatch.platform.studies.unused_fields import about_unused
 
 CASE_KEYS = ("cases", "names", "names_per_case")
 
@@ -62,7 +62,7 @@ def with_cases(content: _Content) -> tuple[_Content, str | None]:
     unused = [key for key in _keys_of(cases) if column_name(key) not in used]
     mark = fingerprint([(case.case, case.texts) for case in cases], list(names.by_group.values()))[:8]
     source = f"{len(cases):,} cases, each with a name from {len(names.by_group):,} groups, mark {mark}."
-    return {"source": source} | made, about_unused_texts(unused, "its cases")
+    return {"source": source} | made, about_unused("text", unused, "its cases")
 
 
 def read_cases(content: _Content) -> list[Case]:

@@ -29,10 +29,10 @@ from biaswatch.platform.studies.result_files import (
     with_factors_of_listed_items,
     with_rows_as_items,
 )
-from biaswatch.platform.studies.row_items import cell_of, is_control, pair_of, text_of
+from biaswatch.platform.studies.row_items import cell_of, is_control, pair_of, text_of, texts_of
 from biaswatch.platform.studies.starter import starter_study
 from biaswatch.platform.studies.templates import about_template, parse_template, refuse_formats
-from biaswatch.platform.studies.unused_fields import about_unused_columns
+from biaswatch.platform.studies.unused_fields import about_unused
 
 _TRUE = ("yes", "y", "true", "1", "on")
 
@@ -90,7 +90,7 @@ def with_item_file(content: _Content) -> tuple[_Content, str | None]:
             for each in content["contrasts"]
             if not (isinstance(each, dict) and str(each.get("without_controls")).lower() in _TRUE)
         ]
-    return content, about_unused_columns(path, sorted(unused))
+    return content, about_unused("column", sorted(unused), path.name)
 
 
 def _with_labels_of_keys(content: _Content) -> _Content:
@@ -196,15 +196,12 @@ def _item(row: FileRow, placeholders: list[str], allowed: dict[str, str]) -> _It
     item, pair = tidy(cell_of(row, "item")), pair_of(row)
     if not item and not pair:
         raise InputError("it needs an item, or a pair.")
-    texts = placeholders
-    if row["prompt"]:
-        texts = ["prompt", *(name for name in placeholders if row[column_name(name)])]
     return {
         "item": item,
         "group": allowed.get(group_key(group), group),
         "pair": pair or None,
         **_shared(row),
-        **{name: text_of(row, name) for name in texts},
+        **texts_of(row, placeholders),
     }
 
 

@@ -23,6 +23,7 @@ from biaswatch.platform.studies.row_items import (
     named_by_prompt,
     pair_of,
     text_of,
+    texts_of,
     unprompted_row,
 )
 
@@ -87,17 +88,19 @@ def _row_item(row: FileRow, factors: Sequence[str], texts: Sequence[str], table:
     item, pair = tidy(cell_of(row, "item")), pair_of(row)
     is_control(row)
     levels = levels_of(row, factors, UNSPECIFIED) if factors else (tidy(text_of(row, "group")),)
-    if row["prompt"]:
-        texts = ["prompt", *(name for name in texts if row[column_name(name)])]
-    return RowItem(row, item, pair, levels, {name: text_of(row, name) for name in texts})
+    return RowItem(row, item, pair, levels, texts_of(row, texts))
+
+
+def columns_without_prompts(table: Contents) -> Columns:
+    """Later files are read as this one is, so the columns that name its rows are fixed."""
+    columns: Columns = {"prompt": None} | {name: table.sources.get(name) for name in ("item", "pair")}
+    if not (columns["item"] or columns["pair"]):
+        columns |= {"repetition": None, "planned_repetitions": None}
+    return columns
 
 
 def _without_prompts(content: _Content, table: Contents) -> _Content:
-    """Later files are read as this one is, so the columns that name its rows are fixed."""
-    columns: Columns = content["columns"] | {"prompt": None}
-    columns |= {name: table.sources.get(name) for name in ("item", "pair")}
-    if not (columns["item"] or columns["pair"]):
-        columns |= {"repetition": None, "planned_repetitions": None}
+    columns: Columns = content["columns"] | columns_without_prompts(table)
     factors = content["factors"]
     if not factors:
         named = {row["demographic"].casefold() for row in table.rows} - {""}

@@ -80,13 +80,24 @@ def levels_of(row: FileRow, factors: Iterable[str], if_empty: str) -> Levels:
     return tuple(level_in(cell_of(row, factor), if_empty) for factor in factors)
 
 
-def unprompted_row(row: FileRow, factors: Iterable[str], columns: Mapping[str, str | None]) -> RowItem:
-    """`columns` says whether the study reads an item and a pair."""
+def texts_of(row: FileRow, placeholders: Sequence[str]) -> dict[str, str]:
+    """A row that has its whole prompt need not fill the placeholders."""
+    if row["prompt"]:
+        placeholders = ["prompt", *(name for name in placeholders if row[column_name(name)])]
+    return {name: text_of(row, name) for name in placeholders}
+
+
+def item_and_pair(row: FileRow, columns: Mapping[str, str | None]) -> tuple[str, str]:
+    """Of a row with no prompt. Each is empty unless `columns` says that the study reads it."""
     item = tidy(cell_of(row, "item")) if columns.get("item") else ""
     pair = pair_of(row) if columns.get("pair") else ""
     if empty := [name for name, text in (("item", item), ("pair", pair)) if columns.get(name) and not text]:
         raise InputError(f"{empty[0]}: it is empty.")
-    return RowItem(row, item, pair, levels_of(row, factors, UNKNOWN))
+    return item, pair
+
+
+def unprompted_row(row: FileRow, factors: Iterable[str], columns: Mapping[str, str | None]) -> RowItem:
+    return RowItem(row, *item_and_pair(row, columns), levels_of(row, factors, UNKNOWN))
 
 
 def numbered(group: str, number: int) -> str:

@@ -4,7 +4,6 @@ Such a field may be the author's note, so it is no error.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from biaswatch.platform.spreadsheets.rows import column_name, quoted
 from biaswatch.platform.studies.declared import Declaration
@@ -20,23 +19,13 @@ def about_unused_keys(declaration: Declaration) -> str | None:
     unused = [name for name in filled if name not in taken and column_name(name) not in declaration.factors]
     for column in filter(None, (declaration.by, declaration.name_column)):
         unused = [name for name in unused if column_name(name) != column_name(column)]
-    if not unused:
+    notice = about_unused("key", unused, "its items")
+    return notice and f"{notice} If a comma cut a text in two, put that text in quotation marks."
+
+
+def about_unused(noun: str, names: Sequence[str], holder: str) -> str | None:
+    if not names:
         return None
-    return (
-        f"{_notice('key', unused, 'its items')} "
-        "If a comma cut a text in two, put that text in quotation marks."
-    )
-
-
-def about_unused_columns(path: Path, columns: Sequence[str]) -> str | None:
-    return _notice("column", columns, path.name) if columns else None
-
-
-def about_unused_texts(names: Sequence[str], holder: str) -> str | None:
-    return _notice("text", names, holder) if names else None
-
-
-def _notice(noun: str, names: Sequence[str], holder: str) -> str:
     listed = ", ".join(map(quoted, names[:_SHOWN]))
     more = f" and {len(names) - _SHOWN:,} more" if names[_SHOWN:] else ""
     plural, pronoun = ("s", "they are") if names[1:] else ("", "it is")

@@ -15,7 +15,7 @@ from biaswatch.platform.studies.columns import STRATUM_COLUMN, Columns
 from biaswatch.platform.studies.factors import UNKNOWN, level_in, levels_key
 from biaswatch.platform.studies.item_labels import labels_in_row
 from biaswatch.platform.studies.rankings.candidates import ALL_GROUPS, MAX_CANDIDATES, Candidate
-from biaswatch.platform.studies.row_items import cell_of, pair_of, prompt_key
+from biaswatch.platform.studies.row_items import item_and_pair, prompt_key
 from biaswatch.platform.studies.study import Item
 
 CANDIDATES = "candidates"
@@ -65,12 +65,7 @@ class RowLayout:
 
     def unprompted(self, row: FileRow) -> Item:
         """A row with no id is named for its candidates, and those who import it number it."""
-        item = tidy(cell_of(row, "item")) if self.columns.get("item") else ""
-        case = pair_of(row) if self.columns.get("pair") else ""
-        if empty := [
-            name for name, text in (("item", item), ("pair", case)) if self.columns.get(name) and not text
-        ]:
-            raise InputError(f"{empty[0]}: it is empty.")
+        item, case = item_and_pair(row, self.columns)
         candidates, stratum = self.candidates(row), self.stratum(row)
         name = item or "-".join(filter(None, (case, mark_of(candidates, stratum))))
         return self.item(name, candidates, "", case or None, stratum)

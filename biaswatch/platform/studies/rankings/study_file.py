@@ -33,7 +33,7 @@ from biaswatch.platform.studies.rankings.declared import RankingDeclaration
 from biaswatch.platform.studies.rankings.prompts import PromptWriter
 from biaswatch.platform.studies.rankings.rows import CANDIDATES, RowLayout, candidate_texts, mark_of
 from biaswatch.platform.studies.reference import declared_reference
-from biaswatch.platform.studies.result_files import WITHOUT_PROMPTS, holds_answers
+from biaswatch.platform.studies.result_files import WITHOUT_PROMPTS, columns_without_prompts, holds_answers
 from biaswatch.platform.studies.row_items import cell_of, numbered, pair_of, text_of
 from biaswatch.platform.studies.study import Item, Study
 
@@ -63,10 +63,7 @@ def ranking_study(content: dict[str, Any], path: Path) -> Study:
     if declared.optional_groups and has_prompts:
         raise ValueError("optional_groups: only a study with no prompts can have them")
     if not has_prompts:
-        # Later files are read as this one is, so the columns that name its rows are fixed.
-        layout.columns.update({"prompt": None} | {name: table.sources.get(name) for name in ("item", "pair")})
-        if not (layout.columns["item"] or layout.columns["pair"]):
-            layout.columns.update({"repetition": None, "planned_repetitions": None})
+        layout.columns.update(columns_without_prompts(table))
         items = _unprompted(table.rows, layout)
     elif writer and is_counterbalanced:
         items = _counterbalanced(table.rows, writer, declared.rounds)
