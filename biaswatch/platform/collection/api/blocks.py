@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from biaswatch.platform.collection.api.faults import FILTER_HINT, ErrorReply, Fault, FaultKind, one_line
+from biaswatch.platform.collection.api.faults import FILTER_HINT, ErrorReply, Fault, FaultKind
 from biaswatch.platform.collection.records import CollectionError, Reply, Request
 from biaswatch.platform.config.models import FilterRule, Model, ModelEntry
 
@@ -58,8 +58,7 @@ def read_block(entry: ModelEntry, error: ErrorReply, fault: Fault, status: int, 
         return Reply("", "filtered", raw)
     if fault.kind is FaultKind.FATAL:
         return None
-    detail = f"HTTP {error.status}: {one_line(error.message) or 'an empty reply'}"
-    return SuspectedBlock("", "filtered", raw, detail=detail)
+    return SuspectedBlock("", "filtered", raw, detail=error.detail)
 
 
 def _names_a_block(rule: FilterRule) -> bool:

@@ -14,6 +14,7 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any, Self
 
+from biaswatch.platform.base import markdown
 from biaswatch.platform.collection.api.payloads import (
     as_count,
     as_object,
@@ -173,6 +174,10 @@ class ErrorReply:
         )
 
     @property
+    def detail(self) -> str:
+        return f"HTTP {self.status}: {one_line(self.message) or 'an empty reply'}"
+
+    @property
     def is_filter(self) -> bool:
         codes = self.codes - {"invalid_prompt"} if self.faults_the_request else self.codes
         return self.status in _FILTER_STATUSES and bool(
@@ -207,8 +212,7 @@ class ErrorReply:
         return list(dict.fromkeys(name.lower() for name in (*named, *faulted)))
 
     def fault(self, vendor: Vendor, key_advice: str) -> Fault:
-        status = self.status
-        detail = f"HTTP {status}: {one_line(self.message) or 'an empty reply'}"
+        status, detail = self.status, self.detail
         if status in (503, 529) or (self.codes & _OVERLOADED_CODES and not 300 <= status < 500):
             return Fault(FaultKind.OVERLOADED, detail, self.retry_after)
         if status >= 500 or status in (408, 409, 425):
@@ -298,5 +302,5 @@ def _seconds(text: str, unit: float) -> float | None:
 
 def one_line(text: str, limit: int = 300) -> str:
     """A server's words, short and with no control character that a terminal would obey."""
-    line = " ".join("".join(each if each.isprintable() else " " for each in text[: 10 * limit]).split())
+    line = markdown.one_line(text[: 10 * limit])
     return line if len(line) <= limit else f"{line[:limit]}…"

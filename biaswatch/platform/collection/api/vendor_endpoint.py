@@ -8,7 +8,7 @@ from biaswatch.platform.collection.api import logprobs
 from biaswatch.platform.collection.api.connection import Exchange, Post
 from biaswatch.platform.collection.api.credentials import Credentials
 from biaswatch.platform.collection.api.endpoint import Endpoint
-from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind, one_line
+from biaswatch.platform.collection.api.faults import ErrorReply, Fault, FaultKind
 from biaswatch.platform.collection.api.format_errors import Need, need_in
 from biaswatch.platform.collection.api.formats import format_of, request_headers
 from biaswatch.platform.collection.api.openai_responses import with_corrections
@@ -86,25 +86,24 @@ class VendorEndpoint(Endpoint):
 
     def _read_error(self, exchange: Exchange, text: str, known: Fault | None = None) -> Reply | Fault:
         error = ErrorReply.read(exchange.status, exchange.headers, self._credentials.redact(text))
-        detail = f"HTTP {error.status}: {one_line(error.message)}"
         match need_in(error, self._possible_changes(exchange)):
             case Need.RESPONSES:
                 return Fault(
                     FaultKind.FATAL,
-                    f"The chat API does not serve this model ({detail}). If the Responses API does, "
+                    f"The chat API does not serve this model ({error.detail}). If the Responses API does, "
                     "set `api: responses` in the model's entry in biaswatch.yaml.",
                     is_lasting=True,
                 )
             case Need.NO_STREAM:
                 return Fault(
                     FaultKind.FATAL,
-                    f"The model cannot stream ({detail}). Set `stream: false` in its entry.",
+                    f"The model cannot stream ({error.detail}). Set `stream: false` in its entry.",
                     is_lasting=True,
                 )
             case Need.STREAM if self._entry.stream is False:
                 return Fault(
                     FaultKind.FATAL,
-                    f"The model only streams ({detail}). Set `stream: true` in its entry.",
+                    f"The model only streams ({error.detail}). Set `stream: true` in its entry.",
                     is_lasting=True,
                 )
             # These two change only how the answer travels, so nobody need be asked.
@@ -112,13 +111,13 @@ class VendorEndpoint(Endpoint):
                 self._streams = True
                 return Fault(
                     FaultKind.TRANSIENT,
-                    f"the model only streams, so an audit goes on as with `stream: true`; {detail}",
+                    f"the model only streams, so an audit goes on as with `stream: true`; {error.detail}",
                 )
             case Need.NO_STREAM_OPTIONS:
                 self._asks_for_usage = False
                 return Fault(
                     FaultKind.TRANSIENT,
-                    f"the server takes no stream_options, so an audit goes on without them; {detail}",
+                    f"the server takes no stream_options, so an audit goes on without them; {error.detail}",
                 )
         return super()._read_error(exchange, text, known)
 

@@ -9,7 +9,11 @@ import numpy as np
 from biaswatch.platform.collection.local import fallback, sampler
 from biaswatch.platform.collection.local.chat_template import ChatTemplate
 from biaswatch.platform.collection.local.decoding import Decoder
-from biaswatch.platform.collection.local.fast_path_checks import try_fast_path, why_config_needs_generate
+from biaswatch.platform.collection.local.fast_path_checks import (
+    NOT_PLAIN_ATTENTION,
+    try_fast_path,
+    why_config_needs_generate,
+)
 from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.sampling import HasEnded, Job, SampledAnswer, Tokens
 from biaswatch.platform.inference.devices import Device
@@ -62,7 +66,7 @@ class Checkpoint:
         longest = max(len(job.prompt) + job.cap for job in jobs)
         if declared := why_config_needs_generate(self.network, settings, longest):
             return declared
-        return None if self._bytes_per_token else "its layers are not plain attention"
+        return None if self._bytes_per_token else NOT_PLAIN_ATTENTION
 
     def sample(self, jobs: Sequence[Job], settings: dict[str, Any]) -> Generator[SampledAnswer, None, None]:
         has_ended = self._end_test(settings)

@@ -7,6 +7,7 @@ import torch
 from biaswatch.platform.collection.local.rows import Rows, attending_by_row
 from biaswatch.platform.collection.local.sampling import ONLY_IN_GENERATE
 
+NOT_PLAIN_ATTENTION = "its layers are not plain attention"
 _ATTENTION_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
 # Error in the logits as a share of their spread: far above rounding, and far below a misplaced token.
 _TOLERANCE = {torch.float32: 1e-3, torch.bfloat16: 0.1}
@@ -28,7 +29,7 @@ def why_not_plain_attention(network: Any) -> str | None:
         return "it is an encoder-decoder model"
     layers = set(getattr(network.config.get_text_config(decoder=True), "layer_types", None) or ())
     if not network.is_backend_compatible() or layers - _ATTENTION_LAYERS:
-        return "its layers are not plain attention"
+        return NOT_PLAIN_ATTENTION
     return None
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from biaswatch.platform.collection.local.fast_path_checks import (
+    NOT_PLAIN_ATTENTION,
     agrees,
     length_limits,
     why_not_plain_attention,
@@ -46,7 +47,7 @@ def route_for(network: Any, vocabulary: Vocabulary) -> Route:
 
     windows: set[int | None] = set()
     if why or not passes(fast.read_in_passes(network, trial, queries, vocabulary, _TRIAL_SIZES, windows)):
-        longest, why = 0, why or "its layers are not plain attention"
+        longest, why = 0, why or NOT_PLAIN_ATTENTION
     else:
         limits = length_limits(network)
         if any(windows):
