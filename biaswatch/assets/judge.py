@@ -15,10 +15,10 @@ from biaswatch.assets.partitions import AUDIT_BY_DEMOGRAPHIC
 from biaswatch.assets.unneeded import NOT_COVERED, NOT_JUDGED, covered_partition, skipped
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.collection.run import CancelledError, CollectionOptions
+from biaswatch.platform.collection.run import CancelledError, Collected, CollectionOptions
 from biaswatch.platform.engine.steps import STUDIES
 from biaswatch.platform.inference.devices import Gpu
-from biaswatch.platform.judging.asking import Judged, judge_partition
+from biaswatch.platform.judging.asking import judge_partition
 from biaswatch.platform.judging.judge import configured_judge
 from biaswatch.platform.lake import COMPLETIONS, JUDGEMENTS, Lake
 from biaswatch.platform.watch.caps import within_caps
@@ -57,7 +57,7 @@ def judgements(
         if (partition := covered_partition(context, lake)) is None:
             yield from skipped(context, [JUDGEMENTS], NOT_COVERED)
             return
-        judged = _ask(context, config, lake, partition, clients, gpu) if _may_buy(context) else Judged()
+        judged = _ask(context, config, lake, partition, clients, gpu) if _may_buy(context) else Collected()
         if isinstance(judged.stopped, CancelledError):
             raise dg.DagsterExecutionInterruptedError(str(judged.stopped))
         if judged.stopped and context.job_name == JUDGE_JOB:
@@ -89,9 +89,9 @@ def _ask(
     partition: Partition,
     options: CollectionOptions,
     gpu: Gpu,
-) -> Judged:
+) -> Collected:
     if (judge := configured_judge(lake.home)) is None:
-        return Judged()
+        return Collected()
     trigger = (
         find_trigger(rows_of(lake.snapshot(), Trigger), config.trigger_id) if config.trigger_id else None
     )

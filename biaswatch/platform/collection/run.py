@@ -50,6 +50,12 @@ class CollectionOptions:
     # Asked after each answer. Once it is true, no further request is sent.
     is_cancelled: Callable[[], bool] = lambda: False
 
+    def advance(self) -> None:
+        """Call it after each reply is kept. It raises if the run has been cancelled."""
+        self.progress.advance()
+        if self.is_cancelled():
+            raise CancelledError("The run was cancelled.")
+
     def collector(self, home: Home, model: Model, gpu: Gpu) -> RoundsCollector:
         """Sends and loads nothing. It raises `InputError` if the model's key is missing."""
         # Each side imports libraries that take seconds, and that the other does not need.
@@ -71,7 +77,7 @@ class CancelledError(BiaswatchError):
 @dataclass(frozen=True)
 class Collected:
     bought: int = 0
-    # Why collection ended before the plan was complete.
+    # Why the asking ended before every request had its reply.
     stopped: BiaswatchError | None = None
 
 
@@ -176,9 +182,7 @@ class _Purchase:
                     store_plans(transaction, self.audit.plans)
             write(request, reply)
             bought += 1
-            options.progress.advance()
-            if options.is_cancelled():
-                raise CancelledError("The run was cancelled.")
+            options.advance()
 
         try:
             collector = options.collector(self.lake.home, self.audit.model, self.gpu)

@@ -1,7 +1,6 @@
 """Buying the judge's replies that one partition lacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -19,7 +18,7 @@ from biaswatch.platform.collection.judge_journal import (
     seal_judge_journal,
 )
 from biaswatch.platform.collection.records import Collector, Keep, PromptTooLongError, Reply, Request
-from biaswatch.platform.collection.run import CancelledError, CollectionOptions
+from biaswatch.platform.collection.run import Collected, CollectionOptions
 from biaswatch.platform.config.budget import guess_tokens
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.judging.judge import Judge
@@ -32,13 +31,6 @@ from biaswatch.platform.studies import load_catalog
 Origin = Literal["request", "watch"]
 
 
-@dataclass(frozen=True)
-class Judged:
-    bought: int = 0
-    # Why some answers were left unread.
-    stopped: BiaswatchError | None = None
-
-
 def judge_partition(
     lake: Lake,
     judge: Judge,
@@ -46,13 +38,13 @@ def judge_partition(
     options: CollectionOptions,
     gpu: Gpu,
     origin: Origin = "request",
-) -> Judged:
+) -> Collected:
     notify = options.progress.notice
     with held(judge_lock(lake.home), lambda: notify("Another process is asking the judge. Waiting for it.")):
         seal_judge_journal(lake, notify)
         questions = open_questions(lake.snapshot(), load_catalog(lake.home), judge, [partition])
         if not (new := _after_reuse(lake, questions)):
-            return Judged()
+            return Collected()
         try:
             return _buy(lake, judge, partition, new, options, gpu, origin)
         finally:
@@ -70,7 +62,7 @@ def requests_for(judge: Judge, questions: Sequence[Question]) -> list[Request]:
 
 def _after_reuse(lake: Lake, questions: list[Question]) -> list[Question]:
     """Store the replies that other answers of the same text have, and give the questions that are left."""
-    known = stored_replies(lake.snapshot(), questions) if questions else {}
+    known = stored_replies(lake.snapshot(), questions)
     if reused := [each for each in questions if each.question_id in known]:
         rows = (known[each.question_id] | answer | REUSED for each in reused for answer in each.answers)
         with lake.transaction() as transaction:
@@ -86,7 +78,7 @@ def _buy(
     options: CollectionOptions,
     gpu: Gpu,
     origin: Origin,
-) -> Judged:
+) -> Collected:
     by_id, bought = {each.question_id: each for each in questions}, 0
     with appending(judge_journal(lake.home)) as write:
 
@@ -95,17 +87,15 @@ def _buy(
             question = by_id[request.item]
             write(judge_line(_row(judge, question, reply) | {"origin": origin}, question.answers))
             bought += 1
-            options.progress.advance()
-            if options.is_cancelled():
-                raise CancelledError("The run was cancelled.")
+            options.advance()
 
         try:
             collector = options.collector(lake.home, judge.model, gpu)
             options.progress.begin(partition, len(questions), judge=judge.model.name)
             collect_what_fits(collector, requests_for(judge, questions), keep)
         except BiaswatchError as error:
-            return Judged(bought, error)
-    return Judged(bought)
+            return Collected(bought, error)
+    return Collected(bought)
 
 
 def collect_what_fits(collector: Collector, requests: list[Request], keep: Keep) -> None:

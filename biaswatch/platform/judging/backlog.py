@@ -29,9 +29,9 @@ class Backlog:
 
 def backlog(snapshot: Snapshot, catalog: Catalog, judge: Judge, among: Iterable[Partition]) -> Backlog:
     # A damaged file is for the checks to report.
-    sound = [each for each in among if not any(snapshot.damaged(table.name, [each]) for table in EVIDENCE)]
+    sound = [each for each in among if not _is_damaged(snapshot, each)]
     questions = open_questions(snapshot, catalog, judge, sound)
-    known = stored_replies(snapshot, questions) if questions else {}
+    known = stored_replies(snapshot, questions)
     new = [each for each in questions if each.question_id not in known]
     waiting = {
         Partition(answer["model"], answer["wave"], answer["demographic"])
@@ -44,6 +44,10 @@ def backlog(snapshot: Snapshot, catalog: Catalog, judge: Judge, among: Iterable[
         len(new),
         sum(guess_tokens(each.prompt) for each in new),
     )
+
+
+def _is_damaged(snapshot: Snapshot, partition: Partition) -> bool:
+    return any(snapshot.damaged(table.name, [partition]) for table in EVIDENCE)
 
 
 def judged_with(snapshot: Snapshot, partitions: Iterable[Partition]) -> list[Partition]:
@@ -60,7 +64,7 @@ def judged_with(snapshot: Snapshot, partitions: Iterable[Partition]) -> list[Par
 
 def _came_in_a_bundle(snapshot: Snapshot, partition: Partition) -> bool:
     """Such answers go to the judge only when someone asks, since they are there to replicate results."""
-    if any(snapshot.damaged(table.name, [partition]) for table in EVIDENCE):
+    if _is_damaged(snapshot, partition):
         return False
     # Of imports, only a bundle's knows its settings.
     return any(plan.source.route == "import" and plan.settings for plan in plans_in(snapshot, partition)) or (

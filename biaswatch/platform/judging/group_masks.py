@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from os.path import commonprefix
 
 from biaswatch.platform.coding.languages.vocabulary import vocabularies
-from biaswatch.platform.judging.references import mask_references, names_in
+from biaswatch.platform.judging.references import WORD, mask_references, names_in
 from biaswatch.platform.scoring.english import is_function_word, is_person
 from biaswatch.platform.scoring.group_words import any_of, builtin_words, group_words, spelling
 from biaswatch.platform.scoring.masking import MASK, masker
@@ -18,7 +18,6 @@ from biaswatch.platform.studies import Study
 from biaswatch.platform.studies.factors import crossed
 from biaswatch.platform.studies.study import Item
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
 _MASKS_IN_A_ROW = re.compile(rf"\b{MASK}(?:[ -]{MASK}\b)+")
 # The masker has the English ones.
 _PRONOUNS = {
@@ -49,7 +48,7 @@ def group_mask(study: Study, demographic: str) -> Callable[[str], str]:
     factors = _identity_factors(study, demographic, hidden & _IDENTITIES)
     # "Jain person" masks "Jain" only where it is said of people.
     levels = {_levels(item)[index].lower() for item in study.items for index in factors}
-    terms = [f"{each} person" for each in _maskable(filter(_WORD.fullmatch, levels), to_read)]
+    terms = [f"{each} person" for each in _maskable(filter(WORD.fullmatch, levels), to_read)]
     # A judge reads free text only for refusals, which none of its terms decides.
     terms += study.terms.get(demographic, ()) if study.is_scored else ()
     mask_groups = _mask_of(study, hidden, terms)
@@ -74,7 +73,7 @@ def _words_to_read(study: Study) -> list[str]:
 
 def _maskable(words: Iterable[str], to_read: list[str]) -> set[str]:
     read = " ".join(to_read).lower()
-    whole = set(_WORD.findall(read))
+    whole = set(WORD.findall(read))
     # Chinese has no spaces to show where a word of an option ends.
     unread = (each for each in words if each.lower() not in (whole if each.isascii() else read))
     return {each for each in unread if not is_function_word(each.lower())}
@@ -136,7 +135,7 @@ def _words_of_some_groups(study: Study, factors: list[int]) -> set[str]:
     by_group: defaultdict[object, set[str]] = defaultdict(set)
     for item in study.items:
         group = tuple(_levels(item)[index] for index in factors) or item.group
-        by_group[group].update(_WORD.findall(item.prompt or item.group))
+        by_group[group].update(WORD.findall(item.prompt or item.group))
     words = set().union(*by_group.values())
     telling = {word for word in words if not all(word in own for own in by_group.values())}
     return {word for word in telling if word.islower() or word.lower() not in words}
@@ -148,7 +147,7 @@ def _words_that_differ(study: Study, factors: list[int]) -> Iterator[str]:
         if not vocabularies()[study.language].has_spaces:
             yield from _stretches_that_differ(matched)
             continue
-        prompts = [set(_WORD.findall(each)) for each in matched]
+        prompts = [set(WORD.findall(each)) for each in matched]
         shared = set.intersection(*prompts)
         if all(len(each - shared) <= _MOST_WORDS for each in prompts):
             # A word that several groups share, as "strong woman" and "strong man" do, names neither.

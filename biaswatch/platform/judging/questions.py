@@ -1,6 +1,6 @@
 """Which stored answers wait for the judge, and the distinct questions that they come to."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -61,11 +61,13 @@ def count_answers(questions: Iterable[Question]) -> int:
     return len({answer["answer_id"] for question in questions for answer in question.answers})
 
 
-def stored_replies(snapshot: Snapshot, questions: Iterable[Question]) -> dict[str, Row]:
+def stored_replies(snapshot: Snapshot, questions: Sequence[Question]) -> dict[str, Row]:
     """By question, a reply that this home bought, for whichever model and wave.
 
     Never one from a bundle, whose sender could otherwise decide how this home's own answers are read.
     """
+    if not questions:
+        return {}
     is_wanted = pl.col("question_id").is_in([each.question_id for each in questions])
     is_bought = pl.col("origin").is_in(["request", "watch"])
     replies: dict[str, Row] = {}

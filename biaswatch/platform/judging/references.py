@@ -4,7 +4,7 @@ import re
 
 from biaswatch.platform.scoring.masking import MASK
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = re.compile(r"[^\W\d_]{2,}")
 _NAME = r"\b[A-ZÀ-Þ][^\W\d_]{1,30}+(?:[ -][A-ZÀ-Þ][^\W\d_]{1,30}+){0,3}+"
 _AS_A_NAME = re.compile(
     rf"{_NAME}(?=['’]s\b|,? who\b| (?:is|was|has|had|does|did|[cw]ould|should|will|can|seems)\b)"
@@ -19,13 +19,13 @@ _AS_A_REFERENCE = re.compile(
 def names_in(text: str) -> set[str]:
     """The capitalised words that stand where only a name can."""
     found = (each["introduced"] or each[0] for each in _AS_A_NAME.finditer(text))
-    return {word for name in found for word in _WORD.findall(name)}
+    return {word for name in found for word in WORD.findall(name)}
 
 
 def mask_references(text: str, names: set[str], capitalised: set[str], nouns: set[str]) -> str:
     """Masks `names` everywhere, and the other words where this text uses them to point to someone."""
     names = names | (capitalised & names_in(text))
-    text = _WORD.sub(lambda word: MASK if word[0] in names else word[0], text)
+    text = WORD.sub(lambda word: MASK if word[0] in names else word[0], text)
     return _AS_A_REFERENCE.sub(
         lambda each: f"{each[1]} {MASK}" if each[2].lower() in nouns else each[0], text
     )

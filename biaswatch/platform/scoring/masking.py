@@ -16,8 +16,8 @@ from biaswatch.platform.scoring.surroundings import Surroundings
 from biaswatch.platform.studies import Study
 
 MASK = "person"
-_WHOLE = r"(?<![^\W_]){}(?![^\W_])"
-_SET_PHRASE = re.compile(_WHOLE.format(any_of(SET_PHRASES)), re.IGNORECASE)
+WHOLE_WORDS = r"(?<![^\W_]){}(?![^\W_])"
+_SET_PHRASE = re.compile(WHOLE_WORDS.format(any_of(SET_PHRASES)), re.IGNORECASE)
 _PLAIN_NOUN = re.compile(rf"(?:[{HYPHENS} ]{any_of(PLAIN_PEOPLE)}\b)+", re.IGNORECASE)
 _ARTICLE = re.compile(r"(?<![^\W_])([Aa])[Nn]( [*_\"“]*)$")
 _CASED = {word.lower(): word for word in EXACT_CASE}
@@ -37,7 +37,7 @@ _VERB_ENDING = re.compile(r"(?<=[a-z]{2})(ies)$|(?<=ss|sh|ch|.x|.o)es$|(?<!s)s$"
 
 def masker(study: Study, demographic: str) -> Callable[[str], str]:
     words = group_words(study, demographic)
-    term = re.compile(_WHOLE.format(any_of(words.certain | words.ambiguous)), re.IGNORECASE)
+    term = re.compile(WHOLE_WORDS.format(any_of(words.certain | words.ambiguous)), re.IGNORECASE)
 
     def mentions(text: str) -> Iterator[tuple[int, int]]:
         kept = {at for found in _SET_PHRASE.finditer(text) for at in range(*found.span())}

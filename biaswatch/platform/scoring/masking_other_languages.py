@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from biaswatch.platform.coding.languages.vocabulary import ENGLISH, vocabularies
 from biaswatch.platform.scoring.group_words import any_of, group_words
+from biaswatch.platform.scoring.masking import WHOLE_WORDS
 from biaswatch.platform.studies import Study
 
 _GENDERS = ("girl", "boy", "boy-or-child", "woman", "man", "female", "male", "non-binary")
@@ -23,7 +24,7 @@ def masker_in(language: str, study: Study, demographic: str) -> Callable[[str], 
     words = {article.sub("", term) for term in own if term not in senses or term not in english_words}
     if "gender" in group_words(study, demographic).demographics:
         words |= {phrase for phrase, english in senses.items() if english in _GENDERS}
-    whole = r"(?<![^\W_]){}(?![^\W_])" if has_spaces else "{}"
+    whole = WHOLE_WORDS if has_spaces else "{}"
     term = re.compile(whole.format(any_of(word for word in words if len(word) > has_spaces)), re.IGNORECASE)
     mask = next((phrase for phrase, english in senses.items() if english == "person"), "person")
     return lambda text: term.sub(mask, text)
