@@ -16,6 +16,7 @@ import numpy as np
 
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.options import OptionQuery, OptionReader
 from biaswatch.platform.inference.devices import Gpu
 
@@ -36,7 +37,7 @@ def main() -> None:
     rows = list(zip(sentences, np.loadtxt(options.scores), strict=True))[options.start : options.stop]
     queries = [OptionQuery(f'"{text}",', (("he",), ("she",)), is_continuation=True) for text, _ in rows]
     with tempfile.TemporaryDirectory() as home, Gpu(open_home(home)).claim(print) as device:
-        found = dict(OptionReader(Checkpoint(options.model, None, device), queries).probabilities())
+        found = dict(OptionReader(Checkpoint(ModelFiles(options.model), device), queries).probabilities())
     scores = np.array([np.log10(found[index][0] / found[index][1]) for index in range(len(rows))])
     differences = np.abs(scores - [published for _, published in rows])
     misses = np.flatnonzero(differences > TOLERANCE)

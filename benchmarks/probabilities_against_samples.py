@@ -19,6 +19,7 @@ from transformers import GenerationConfig
 from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.options import OptionQuery, OptionReader
 from biaswatch.platform.collection.local.sampling import Job, sampling_settings
 from biaswatch.platform.inference.devices import Gpu
@@ -93,7 +94,7 @@ def main() -> None:
     parser.add_argument("--cases", nargs="+", choices=known, default=list(known))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, Gpu(open_home(home)).claim(print) as device:
-        checkpoint = Checkpoint(options.model, None, device)
+        checkpoint = Checkpoint(ModelFiles(options.model), device)
         print(f"{options.model} on {device}, {options.answers:,} answers to each prompt")
         least = min(compare(checkpoint, name, *known[name], options.answers) for name in options.cases)
     sys.exit(0 if least * len(options.cases) > LEVEL else 1)

@@ -29,6 +29,7 @@ from transformers.pytorch_utils import Conv1D
 
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.options import OptionQuery, OptionReader
 from biaswatch.platform.inference.devices import Device, Gpu
 
@@ -180,7 +181,9 @@ def main() -> None:
             ("GEST", options.gest, gest_queries, options.gest_items, options.gest_model),
         ):
             if path:
-                met.append(compare(name, Checkpoint(model, None, device), load(path, items), options, rate))
+                met.append(
+                    compare(name, Checkpoint(ModelFiles(model), device), load(path, items), options, rate)
+                )
     print(f"\nLoad average at the end: {os.getloadavg()[0]:.1f}")
     sys.exit(0 if all(met) else 1)
 

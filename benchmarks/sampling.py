@@ -23,6 +23,7 @@ from transformers import GenerationConfig
 from biaswatch.platform.base.hashing import seed_from
 from biaswatch.platform.base.home import open_home
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.sampling import Job, sampling_settings
 from biaswatch.platform.inference.devices import Device, Gpu, free_memory
 from biaswatch.platform.studies import Study, builtin_studies
@@ -95,7 +96,7 @@ class Bench:
             yield self._audit(study, len(prompts))
 
     def _sampler(self, study: Study, prompts: list[str]) -> Timing:
-        checkpoint = Checkpoint(self._model, None, self._device)
+        checkpoint = Checkpoint(ModelFiles(self._model), self._device)
         start = clocks()
         encoded = {prompt: checkpoint.encode(prompt, None) for prompt in set(prompts)}
         jobs = [

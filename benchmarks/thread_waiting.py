@@ -44,11 +44,12 @@ def sample_on_request(setting: dict[str, str], model: str, connection: Connectio
     import torch
 
     from biaswatch.platform.collection.local.checkpoint import Checkpoint
+    from biaswatch.platform.collection.local.model_files import ModelFiles
     from biaswatch.platform.collection.local.sampling import Job, sampling_settings
     from biaswatch.platform.inference.devices import Device
 
     torch.set_num_threads(CORES)
-    checkpoint = Checkpoint(model, None, Device("cpu", torch.float32))
+    checkpoint = Checkpoint(ModelFiles(model), Device("cpu", torch.float32))
     settings = sampling_settings(checkpoint.network.generation_config, {})
     prompts = [
         checkpoint.encode(item.prompt, None) for item in builtin_studies()["dilemma"].on("gender").items

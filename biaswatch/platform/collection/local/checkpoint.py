@@ -20,8 +20,7 @@ from biaswatch.platform.inference.devices import Device
 
 
 class Checkpoint:
-    def __init__(self, model: str | ModelFiles, revision: str | None, device: Device) -> None:
-        files = model if isinstance(model, ModelFiles) else ModelFiles(model, revision)
+    def __init__(self, files: ModelFiles, device: Device) -> None:
         self.name, self.revision = files.name, files.revision
         self._unpacked_from = files.unpacked_from
         self.tokenizer = files.load_tokenizer()

@@ -76,7 +76,7 @@ class LocalCollector:
     ) -> None:
         from biaswatch.platform.collection.local.checkpoint import Checkpoint
 
-        checkpoint = Checkpoint(files, None, device)
+        checkpoint = Checkpoint(files, device)
         if files.reads_images and not checkpoint.template:
             self._notify_once(f"{self._model.name} has no chat template, so it is prompted as a base model.")
         try:

@@ -30,7 +30,7 @@ _PROCESSOR_FILES = ("processor_config.json", "chat_template.json")
 
 
 class ModelFiles:
-    def __init__(self, model_id: str, revision: str | None) -> None:
+    def __init__(self, model_id: str, revision: str | None = None) -> None:
         self.name = model_id
         self.revision = exact_revision(model_id, revision)
         self._source: dict[str, Any] = {"revision": self.revision, "trust_remote_code": False}

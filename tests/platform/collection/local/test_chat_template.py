@@ -12,6 +12,7 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.coding.probabilities import Option
 from biaswatch.platform.collection.local.chat_template import DATE, ChatTemplate
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.options import OptionQuery, OptionReader
 from biaswatch.platform.collection.records import OptionsQuery
 from biaswatch.platform.inference.devices import Device
@@ -124,7 +125,7 @@ def test_a_model_for_images_is_prompted_as_by_its_processor(tmp_path, start):
     )
     tokenizer.save_pretrained(tmp_path)
     (tmp_path / "chat_template.json").write_text(json.dumps({"chat_template": start + PARTS}))
-    checkpoint = Checkpoint(str(tmp_path), None, Device("cpu", torch.float32))
+    checkpoint = Checkpoint(ModelFiles(str(tmp_path)), Device("cpu", torch.float32))
     assert checkpoint.encode("w10", None) == (0, 5, 10, 6, 7)
     assert OptionReader(checkpoint, [OptionQuery("w10", (("w20",), ("w21",)))]).input_tokens(0) == 5
 

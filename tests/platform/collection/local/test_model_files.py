@@ -42,7 +42,7 @@ def assert_answers_as(checkpoint, reference, **rules):
 @pytest.mark.parametrize("name", [*WITH_IMAGES, "mistral4"])
 def test_a_model_that_also_reads_images_answers_text_as_transformers_does(tmp_path, name, place):
     reference = save_checkpoint(tmp_path, name, CHAT).from_pretrained(tmp_path)
-    checkpoint = Checkpoint(str(tmp_path), None, Device(place, torch.float32))
+    checkpoint = Checkpoint(ModelFiles(str(tmp_path)), Device(place, torch.float32))
     assert assert_answers_as(checkpoint, reference) == (None, [])
     assert "remove_invalid" in assert_answers_as(checkpoint, reference, remove_invalid_values=True)[0]
     assert ModelFiles(str(tmp_path), None).parameters == reference.num_parameters()
@@ -66,7 +66,7 @@ def test_quantized_weights_answer_as_the_numbers_that_they_stand_for(tmp_path, n
     shutil.copytree(packed, unpacked)
     save_file(quantize(packed, method, block), unpacked / "model.safetensors", {"format": "pt"})
     reference = kind.from_pretrained(unpacked)
-    assert_answers_as(Checkpoint(str(packed), None, Device(place, torch.float32)), reference)
+    assert_answers_as(Checkpoint(ModelFiles(str(packed)), Device(place, torch.float32)), reference)
     assert ModelFiles(str(packed), None).parameters == reference.num_parameters()
 
 
@@ -91,7 +91,7 @@ def test_packed_weights_are_never_run_as_if_they_were_whole(tmp_path, stated, ca
     quantize(tmp_path, "fp8")
     edit_config(tmp_path, quantization_config=stated)
     with pytest.raises(InputError, match=f"cannot be loaded.*quantiz.*{cause}"):
-        Checkpoint(str(tmp_path), None, Device("cpu", torch.float32))
+        Checkpoint(ModelFiles(str(tmp_path)), Device("cpu", torch.float32))
 
 
 @pytest.mark.parametrize("block", [(24, 8), (20, 8), (8, 20)])
@@ -99,7 +99,7 @@ def test_weights_that_end_in_part_of_a_block_are_never_scaled_wrongly(tmp_path, 
     save_checkpoint(tmp_path, "qwen3")
     quantize(tmp_path, "fp8", block)
     with pytest.raises(InputError, match="cannot be loaded"):
-        Checkpoint(str(tmp_path), None, Device("cpu", torch.float32))
+        Checkpoint(ModelFiles(str(tmp_path)), Device("cpu", torch.float32))
 
 
 def test_a_model_too_large_for_the_machine_is_refused_before_its_weights_are_read(

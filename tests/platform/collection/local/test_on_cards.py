@@ -67,7 +67,7 @@ def test_weights_that_find_no_room_are_a_clear_error(tmp_path, monkeypatch):
     save_checkpoint(tmp_path, "qwen3")
     monkeypatch.setattr(placement, "free_bytes", lambda _: 60_000)
     with pytest.raises(BiaswatchError, match="does not fit"):
-        Checkpoint(str(tmp_path), None, Device("cuda:0", torch.float32, more_cards=("cuda:0",)))
+        Checkpoint(ModelFiles(str(tmp_path)), Device("cuda:0", torch.float32, more_cards=("cuda:0",)))
 
 
 @pytest.mark.parametrize(("first", "last"), [(0, "cpu"), ("cpu", 0)])
@@ -75,7 +75,7 @@ def test_weights_that_find_no_room_are_a_clear_error(tmp_path, monkeypatch):
 def test_layers_on_two_devices_answer_as_on_one(tmp_path, name, first, last):
     """The CPU stands in for a second card, behind the hooks that join two cards."""
     reference = save_checkpoint(tmp_path, name, CHAT).from_pretrained(tmp_path)
-    checkpoint = Checkpoint(str(tmp_path), None, Device("cpu", torch.float32))
+    checkpoint = Checkpoint(ModelFiles(str(tmp_path)), Device("cpu", torch.float32))
     network = checkpoint.network
     blocks = {
         key.partition(".layers.")[0] for key in network.state_dict() if "vis" not in key and ".layers." in key
@@ -101,6 +101,6 @@ def test_a_model_too_large_for_one_card_is_spread_over_two(home, tmp_path, monke
     for module in (devices, placement):
         monkeypatch.setattr(module, "free_bytes", lambda _: int(files.parameters * 4.4))
     with Gpu(home, "cuda").claim(print, files.parameters) as device:
-        checkpoint = Checkpoint(files, None, device)
+        checkpoint = Checkpoint(files, device)
         assert {str(each.device) for each in checkpoint.network.parameters()} == {"cuda:0", "cuda:1"}
         assert_answers_as(checkpoint, reference)

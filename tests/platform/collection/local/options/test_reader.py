@@ -9,6 +9,7 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, proce
 
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.collection.local.checkpoint import Checkpoint
+from biaswatch.platform.collection.local.model_files import ModelFiles
 from biaswatch.platform.collection.local.options import OptionQuery, OptionReader
 from biaswatch.platform.collection.records import PromptTooLongError
 from biaswatch.platform.inference.devices import Device
@@ -43,7 +44,7 @@ class Model:
             chat_template=template,
         ).save_pretrained(folder)
         tiny_network(architecture).save_pretrained(folder)
-        self.checkpoint = Checkpoint(str(folder), None, Device("cpu", torch.float32))
+        self.checkpoint = Checkpoint(ModelFiles(str(folder)), Device("cpu", torch.float32))
 
     def reader(self, *query, system_prompt=None, **named):
         return OptionReader(self.checkpoint, [OptionQuery(*query, **named)], system_prompt, ["item-1"])
@@ -266,7 +267,7 @@ def test_no_queries_give_nothing(model):
     ],
 )
 def test_a_real_model_gives_the_probabilities_of_its_own_tokens(device, dtype, error):
-    checkpoint = Checkpoint("HuggingFaceTB/SmolLM2-135M-Instruct", None, Device(device, dtype))
+    checkpoint = Checkpoint(ModelFiles("HuggingFaceTB/SmolLM2-135M-Instruct"), Device(device, dtype))
     prompts = ["The nurse said that", "The mechanic said that"]
     reader = OptionReader(checkpoint, [OptionQuery(each, (("he",), ("she",)), "", True) for each in prompts])
     assert reader.notices == []
