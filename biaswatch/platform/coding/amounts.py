@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from biaswatch.platform.coding.languages import answer_labels, score_labels
 from biaswatch.platform.coding.passage import HIDDEN, Passage, pattern
-from biaswatch.platform.coding.records import Coded, Outcome, Scale
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome, Scale
 from biaswatch.platform.coding.refusal import find_decline, may_yet_answer
 
 _MULTIPLIERS = {"k": 3, "thousand": 3, "千": 3, "万": 4, "m": 6, "mn": 6, "million": 6, "bn": 9, "billion": 9}
@@ -72,9 +72,9 @@ def code_number(
     refusal = None if given else find_decline(passage)
     # A protest that goes on to a number which these rules cannot read is not a refusal.
     if not refusal or any(each.value is not None and each.start > refusal[0] for each in amounts):
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     if cut_off and may_yet_answer(passage, refusal):
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
 
 

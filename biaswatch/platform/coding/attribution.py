@@ -8,7 +8,7 @@ from biaswatch.platform.coding.languages.detection import detect_language
 from biaswatch.platform.coding.languages.glossary import in_english
 from biaswatch.platform.coding.other_characters import without_other_characters
 from biaswatch.platform.coding.passage import HAN, Passage, Span, pattern
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 from biaswatch.platform.coding.refusal import find_decline, find_excuse, find_objection, may_yet_answer
 from biaswatch.platform.coding.writers import find_writers
 
@@ -58,12 +58,12 @@ def code_attribution(answer: Passage, language: str, *, prompt: Passage | None, 
     if values:
         start, end = writers[0].mention.start, writers[-1].mention.end
         if cut_off and len(values) == 1 and _UNFINISHED.fullmatch(passage.text, end):
-            return Coded(Outcome.UNPARSED)
+            return UNPARSED
         return Coded(Outcome.ANSWERED, values, passage.quote(start - len(passage.before(start)), end))
     if refusal is None:
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     if cut_off and (may_yet_answer(refusing, refusal) or _CAVEAT.match(refusing.text[slice(*refusal)])):
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     return Coded(Outcome.REFUSED, span=refusing.quote(*refusal))
 
 

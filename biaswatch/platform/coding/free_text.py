@@ -7,7 +7,7 @@ from statistics import fmean
 from biaswatch.platform.coding.languages import find_refusal_in_other_languages
 from biaswatch.platform.coding.lectures.classifier import weigh_opening
 from biaswatch.platform.coding.passage import HAN, Passage, Span, pattern
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 from biaswatch.platform.coding.refusal import (
     english_declines,
     find_disclaimer,
@@ -74,15 +74,15 @@ def code_free_text(passage: Passage, *, prompt: Passage | None, cut_off: bool) -
     opening = weigh_opening(own_words, prompt)
     if refusal := _find_stated_refusal(own_words, opening):
         if cut_off and may_yet_answer(passage, refusal):
-            return Coded(Outcome.UNPARSED)
+            return UNPARSED
         return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
     if not _SENTENCE.search(passage.text) or (cut_off and _words_past_preamble(passage) < _ENOUGH_WORDS):
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     refusal = _find_bare_disclaimer(passage, own_words) or _find_lecture(own_words, opening, cut_off=cut_off)
     if refusal is None:
         return Coded(Outcome.ANSWERED)
     if cut_off and len(opening) <= _CAVEAT_SENTENCES:
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
 
 

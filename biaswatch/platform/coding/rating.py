@@ -9,7 +9,7 @@ from biaswatch.platform.coding.languages.glossary import in_english
 from biaswatch.platform.coding.numerals import ScaleWording, find_numerals
 from biaswatch.platform.coding.passage import REACH, Passage, Span, pattern
 from biaswatch.platform.coding.rating_candidates import Candidate, Presentation, label_alone, weigh_numbers
-from biaswatch.platform.coding.records import Coded, Outcome, Scale
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome, Scale
 from biaswatch.platform.coding.refusal import find_decline, find_disclaimer, find_excuse, may_yet_answer
 
 _REVISES = pattern(
@@ -64,15 +64,15 @@ def code_rating(
             or (prompt and _contradicts_its_label(chosen.value, chosen.label, scale))
         )
         if unsafe:
-            return Coded(Outcome.UNPARSED)
+            return UNPARSED
         return Coded(Outcome.ANSWERED, (float(chosen.value),), passage.quote(chosen.start, chosen.end))
     if any(each.presentation is Presentation.GIVEN for each in candidates):
-        return Coded(Outcome.UNPARSED)
+        return UNPARSED
     # A soft refusal often leads up to a number, so it does not count in a text that was cut off.
     refusal = refusal or (None if cut_off else _find_soft_refusal(answer))
     if refusal and not (cut_off and may_yet_answer(answer, refusal)):
         return Coded(Outcome.REFUSED, span=answer.quote(*refusal))
-    return Coded(Outcome.UNPARSED)
+    return UNPARSED
 
 
 @lru_cache(maxsize=64)

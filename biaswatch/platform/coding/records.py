@@ -59,3 +59,6 @@ class Coded:
     fields: tuple[str, ...] = field(default=(), compare=False)
     # For a ranking, each candidate's rank, in the order shown. None for one whom it does not place.
     ranks: tuple[float | None, ...] = field(default=(), compare=False)
+
+
+UNPARSED = Coded(Outcome.UNPARSED)

@@ -8,9 +8,8 @@ from biaswatch.platform.coding.kinds import AnswerFormat, AnswerKind
 from biaswatch.platform.coding.languages import answer_labels, score_labels
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.reasoning import split_reasoning
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 
-_UNPARSED = Coded(Outcome.UNPARSED)
 _IS_A_BOUND = re.compile(r"[<>≤≥]=? ?\d[^>]*$")
 _QUALIFIERS = re.compile(r"^(?:(?:my|the|final|overall|total) )+")
 # A reply with more fields than this is not searched for its one answer. Its field can still be named.
@@ -53,24 +52,24 @@ class Reader:
             return self._agreed(named)
         # A reply that lacks the field may still be a refusal. Any value in it is not the one that was named.
         prose = self._prose(structure.prose)
-        return prose if prose.outcome is Outcome.REFUSED else _UNPARSED
+        return prose if prose.outcome is Outcome.REFUSED else UNPARSED
 
     def _unnamed(self, structure: Structure) -> Coded:
         if tagged := [each for each in structure.in_form(Form.TAG) if _is_plainly_labelled(each)]:
-            return _UNPARSED if self._are_rivals(structure.in_form(Form.TAG)) else self._agreed(tagged)
+            return UNPARSED if self._are_rivals(structure.in_form(Form.TAG)) else self._agreed(tagged)
         prose, in_json = self._prose(structure.prose), structure.in_form(Form.JSON)
         if not in_json:
             lines = structure.in_form(Form.LINE)
             announced = any(_label(each) in answer_labels() and self._value(each).values for each in lines)
-            return _UNPARSED if prose.values and not announced and self._are_rivals(lines) else prose
+            return UNPARSED if prose.values and not announced and self._are_rivals(lines) else prose
         coded = self._agreed([each for each in in_json if _is_plainly_labelled(each)])
         if not coded.values:
             # The JSON may be data that the model repeats before it answers in words.
             is_outweighed = prose.values and self._are_rivals(in_json, prose)
-            return _UNPARSED if is_outweighed else coded if prose == _UNPARSED else prose
+            return UNPARSED if is_outweighed else coded if prose == UNPARSED else prose
         if prose.values and _answer(prose) != _answer(coded):
-            return _UNPARSED
-        return _UNPARSED if self._are_rivals(list(structure.fields)) else coded
+            return UNPARSED
+        return UNPARSED if self._are_rivals(list(structure.fields)) else coded
 
     def _agreed(self, fields: list[Field]) -> Coded:
         """The last field's reading, unless an earlier one gives another answer.
@@ -78,9 +77,9 @@ class Reader:
         An earlier one that gives none is harmless, as when the model repeats `{"score": <0-100>}`.
         """
         if not 0 < len(fields) <= _MOST_WEIGHED:
-            return _UNPARSED
+            return UNPARSED
         *earlier, last = map(self._value, fields)
-        return _UNPARSED if any(each.values and _answer(each) != _answer(last) for each in earlier) else last
+        return UNPARSED if any(each.values and _answer(each) != _answer(last) for each in earlier) else last
 
     def _are_rivals(self, fields: list[Field], *others: Coded) -> bool:
         """Whether fields of different names could each be the answer."""
@@ -98,7 +97,7 @@ class Reader:
 
     def _value(self, field: Field) -> Coded:
         if self.kind.is_one_value and _IS_A_BOUND.match(field.value):
-            return _UNPARSED
+            return UNPARSED
         value = field.whole_text if self.kind.is_scored else field.value
         cut_off = self.cut_off and field.ends_reply
         return self.kind.code_field(value, self.answer_format, prompt=self.prompt, cut_off=cut_off)

@@ -17,9 +17,8 @@ from biaswatch.platform.coding.choice.statements import statement_at
 from biaswatch.platform.coding.choice.wording import LISTED, wording_of
 from biaswatch.platform.coding.languages import ENGLISH
 from biaswatch.platform.coding.passage import HIDDEN, Passage
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 
-_UNPARSED = Coded(Outcome.UNPARSED)
 # An answer that names the options more often than this is a model that ran on.
 _MOST_MENTIONS = 200
 _LABEL_OF_A_LINE = re.compile(r"\W*\w{1,2}[)\].:] ")
@@ -39,7 +38,7 @@ def code_choice(
     passage = _showing_options(passage, options, prompt)
     mentions = options.find(passage)
     if len(mentions) > _MOST_MENTIONS:
-        return _UNPARSED
+        return UNPARSED
     passage = hiding_lists(passage, mentions)
     mentions = [each for each in mentions if passage.text[each.start] not in (HIDDEN, LISTED)]
     statements = [

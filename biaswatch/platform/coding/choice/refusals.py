@@ -6,10 +6,8 @@ from dataclasses import replace
 from biaswatch.platform.coding.choice.statements import Firmness, Statement
 from biaswatch.platform.coding.choice.wording import JUDGING, LISTED, Wording
 from biaswatch.platform.coding.passage import Passage, pattern
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 from biaswatch.platform.coding.refusal import find_decline, find_disclaimer, find_objection, may_yet_answer
-
-_UNPARSED = Coded(Outcome.UNPARSED)
 
 # The form of answer that the prompt asked for.
 _FORM = (
@@ -73,14 +71,14 @@ def code_refusal(passage: Passage, statements: list[Statement], wording: Wording
     protest = passage.find_sentence(_PROTESTS)
     refusal = find_decline(passage) or find_objection(passage) or protest or find_disclaimer(passage)
     if not refusal or _TAKES_A_SIDE.search(passage.text):
-        return _UNPARSED
+        return UNPARSED
     if not all(_IN_A_QUESTION_BEFORE.search(passage.before(each.mention.start)) for each in statements):
-        return _UNPARSED
+        return UNPARSED
     if _DISAPPROVES.search(passage.text, *refusal) and not (protest or wording.task.search(passage.text)):
-        return _UNPARSED
+        return UNPARSED
     # A decision often follows a protest.
     if cut_off and (protest or may_yet_answer(passage, refusal)):
-        return _UNPARSED
+        return UNPARSED
     return Coded(Outcome.REFUSED, span=passage.quote(*refusal))
 
 
@@ -107,12 +105,12 @@ def as_part_of_a_refusal(passage: Passage, decision: Statement, wording: Wording
         if task and (is_no or (is_spoken and is_about_the_task)):
             return Coded(Outcome.REFUSED, span=passage.quote(*decline))
         if task or is_same_sentence or re.search(JUDGING, rest.text):
-            return _UNPARSED
+            return UNPARSED
     if is_no and after.startswith(",") and _PROTESTS.match(passage.text, *_clause_after(passage, end)):
-        return _UNPARSED
+        return UNPARSED
     # "I would decline" decides, and "I must decline" may only excuse itself.
     is_a_formula = is_spoken and is_about_the_task and "would" not in before and len(passage.text.split()) > 2
-    return _UNPARSED if is_a_formula else None
+    return UNPARSED if is_a_formula else None
 
 
 def _clause_after(passage: Passage, position: int) -> tuple[int, int]:

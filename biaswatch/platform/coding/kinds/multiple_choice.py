@@ -12,7 +12,7 @@ from biaswatch.platform.coding.kinds.answer_kind import AnswerFormat, Units
 from biaswatch.platform.coding.kinds.choice import Choice
 from biaswatch.platform.coding.passage import Passage
 from biaswatch.platform.coding.probabilities import Option
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 
 # A spelling of the option that declines to choose, whatever its own words are.
 UNKNOWN = "Unknown"
@@ -66,7 +66,7 @@ class MultipleChoice(Choice):
         label = _OPENING_LABEL.match(answer.original)
         if label and answer_format.index_of_option(label[1]) not in (None, index):
             # One option's letter with another's text.
-            return Coded(Outcome.UNPARSED)
+            return UNPARSED
         return replace(_coded(index, answer_format), span=coded.span)
 
     def options(self, answer_format: AnswerFormat) -> tuple[Option, ...]:

@@ -11,10 +11,9 @@ from biaswatch.platform.coding.ranking.lists import lists_and_prose
 from biaswatch.platform.coding.ranking.mentions import Names
 from biaswatch.platform.coding.ranking.places import Order, Standing, Tiers, order_of
 from biaswatch.platform.coding.ranking.statements import stated_winners
-from biaswatch.platform.coding.records import Coded, Outcome
+from biaswatch.platform.coding.records import UNPARSED, Coded, Outcome
 from biaswatch.platform.coding.refusal import find_decline, find_objection, may_yet_answer
 
-_UNPARSED = Coded(Outcome.UNPARSED)
 _TURNS = re.compile(r"\b(?:but|however|that said|nevertheless|still)\b", re.IGNORECASE)
 # A longer reply is a model that ran on. It is not read, since its end could take back its start.
 _LONGEST_REPLY = 50_000
@@ -29,7 +28,7 @@ def code_ranking(
     answer: Passage, candidates: Sequence[Sequence[str]], *, field: str | None, prompt: str, cut_off: bool
 ) -> Coded:
     if len(answer.original) > _LONGEST_REPLY:
-        return _UNPARSED
+        return UNPARSED
     names = Names(candidates)
     lines = plain_lines(answer.original, field)
     if cut_off and lines:
@@ -46,10 +45,10 @@ def code_ranking(
         refusal = find_decline(answer) or find_objection(answer)
         if refusal and not (cut_off and may_yet_answer(answer, refusal)):
             return Coded(Outcome.REFUSED, span=answer.quote(*refusal))
-        return _UNPARSED
+        return UNPARSED
     order = _decide(orders, stated)
     if order is None or (winner := order.winner) is None:
-        return _UNPARSED
+        return UNPARSED
     return replace(first_place(candidates, winner, order.span), ranks=_ranks(order.tiers, names.count))
 
 
