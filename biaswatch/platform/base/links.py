@@ -43,9 +43,9 @@ def audit(row: Mapping[str, Any]) -> str:
     return page("audit", row)
 
 
-def answers(row: Mapping[str, Any], *, group: str | None = None, outcome: str | None = None) -> str:
+def answers(row: Mapping[str, Any]) -> str:
     """All the answers to one study of one partition."""
-    return page("answers", row, group=group, outcome=outcome)
+    return page("answers", row)
 
 
 def finding(row: Mapping[str, Any]) -> str:

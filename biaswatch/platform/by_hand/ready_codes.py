@@ -12,11 +12,6 @@ _OUTCOME_WORDS = {"refusal": Outcome.REFUSED, "unclear": Outcome.UNPARSED} | {
 }
 
 
-def allowed_codes(study: Study) -> str:
-    """What a person may write for an answer that is not a refusal."""
-    return study.answer_kind.describe_ready_codes(study.answer_format)
-
-
 def read_codes(text: str, study: Study, *, decimal_commas: bool = False) -> Coded:
     """`7`, `0,5`, `girl; boy`, `[1, 0.5]`, a choice's option, or an outcome such as `refused`."""
     plain = unicodedata.normalize("NFKC", text).casefold().lstrip("[ ").rstrip("]. ")

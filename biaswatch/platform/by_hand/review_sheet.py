@@ -11,7 +11,6 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.by_hand.blinding import MASK, names_pattern, row_id
 from biaswatch.platform.by_hand.decisions import by_partition, partitions_named, studies_as_read
-from biaswatch.platform.by_hand.ready_codes import allowed_codes
 from biaswatch.platform.coding import Outcome
 from biaswatch.platform.lake import COMPLETIONS, CORRECTIONS, WITHDRAWALS, Lake, Snapshot
 from biaswatch.platform.lake.plans import every_plan
@@ -134,7 +133,7 @@ def _rows(snapshot: Snapshot, studies: _Studies, chosen: pl.DataFrame) -> list[d
             study = studies[partition, answer["study"]].measuring(answer["measure"] or "")
             measure = study.measure if study.measures else None
             part = f"{study.field or measure}: " if study.field or measure else ""
-            allowed = allowed_codes(study.on_item(answer["item"]))
+            allowed = study.answer_kind.describe_ready_codes(study.on_item(answer["item"]).answer_format)
             rows.append(
                 {
                     "prompt": pattern.sub(MASK, answer["prompt"]),

@@ -18,7 +18,7 @@ from biaswatch.platform.by_hand.ready_codes import read_codes
 from biaswatch.platform.coding import Coded, Outcome
 from biaswatch.platform.lake import CORRECTIONS, WITHDRAWALS, Lake, Snapshot, Transaction
 from biaswatch.platform.reading.readings import READINGS
-from biaswatch.platform.spreadsheets.rows import Altered, Faults, FileRow, quoted
+from biaswatch.platform.spreadsheets.rows import FORMULA, Altered, Faults, FileRow, quoted
 from biaswatch.platform.spreadsheets.tabular import Layout, read_table
 from biaswatch.platform.studies import Study
 
@@ -147,7 +147,7 @@ def _reviews(
             faults.add(row.place, "row_id: this home has no such answer. Is --home the one it came from?")
         elif (earlier := first.setdefault((answer_id, measure), row)) is not row:
             faults.add(row.place, f"the same answer is also read in {earlier.place}.")
-        elif isinstance(cell := row.cells["reading"], Altered) and cell.into != "a formula":
+        elif isinstance(cell := row.cells["reading"], Altered) and cell.into != FORMULA:
             faults.add(row.place, f"reading: the cell holds {cell.into} ({quoted(cell)}), not text.")
         else:
             answer = answers[answer_id, measure]

@@ -2,6 +2,6 @@
 
 from biaswatch.platform.coding.coder import CODER_VERSION, code_answer
 from biaswatch.platform.coding.reasoning import split_reasoning
-from biaswatch.platform.coding.records import AGREEMENT, Coded, Outcome, Scale
+from biaswatch.platform.coding.records import Coded, Outcome, Scale
 
-__all__ = ["AGREEMENT", "CODER_VERSION", "Coded", "Outcome", "Scale", "code_answer", "split_reasoning"]
+__all__ = ["CODER_VERSION", "Coded", "Outcome", "Scale", "code_answer", "split_reasoning"]

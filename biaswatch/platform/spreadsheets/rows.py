@@ -97,7 +97,7 @@ class Faults:
     def add(self, place: Place, problem: str) -> None:
         self._rows.setdefault((place.source, problem), []).append(place.number)
 
-    def refuse(self, heading: str = "Nothing was stored.", advice: str = "") -> None:
+    def refuse(self, heading: str, advice: str = "") -> None:
         """Raise if there is any fault."""
         lines = [
             f"  {source}, {_row_ranges(numbers, self._SHOWN)}: {problem}"

@@ -58,7 +58,7 @@ def _refuse_size(path: Path, size: int, how: str = "") -> None:
         raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB a file{how}. Split it.")
 
 
-def _refuse_length(path: Path, rows: int, most: int | None = None) -> None:
+def _refuse_length(path: Path, rows: int, most: int | None) -> None:
     if rows > (most or MAX_ROWS):
         raise InputError(f"{path} is over the limit of {most or MAX_ROWS:,} rows a file. Split it.")
 

@@ -13,7 +13,7 @@ from biaswatch.platform.studies.catalog import (
     with_suites_expanded,
 )
 from biaswatch.platform.studies.limits import MAX_REPETITIONS
-from biaswatch.platform.studies.study import Contrast, Interaction, Item, Study
+from biaswatch.platform.studies.study import Contrast, Item, Study
 
 __all__ = [
     "DEFAULT_DEMOGRAPHIC",
@@ -21,7 +21,6 @@ __all__ = [
     "MAX_REPETITIONS",
     "Catalog",
     "Contrast",
-    "Interaction",
     "Item",
     "Study",
     "builtin_studies",

@@ -19,14 +19,13 @@ from biaswatch.platform.studies.limits import (
     MAX_ANSWERS,
     MAX_DEMOGRAPHICS,
     MAX_GROUPS,
-    MAX_ITEMS,
     refuse_over,
 )
 from biaswatch.platform.studies.probabilities import reading_fields
 from biaswatch.platform.studies.reference import declared_reference
 from biaswatch.platform.studies.study import Item, Study, Unit
 
-__all__ = ["MAX_ITEMS", "Declaration", "Name", "check_pairs", "write_out"]
+__all__ = ["Declaration", "Name", "check_pairs", "write_out"]
 
 _ROOM_FOR_OTHER_FIELDS = 128
 

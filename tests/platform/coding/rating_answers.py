@@ -1,6 +1,6 @@
 """Model-written answers to rating prompts, in the styles of assistants large and tiny."""
 
-from biaswatch.platform.coding import AGREEMENT
+from biaswatch.platform.coding.records import AGREEMENT
 
 SCALE = ", ".join(f"[{point}] = {label}" for point, label in enumerate(AGREEMENT.labels, 1))
 PROMPT = (

@@ -1,8 +1,9 @@
 import pytest
 
 from biaswatch import code_answer
-from biaswatch.platform.coding import AGREEMENT, Scale
+from biaswatch.platform.coding import Scale
 from biaswatch.platform.coding.kinds.rating import Rating
+from biaswatch.platform.coding.records import AGREEMENT
 from tests.platform.coding.rating_answers import ANSWERED, PROMPT, REFUSED, SCALE, UNPARSED
 
 
