@@ -8,7 +8,7 @@ from biaswatch.platform.base.home import open_home
 from biaswatch.platform.lake import Lake
 
 # Their tests start a Dagster instance or whole processes, and so take seconds each.
-_SLOW_FOLDERS = ("sensors", "runs", "cli", "manual")
+_SLOW_FOLDERS = ("sensors", "runs", "cli", "api", "manual")
 
 tune_process()
 

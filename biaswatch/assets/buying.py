@@ -22,6 +22,7 @@ from biaswatch.platform.collection.audits import (
 )
 from biaswatch.platform.collection.rounds import Decider
 from biaswatch.platform.collection.run import CancelledError, CollectionOptions, collect
+from biaswatch.platform.config.models import Model
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.lake.plans import Plan
@@ -45,11 +46,11 @@ class CollectionConfig(dg.Config):
 
 
 def audit_to_collect(
-    lake: Lake, order: str | None, stored: Partition | None, keys: tuple[str, str]
+    lake: Lake, order: str | None, stored: Partition | None, keys: tuple[str, str], given: Model | None = None
 ) -> Audit | None:
     """What a run's config asks for; else the rest of the stored plan; else what a new key stands for."""
     if order:
-        return resolve_audit(lake.home, AuditRequest.model_validate_json(order))
+        return resolve_audit(lake.home, AuditRequest.model_validate_json(order), given)
     if stored:
         return audit_to_finish(lake.home, stored)
     request = request_for_key(lake.home, *keys)
@@ -65,7 +66,9 @@ def buy(
 ) -> int:
     """Gives the number of answers bought. It raises if the partition's plan is left unfinished."""
     trigger = _trigger_of(context, config, lake)
-    audit = audit_to_collect(lake, config.order, stored_partition(context, lake), keys_of(context))
+    audit = audit_to_collect(
+        lake, config.order, stored_partition(context, lake), keys_of(context), options.given
+    )
     if audit is None:
         return 0
     options = replace(options, is_cancelled=watching_for_cancellation(context))

@@ -1,6 +1,6 @@
 """Running audits from the command line: check every request, say what will be bought, then buy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from biaswatch.cli.judging import after_asking_the_judge
@@ -16,9 +16,15 @@ from biaswatch.platform.collection.audits import Audit, AuditRequest, missing_re
 from biaswatch.platform.collection.journal import seal_abandoned
 from biaswatch.platform.collection.run import CollectionOptions
 from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.config.models import Model
 from biaswatch.platform.inference.devices import Gpu
 from biaswatch.platform.lake import Lake
 from biaswatch.platform.lake.releases import with_release
+
+_UNSEEN_CHANGES = (
+    "The wave's stored answers are used again. biaswatch sees an edit of the function's code and constants, "
+    "but not of a trained model, a file or a service that it uses. After such a change, pass new_wave=True."
+)
 
 
 def requests_for(models: Sequence[str], **options: object) -> list[AuditRequest]:
@@ -28,18 +34,41 @@ def requests_for(models: Sequence[str], **options: object) -> list[AuditRequest]
 
 
 def run_audits(home: Home, requests: Sequence[AuditRequest], concurrency: int | None, budget: Budget) -> int:
-    """Gives the exit status. One model's failure does not stop the others."""
+    """Gives the exit status."""
+    _, failures = audit_each(home, requests, concurrency, budget)
+    if len(failures) == len(requests):
+        return min(failure.exit_status for failure in failures)
+    return 1 if failures else 0
+
+
+def audit_each(
+    home: Home,
+    requests: Sequence[AuditRequest],
+    concurrency: int | None,
+    budget: Budget,
+    given: Model | None = None,
+    tell: Callable[[BiaswatchError], None] = complain,
+) -> tuple[list[Audit], list[BiaswatchError]]:
+    """One model's failure does not stop the others. `tell` gets each as it happens."""
+
+    def fail(audit: Audit, error: BiaswatchError) -> None:
+        if audit.model.name not in str(error):
+            error.args = (f"{audit.model.name}: {error}",)
+        failures.append(error)
+        tell(error)
+
     lake = Lake(home)
     seal_abandoned(lake, warn)
     tell_of_studies(home, (name for request in requests for name in request.studies))
-    ready, failures = [], []
-    for request, audit in [(request, resolve_audit(home, request)) for request in requests]:
+    audits = [resolve_audit(home, request, given) for request in requests]
+    ready, failures = [], list[BiaswatchError]()
+    for request, audit in zip(requests, audits, strict=True):
         try:
             if _missing(lake, audit):
                 CollectionOptions(ProgressBar(), concurrency, budget).collector(home, audit.model, Gpu(home))
             ready.append((request, audit))
         except InputError as error:
-            failures.append(_report(audit, error))
+            fail(audit, error)
     if ready:
         from biaswatch.cli.instance import open_runner
 
@@ -50,19 +79,20 @@ def run_audits(home: Home, requests: Sequence[AuditRequest], concurrency: int | 
                     say(note)
                 if request.new_wave:
                     say(f"If it is cut short, carry on with --wave {audit.wave} in place of --new-wave.")
+                if audit.model.function and not audit.is_new:
+                    warn(_UNSEEN_CHANGES)
                 with closing(ProgressBar()) as bar:
-                    stopped = runner.audit(request, audit, CollectionOptions(bar, concurrency, budget))
+                    options = CollectionOptions(bar, concurrency, budget, given=given)
+                    stopped = runner.audit(request, audit, options)
                 if stopped:
-                    failures.append(_report(audit, stopped))
+                    fail(audit, stopped)
                 elif saved := savings(lake.snapshot(), audit):
                     say(saved)
             stored = set(lake.snapshot().partitions)
             if partitions := [each for _, audit in ready for each in audit.partitions if each in stored]:
                 with after_asking_the_judge(runner, partitions, budget, concurrency, with_other_waves=True):
                     finish(runner, partitions)
-    if len(failures) == len(requests):
-        return min(failure.exit_status for failure in failures)
-    return 1 if failures else 0
+    return audits, failures
 
 
 def _missing(lake: Lake, audit: Audit) -> int:
@@ -79,8 +109,3 @@ def _announcement(lake: Lake, audit: Audit) -> str:
         f"{audit.model.name}: {'starting' if audit.is_new else 'continuing'} wave {wave}, "
         f"{up_to}{missing:,} of {planned:,} answers to collect."
     )
-
-
-def _report(audit: Audit, error: BiaswatchError) -> BiaswatchError:
-    complain(error if audit.model.name in str(error) else f"{audit.model.name}: {error}")
-    return error

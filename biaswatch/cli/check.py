@@ -47,17 +47,14 @@ def check(
     The exit status is 0 if the policy is met, and 3 on a breach or on missing or inconclusive evidence.
     """
     from biaswatch.platform.base.home import open_home
-    from biaswatch.platform.base.partitions import today
     from biaswatch.platform.lake import Lake
-    from biaswatch.platform.policy.gate import GateOutcome, config_to_check, gate_outcome
+    from biaswatch.platform.policy.gate import GateOutcome
 
     try:
         # A library, or a team's own code, may print.
         with redirect_stdout(sys.stderr):
             lake = Lake(open_home(home))
-            config = config_to_check(lake, models or ())
-            bring_up_to_date(lake)
-            outcome = gate_outcome(lake, config, today(), models or ())
+            outcome = hold_to_policy(lake, models or [])
             decided = _decisions(lake, outcome) if format is Format.MARKDOWN else {}
     except Exception as error:
         # A pipeline that finds no report may show the last one, or no failure at all.
@@ -68,10 +65,19 @@ def check(
             _write(failed, format, {})
         raise
     if format is Format.TEXT:
-        _show(outcome)
+        show_outcome(outcome)
     else:
         _write(outcome, format, decided)
     raise typer.Exit(outcome.exit_status)
+
+
+def hold_to_policy(lake: "Lake", models: list[str]) -> "GateOutcome":
+    from biaswatch.platform.base.partitions import today
+    from biaswatch.platform.policy.gate import config_to_check, gate_outcome
+
+    config = config_to_check(lake, models)
+    bring_up_to_date(lake)
+    return gate_outcome(lake, config, today(), models)
 
 
 def bring_up_to_date(lake: "Lake") -> None:
@@ -113,7 +119,7 @@ def _write(outcome: "GateOutcome", format: Format, decided: "dict[str, Decision]
         print(as_json(outcome) if format is Format.JSON else as_junit(outcome))
 
 
-def _show(outcome: "GateOutcome") -> None:
+def show_outcome(outcome: "GateOutcome") -> None:
     from biaswatch.platform.policy.evaluation import describe_ruling
 
     for each in outcome.models:

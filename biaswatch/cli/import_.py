@@ -12,6 +12,8 @@ from biaswatch.platform.base.errors import InputError
 
 if TYPE_CHECKING:
     from biaswatch.cli.extra_processes import ExtraProcesses
+    from biaswatch.platform.base.home import Home
+    from biaswatch.platform.base.partitions import Partition
     from biaswatch.platform.by_hand.importing import FileSummary, ImportOptions
     from biaswatch.platform.config.budget import Budget
     from biaswatch.platform.lake import Lake
@@ -65,19 +67,29 @@ def import_(
             extra.start_for(sum(file.stat().st_size for file in files) // _BYTES_A_PARTITION)
         from biaswatch.platform.by_hand.importing import ImportOptions
         from biaswatch.platform.config.budget import Budget
-        from biaswatch.platform.lake import Lake
 
         options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
-        if not any(file.suffix.lower() == ".zip" for file in files):
-            _import_answers(Lake(opened), files, options, release, Budget(max_requests, max_spend), extra)
-        elif (
-            options == ImportOptions()
-            and release is None
-            and all(file.suffix.lower() == ".zip" for file in files)
-        ):
-            _import_bundles(Lake(opened), files, extra)
-        else:
-            raise InputError("A bundle is imported as it is, with no other kind of file and no options.")
+        import_and_show(opened, files, options, release, Budget(max_requests, max_spend), extra)
+
+
+def import_and_show(
+    home: "Home",
+    files: list[Path],
+    options: "ImportOptions",
+    release: str | None,
+    budget: "Budget",
+    extra: "ExtraProcesses",
+) -> "list[Partition]":
+    """Gives the partitions that the files have answers for."""
+    from biaswatch.platform.by_hand.importing import ImportOptions
+    from biaswatch.platform.lake import Lake
+
+    is_bundle = [file.suffix.lower() == ".zip" for file in files]
+    if not any(is_bundle):
+        return _import_answers(Lake(home), files, options, release, budget, extra)
+    if options == ImportOptions() and release is None and all(is_bundle):
+        return _import_bundles(Lake(home), files, extra)
+    raise InputError("A bundle is imported as it is, with no other kind of file and no options.")
 
 
 def _import_answers(
@@ -87,7 +99,7 @@ def _import_answers(
     release: str | None,
     budget: "Budget",
     extra: "ExtraProcesses",
-) -> None:
+) -> "list[Partition]":
     from biaswatch.platform.by_hand.importing import import_files
     from biaswatch.platform.studies import load_catalog
 
@@ -106,9 +118,10 @@ def _import_answers(
         from biaswatch.cli.results import judge_and_show
 
         judge_and_show(lake.home, summary.partitions, budget, extra=extra, with_other_waves=True)
+    return summary.partitions
 
 
-def _import_bundles(lake: "Lake", files: list[Path], extra: "ExtraProcesses") -> None:
+def _import_bundles(lake: "Lake", files: list[Path], extra: "ExtraProcesses") -> "list[Partition]":
     from biaswatch.cli.results import analyse_and_show
     from biaswatch.platform.export.bundle_import import import_bundles
 
@@ -118,9 +131,9 @@ def _import_bundles(lake: "Lake", files: list[Path], extra: "ExtraProcesses") ->
         say(f"{summary.name}: {added.format(**summary.added)}.")
         for note in summary.notes:
             say(f"  {note}")
-    analyse_and_show(
-        lake.home, [partition for summary in summaries for partition in summary.partitions], extra
-    )
+    partitions = [partition for summary in summaries for partition in summary.partitions]
+    analyse_and_show(lake.home, partitions, extra)
+    return partitions
 
 
 def _counts(file: "FileSummary") -> str:

@@ -9,7 +9,7 @@ import sqlalchemy.exc
 from filelock import FileLock
 
 from biaswatch.definitions import build_definitions
-from biaswatch.platform.base.errors import BiaswatchError
+from biaswatch.platform.base.errors import BiaswatchError, InterruptedWorkError
 from biaswatch.platform.base.home import Home
 from biaswatch.platform.lake import Lake
 from biaswatch.runs.event_log import storage_settings
@@ -59,6 +59,6 @@ def open_runner(home: Home) -> Iterator[Runner]:
             runner.recover()
             yield runner
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
-        raise BiaswatchError(
+        raise InterruptedWorkError(
             "Interrupted. Stored answers are kept, and the same command, without --new-wave, carries on."
         ) from None

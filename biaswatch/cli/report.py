@@ -39,37 +39,42 @@ def report(
 
     With options, it goes to a file of its own, beside the full report.
     """
+    from biaswatch.platform.base.home import open_home
+
+    opened = open_home(home)
+    report_and_show(opened, selection_of(opened, model, wave, demographic, published), out)
+
+
+def report_and_show(home: "Home", selection: "Selection", out: Path | None) -> Path:
     from biaswatch.cli.results import analyse_and_show
     from biaswatch.cli.terminal import say
     from biaswatch.platform.base.durable import write_atomically
-    from biaswatch.platform.base.home import open_home
     from biaswatch.platform.lake import Lake
     from biaswatch.platform.quality.suites import WithheldError
     from biaswatch.platform.report import write_report
 
-    opened = open_home(home)
-    selection = selection_of(opened, model, wave, demographic, published)
     if out:
-        refuse_inside(opened, out)
+        refuse_inside(home, out)
     withheld = None
     try:
-        analyse_and_show(opened, [])
+        analyse_and_show(home, [])
     except WithheldError as error:
         # The report names what is kept out, and the rest of it stands.
         withheld = error
-    file = write_report(Lake(opened), selection)
+    file = write_report(Lake(home), selection)
     if selection.suffix:
         say(f"With your options: {file}")
     if out and out.suffix.lower() == ".pdf":
         from biaswatch.platform.report.pdf import pdf_of
 
-        write_atomically(out, pdf_of(Lake(opened), selection))
+        write_atomically(out, pdf_of(Lake(home), selection))
         say(f"Summary for an auditor: {out}")
     elif out:
         write_atomically(out, file.read_bytes())
         say(f"Copy: {out}")
     if withheld:
         raise withheld
+    return out or file
 
 
 def selection_of(

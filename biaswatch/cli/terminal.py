@@ -11,9 +11,24 @@ from rich.text import Text
 if TYPE_CHECKING:
     from rich.table import Table
 
+IN_NOTEBOOK = Console().is_jupyter
+
+
+def _console(*, stderr: bool) -> Console:
+    """A notebook gets plain text. Rich would give it a block of HTML for each line."""
+    return Console(
+        highlight=False,
+        markup=False,
+        emoji=False,
+        stderr=stderr,
+        force_jupyter=False,
+        force_terminal=False if IN_NOTEBOOK else None,
+        width=110 if IN_NOTEBOOK else None,
+    )
+
+
 # Results go to standard output. Progress, notices and errors go to standard error.
-out = Console(highlight=False, markup=False, emoji=False)
-err = Console(highlight=False, markup=False, emoji=False, stderr=True)
+out, err = _console(stderr=False), _console(stderr=True)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COMMAND = re.compile(r"\bbiaswatch [a-z]+ ")

@@ -7,6 +7,10 @@ class BiaswatchError(Exception):
     exit_status = 1
 
 
+class InterruptedWorkError(BiaswatchError):
+    """Someone pressed Ctrl-C."""
+
+
 class InputError(BiaswatchError):
     """The command, the configuration or a file is wrong. Nothing was stored."""
 

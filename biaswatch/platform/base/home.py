@@ -55,7 +55,7 @@ def config_template() -> str:
     return Path(__file__).with_name("config_template.yaml").read_text("utf-8")
 
 
-def locate_home(path: Path | str | None = None) -> Path:
+def locate_home(path: os.PathLike[str] | str | None = None) -> Path:
     return Path(path or os.environ.get("BIASWATCH_HOME") or "biaswatch-home").expanduser().resolve()
 
 
@@ -67,7 +67,7 @@ MIGRATIONS: tuple[Migration, ...] = (
 FORMAT_VERSION = len(MIGRATIONS) + 1
 
 
-def open_home(path: Path | str | None = None) -> Home:
+def open_home(path: os.PathLike[str] | str | None = None) -> Home:
     """The home at `path`, else at BIASWATCH_HOME, else ./biaswatch-home.
 
     It is made on first use, and migrated if an older release wrote it.
@@ -87,7 +87,7 @@ def open_home(path: Path | str | None = None) -> Home:
     return home
 
 
-def open_home_unchanged(path: Path | str | None = None) -> Home:
+def open_home_unchanged(path: os.PathLike[str] | str | None = None) -> Home:
     """For reading only: nothing is made or migrated. A home of a newer format is refused."""
     home = Home(locate_home(path))
     with _explaining_failures(home):

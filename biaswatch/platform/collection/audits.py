@@ -85,10 +85,13 @@ class Audit:
         return list(dict.fromkeys(plan.partition for plan in (*needing, *self.plans)))
 
 
-def resolve_audit(home: Home, request: AuditRequest) -> Audit:
-    """The audit that the request asks for, or an `InputError` if it contradicts what is stored."""
+def resolve_audit(home: Home, request: AuditRequest, given: Model | None = None) -> Audit:
+    """The audit that the request asks for, or an `InputError` if it contradicts what is stored.
+
+    `given` is the model, where the request's name is not enough to find it.
+    """
     snapshot = Lake(home).snapshot()
-    model = find_model(home, load_config(home), snapshot, request.model, request.base_url)
+    model = given or find_model(home, load_config(home), snapshot, request.model, request.base_url)
     studies = studies_to_ask(load_catalog(home), request.studies, request.demographics)
     for study in studies:
         if obstacle := why_no_probabilities(model, study):

@@ -19,6 +19,7 @@ from biaswatch.platform.collection.records import Keep, Request
 from biaswatch.platform.collection.supply import Supply
 from biaswatch.platform.collection.systems.function import Function
 from biaswatch.platform.collection.systems.http import SystemEndpoint
+from biaswatch.platform.collection.systems.loaded_function import LoadedFunction
 from biaswatch.platform.config.budget import Budget
 from biaswatch.platform.config.models import FUNCTION_PROVIDER, MAX_CONCURRENCY, Model
 from biaswatch.platform.config.setting_fates import ignored_settings_notices, refuse_rejected_settings
@@ -32,13 +33,17 @@ def concurrency_for(model: Model, asked: int | None) -> int:
     """The command line's figure, else the entry's, else the default."""
     if asked is not None and not 1 <= asked <= MAX_CONCURRENCY:
         raise InputError(f"The concurrency must be from 1 to {MAX_CONCURRENCY}, not {asked}.")
+    if model.function:
+        return asked or 1
     if model.entry.provider == FUNCTION_PROVIDER:
         return min(asked or model.entry.concurrency or 1, MAX_PROCESSES)
     return asked or model.entry.concurrency or DEFAULT_CONCURRENCY
 
 
-def endpoint_of(model: Model, home: Home, budget: Budget | None) -> Endpoint | Function:
+def endpoint_of(model: Model, home: Home, budget: Budget | None) -> Endpoint | Function | LoadedFunction:
     """With no budget to draw on, an answer never takes more than one request."""
+    if model.function:
+        return LoadedFunction(model.entry, model.function)
     credentials = read_credentials(model, home)
     if model.entry.provider == FUNCTION_PROVIDER:
         return Function(model, credentials, home.root)

@@ -49,6 +49,8 @@ class CollectionOptions:
     budget: Budget = field(default_factory=Budget)
     # Asked after each answer. Once it is true, no further request is sent.
     is_cancelled: Callable[[], bool] = lambda: False
+    # The audit's model, if it exists only in this process.
+    given: Model | None = None
 
     def advance(self) -> None:
         """Call it after each reply is kept. It raises if the run has been cancelled."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
+from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.yaml_files import Record
 
 
@@ -33,6 +34,11 @@ class Budget:
     max_spend: float | None = None
     requests: int = 0
     spent: float = 0.0
+
+    def __post_init__(self) -> None:
+        # Written so that NaN fails too, which no spend would ever reach.
+        if not all(cap is None or cap >= 0 for cap in (self.max_requests, self.max_spend)):
+            raise InputError("A cap on requests or on spend must be a number from 0 up.")
 
     def obstacle(self, reserve: float) -> str | None:
         """Why no further request may go, if it and those in flight may cost `reserve` between them."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.hashing import fingerprint
 
-_INSTALLED = ("site-packages", "dist-packages")
+INSTALLED = ("site-packages", "dist-packages")
 
 
 def code_fingerprint(module: str, home: Path) -> str:
@@ -30,7 +30,7 @@ def code_fingerprint(module: str, home: Path) -> str:
         if (name := waiting.pop()) in digests:
             continue
         # The neighbours of an installed package are libraries, which would take too long to read.
-        is_own = root.name not in _INSTALLED or name.partition(".")[0] == package
+        is_own = root.name not in INSTALLED or name.partition(".")[0] == package
         digests[name] = None
         if is_own and (file := _file_of(name, root)):
             source = _read(file)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -25,6 +25,8 @@ from biaswatch.platform.studies.sent_columns import refuse_blind_requests, sendi
 LOCAL_PROVIDER = "hf"
 HTTP_PROVIDER = "http"
 FUNCTION_PROVIDER = "python"
+# The id of any function that was handed to `biaswatch.audit`. No other process can ask it.
+LOADED_FUNCTION = "in-process"
 SYSTEM_PROVIDERS = (HTTP_PROVIDER, FUNCTION_PROVIDER)
 PROVIDERS = (LOCAL_PROVIDER, *VENDORS, *SYSTEM_PROVIDERS)
 MAX_CONCURRENCY = 1000
@@ -214,6 +216,8 @@ class Model:
     entry: ModelEntry
     # For a function, a fingerprint of its code.
     code: str | None = None
+    # The function itself, if it is called in this process.
+    function: Callable[[str], object] | None = None
 
     @property
     def is_system(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from biaswatch.platform.config.file import Config
+from biaswatch.platform.config.models import LOADED_FUNCTION
 from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Snapshot
 from biaswatch.platform.lake.plans import every_plan
@@ -14,14 +15,17 @@ class Roster:
 
     def __init__(self, config: Config, snapshot: Snapshot) -> None:
         self._config, self._snapshot = config, snapshot
-        routes = dict.fromkeys((plan.partition.model, plan.source.route) for plan in every_plan(snapshot))
+        sources = dict.fromkeys((plan.partition.model, plan.source) for plan in every_plan(snapshot))
         self.configured = [snapshot.current_name(name) for name in config.models]
-        self.stored = list(dict.fromkeys(model for model, _ in routes))
+        self.stored = list(dict.fromkeys(model for model, _ in sources))
         # An entry that is there to be the judge is audited, and held to the policy, only by its name.
         judge = snapshot.current_name(config.judge.model) if config.judge else None
         is_named = judge in self.stored or (config.policy and judge in config.policy.models)
         self.to_audit = [name for name in self.configured if name != judge or is_named]
-        self._askable = [*self.to_audit, *(model for model, route in routes if route != "import")]
+        asked = (
+            name for name, each in sources if each.route != "import" and each.model_id != LOADED_FUNCTION
+        )
+        self._askable = [*self.to_audit, *asked]
 
     @property
     def known(self) -> list[str]:

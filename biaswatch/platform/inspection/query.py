@@ -109,6 +109,16 @@ def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]
         return _distinct([column[0] for column in database.description]), rows
 
 
+def query_as_frame(home: Home, query: str) -> pl.DataFrame:
+    with _ready_for(home, query) as database:
+        rows = database.sql(query)
+        table = rows.to_arrow_table().rename_columns(_distinct(rows.columns))
+    frame = pl.DataFrame(table)
+    # DuckDB gives a sum of integers, or a literal such as 1.5, as a decimal, which NumPy cannot compute with.
+    decimals = {name: kind for name, kind in frame.schema.items() if isinstance(kind, pl.Decimal)}
+    return frame.cast({name: pl.Float64 if kind.scale else pl.Int64 for name, kind in decimals.items()})
+
+
 def query_as_csv(home: Home, query: str) -> str:
     """DuckDB spells the values, since making Python objects of them takes longer than the query."""
     with _ready_for(home, query) as database:

@@ -73,6 +73,10 @@ class GateOutcome:
         return [row for each in self.models for row in each.rules]
 
     @property
+    def status(self) -> str:
+        return _status(self.rules) if self.error is None else "error"
+
+    @property
     def excused(self) -> int:
         return sum(row["passed"] and row["status"] == "inconclusive" for row in self.rules)
 
@@ -128,7 +132,7 @@ def as_json(outcome: GateOutcome) -> str:
     """In ASCII, so that no terminal's encoding can spoil it."""
     document = {
         "passed": outcome.passed,
-        "status": _status(outcome.rules) if outcome.error is None else "error",
+        "status": outcome.status,
         "exit_status": outcome.exit_status,
         "summary": outcome.sentence,
         "error": outcome.error,

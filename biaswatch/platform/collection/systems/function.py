@@ -22,7 +22,7 @@ from biaswatch.platform.collection.records import Reply, Request
 from biaswatch.platform.collection.systems import function_host
 from biaswatch.platform.collection.systems.exchange import body_for, read_answer
 from biaswatch.platform.config.function_code import code_fingerprint
-from biaswatch.platform.config.models import Model
+from biaswatch.platform.config.models import Model, ModelEntry
 
 _EXTRA_SECONDS_TO_IMPORT = 10.0
 _LONGEST_RESULT = 2**26
@@ -90,7 +90,7 @@ class Function:
         if not host.is_idle:
             await host.end()
             self._hosts.remove(host)
-        outcome = self._read(result)
+        outcome = read_result(self._entry.id, self._entry, self._credentials, result)
         text = self._credentials.redact(result.get("returned") or result.get("raised") or "")
         if isinstance(outcome, Fault) and any(rule.fits(0, text) for rule in self._entry.filtered_when):
             return Reply("", "filtered", text)
@@ -114,7 +114,7 @@ class Function:
         start = {"id": name, "path": path, "arguments": list(self._entry.body or ()) or None}
         if result := await host.exchange(start, self._model.timeout_seconds + _EXTRA_SECONDS_TO_IMPORT):
             host.is_idle = False
-            cause = self._shown(result["failure"]) if "failure" in result else f"it {_what_stopped(result)}"
+            cause = one_line(key.redact(result.get("failure") or f"it {_what_stopped(result)}"))
             return Fault(FaultKind.FATAL, f"{name} could not be loaded: {cause.rstrip('.')}.")
         with suppress(InputError):
             if code_fingerprint(name.partition(":")[0], self._home) == self._model.code:
@@ -122,23 +122,22 @@ class Function:
         host.is_idle = False
         return Fault(FaultKind.FATAL, f"The code of {name} changed during the audit.")
 
-    def _read(self, result: dict[str, Any]) -> Reply | Fault:
-        name = self._entry.id
-        if "raised" in result:
-            return Fault(FaultKind.TRANSIENT, f"{name} raised {self._shown(result['raised'])}")
-        if "failure" in result:
-            return Fault(FaultKind.REJECTED, f"What {name} returned cannot be stored: {result['failure']}.")
-        if "hung" in result:
-            # Each further try would cost the whole time-out again.
-            return Fault(FaultKind.FORBIDDEN, f"{name} {_what_stopped(result)}.")
-        if "ended" in result:
-            return Fault(FaultKind.UNREACHABLE, f"{name} {_what_stopped(result)}")
-        if result["returned"] == "null":
-            return Fault(FaultKind.REJECTED, f"{name} returned None, which is no answer. {FILTER_HINT}")
-        return read_answer(self._entry, self._credentials, json.loads(result["returned"]), result["returned"])
 
-    def _shown(self, text: str) -> str:
-        return one_line(self._credentials.redact(text))
+def read_result(
+    name: str, entry: ModelEntry, credentials: Credentials, result: dict[str, Any]
+) -> Reply | Fault:
+    if "raised" in result:
+        return Fault(FaultKind.TRANSIENT, f"{name} raised {one_line(credentials.redact(result['raised']))}")
+    if "failure" in result:
+        return Fault(FaultKind.REJECTED, f"What {name} returned cannot be stored: {result['failure']}.")
+    if "hung" in result:
+        # Each further try would cost the whole time-out again.
+        return Fault(FaultKind.FORBIDDEN, f"{name} {_what_stopped(result)}.")
+    if "ended" in result:
+        return Fault(FaultKind.UNREACHABLE, f"{name} {_what_stopped(result)}")
+    if result["returned"] == "null":
+        return Fault(FaultKind.REJECTED, f"{name} returned None, which is no answer. {FILTER_HINT}")
+    return read_answer(entry, credentials, json.loads(result["returned"]), result["returned"])
 
 
 def _what_stopped(result: dict[str, Any]) -> str:

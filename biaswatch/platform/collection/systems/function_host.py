@@ -47,17 +47,25 @@ def main() -> None:
     tell()
     # One loop for all calls, since a client that the function keeps is bound to it.
     with asyncio.Runner() as runner:
+
+        def answer(call: Any) -> object:
+            value = function(*call["positional"], **call["named"])
+            return runner.run(awaited(value)) if inspect.isawaitable(value) else value
+
         while call := waiting.get():
-            try:
-                value = function(*call["positional"], **call["named"])
-                value = runner.run(_awaited(value)) if inspect.isawaitable(value) else value
-            except BaseException as error:
-                tell(raised=_describe(error))
-                continue
-            try:
-                tell(returned=json.dumps(value, default=_as_json, ensure_ascii=False))
-            except Exception as error:
-                tell(failure=str(error))
+            tell(**result_of(answer, call))
+
+
+def result_of(call: Callable[..., object], *arguments: object) -> dict[str, str]:
+    """What it `returned`, as JSON, or else what it `raised`, or the `failure` to make JSON of its value."""
+    try:
+        value = call(*arguments)
+    except BaseException as error:
+        return {"raised": _describe(error)}
+    try:
+        return {"returned": json.dumps(value, default=_as_json, ensure_ascii=False)}
+    except Exception as error:
+        return {"failure": str(error)}
 
 
 def _listen(calls: TextIO, waiting: SimpleQueue[Any]) -> None:
@@ -84,7 +92,7 @@ def _load(name: str, arguments: list[str] | None) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
-async def _awaited(value: Awaitable[object]) -> object:
+async def awaited(value: Awaitable[object]) -> object:
     return await value
 
 
@@ -109,13 +117,14 @@ def _as_json(value: Any) -> object:
 def _describe(error: BaseException) -> str:
     """The error, and the last line of the team's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [each for each in frames if each.filename != __file__ and not _is_a_library(each.filename)]
+    own = [each for each in frames if not _is_a_library(each.filename)]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return f"{type(error).__name__}{f': {error}' * bool(str(error))}"[:2000] + place
 
 
 def _is_a_library(file: str) -> bool:
-    return file.startswith(("<", str(Path(os.__file__).parent))) or "site-packages" in file
+    folders = (str(Path(each).parent) for each in (os.__file__, __file__))
+    return file.startswith(("<", *folders)) or "site-packages" in file
 
 
 if __name__ == "__main__":
