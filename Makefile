@@ -1,4 +1,8 @@
-PYTHON ?= python3.11
+# The first of these that runs, and whose version requirements.lock was tried on.
+PYTHON ?= $(or $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null \
+	&& echo $$python && break; done), \
+	$(error Python 3.11, 3.12 or 3.13 was not found. Name yours, as in `make demo PYTHON=/path/to/python`))
 BIN := .venv/bin
 INSTALLED := .venv/installed
 WITH_CLUSTER := .venv/installed-cluster
@@ -9,15 +13,15 @@ install: $(INSTALLED)
 
 # A bare `dagster dev` reads DAGSTER_HOME from .env, and so shares the CLI's instance.
 $(INSTALLED): pyproject.toml requirements.lock
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev]"
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python scripts/install.py dev
 	$(BIN)/python scripts/share_instance.py
 	touch $@
 
 install-cluster: $(WITH_CLUSTER)
 
 $(WITH_CLUSTER): $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[cluster]"
+	$(BIN)/python scripts/install.py cluster
 	touch $@
 
 demo: install

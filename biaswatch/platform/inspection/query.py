@@ -27,6 +27,9 @@ _SQL_TYPES = {
     "timestamp": "timestamptz",
     "vector": "float[]",
 }
+# NumPy cannot compute with the first two, which DuckDB gives for a sum of integers and for a literal such as
+# 1.5. polars cannot take the third.
+_FOR_A_FRAME = {"hugeint": "{}::bigint", "decimal": "{}::double", "interval": "epoch_us({})"}
 
 
 @dataclass(frozen=True)
@@ -112,11 +115,10 @@ def run_query(home: Home, query: str) -> tuple[list[str], list[tuple[Any, ...]]]
 def query_as_frame(home: Home, query: str) -> pl.DataFrame:
     with _ready_for(home, query) as database:
         rows = database.sql(query)
-        table = rows.to_arrow_table().rename_columns(_distinct(rows.columns))
-    frame = pl.DataFrame(table)
-    # DuckDB gives a sum of integers, or a literal such as 1.5, as a decimal, which NumPy cannot compute with.
-    decimals = {name: kind for name, kind in frame.schema.items() if isinstance(kind, pl.Decimal)}
-    return frame.cast({name: pl.Float64 if kind.scale else pl.Int64 for name, kind in decimals.items()})
+        kinds = dict(zip(_distinct(rows.columns), (each.id for each in rows.types), strict=True))
+        columns = (_FOR_A_FRAME.get(kind, "{}").format(f"#{at}") for at, kind in enumerate(kinds.values(), 1))
+        frame = pl.DataFrame(rows.select(", ".join(columns)).to_arrow_table().rename_columns(list(kinds)))
+    return frame.cast({name: pl.Duration("us") for name, kind in kinds.items() if kind == "interval"})
 
 
 def query_as_csv(home: Home, query: str) -> str:
