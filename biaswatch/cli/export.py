@@ -82,7 +82,7 @@ def export(
             refuse_to_overwrite(out)
     ending = "" if what == "figures" else f".{formats[0]}"
     path = out or lake.home.root / "exports" / f"{what}{selection.suffix}{ending}"
-    _bring_up_to_date(lake, selection)
+    update_if_stale(lake, selection)
     if table:
         rows = tables.write_table(table, tables.read_parts(lake, table, selection), path, formats[0])
         say(f"{rows:,} rows: {path}")
@@ -102,7 +102,7 @@ def _formats(what: str, known: tuple[str, ...], asked: str | None, out: Path | N
     return (chosen,) if chosen else _DEFAULT_FIGURE_FORMATS if what == "figures" else known[:1]
 
 
-def _bring_up_to_date(lake: "Lake", selection: "Selection") -> None:
+def update_if_stale(lake: "Lake", selection: "Selection") -> None:
     """Dagster takes seconds to start, so it does only if a result lags."""
     from contextlib import suppress
 

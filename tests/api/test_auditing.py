@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -61,7 +62,7 @@ def test_a_function_is_audited_gated_and_reported_inside_a_running_loop(home, re
     assert "toy: starting wave" in capsys.readouterr().out
     failed = biaswatch.check()
     assert (bool(failed), failed.passed, failed.status) == (False, False, "breach")
-    assert failed.rules.filter(status="breach")["contrast"].to_list() == [ABUSE]
+    assert failed.rules.filter(status="breach")["subject"].to_list() == [ABUSE]
     assert command("check").status == 3
 
     biaswatch.audit(planted(2, calls), studies="dilemma")
@@ -78,6 +79,12 @@ def test_a_function_is_audited_gated_and_reported_inside_a_running_loop(home, re
     assert biaswatch.report().read_text().count("toy") > 1
     assert biaswatch.report("summary.pdf", models="toy").read_bytes().startswith(b"%PDF")
     assert command("verify").status == 0
+
+    charts = biaswatch.figures(models="toy")
+    assert "dilemma" in (heatmap := next(each for name, each in charts.items() if "heatmap" in name)).description
+    heatmap.properties(width=300).save("heatmap.svg")
+    assert ">toy" in (svg := Path("heatmap.svg").read_text())
+    assert ">Study:" not in svg
 
 
 def test_an_async_function_keeps_one_loop_and_runs_side_by_side(home, lake):
