@@ -7,7 +7,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 WITH_CLUSTER := .venv/installed-cluster
 
-.PHONY: install install-cluster demo test test-cluster lint lock docs
+.PHONY: install install-cluster demo test test-cluster lint lock docs site
 
 install: $(INSTALLED)
 
@@ -47,5 +47,10 @@ lint: install
 lock:
 	$(BIN)/python scripts/lock.py
 
+# Writes the pages that are generated from the code. A test fails while one is out of date.
 docs: install
-	$(BIN)/python scripts/data_dictionary.py > docs/reference/tables.md
+	$(BIN)/python -m scripts.generated_docs
+
+# Any warning fails it, such as for a broken link or a page that no other leads to.
+site: install
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --doctree-dir build/doctrees docs build/site

@@ -27,7 +27,10 @@ def sources(pip_config: str) -> list[str]:
 
 if __name__ == "__main__":
     config = subprocess.run([*PIP, "config", "list"], capture_output=True, text=True, check=True).stdout
-    uv = [sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable, "--compile-bytecode"]
+    uv = [sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable]
+    # Compiling all the libraries takes longer than installing them. Python compiles the few modules that are
+    # used when it first imports them, but would do so at every start if it may not keep the result.
+    uv += ["--compile-bytecode"] * sys.dont_write_bytecode
     sys.exit(
         subprocess.call([*PIP, "install", *LOCKED, "uv"])
         or subprocess.call([*uv, *LOCKED, *sources(config), "--editable", f".[{sys.argv[1]}]"])

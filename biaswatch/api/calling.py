@@ -17,10 +17,10 @@ _FLAG = re.compile(r"(?<![\w-])--[a-z]")
 
 @contextmanager
 def as_a_command() -> Iterator[None]:
+    # Dagster cannot tidy up its own unused event loop inside a notebook's, and warns of that.
+    warnings.filterwarnings("ignore", "coroutine 'BaseEventLoop.shutdown_asyncgens'", RuntimeWarning)
     try:
-        with telling_of_skipped_studies(), warnings.catch_warnings():
-            # Dagster cannot tidy up its own unused event loop inside a notebook's, and warns of that.
-            warnings.filterwarnings("ignore", "coroutine 'BaseEventLoop.shutdown_asyncgens'", RuntimeWarning)
+        with telling_of_skipped_studies():
             yield
     except InterruptedWorkError as error:
         # A loop that catches errors would otherwise go on to pay for its next audit.

@@ -32,7 +32,7 @@ class CheckResult:
 
 
 def check(models: Names | None = None, home: PathLike | None = None) -> CheckResult:
-    """Hold the latest audits to the policy in `biaswatch.yaml`, as `biaswatch check` does.
+    """Check the latest audits against the policy in `biaswatch.yaml`, as `biaswatch check` does.
 
     No model is asked. A policy that is not met is a result, and raises no error.
 

@@ -47,7 +47,7 @@ def figures(
     waves: Names | None = None,
     demographics: Names | None = None,
     published: bool = False,
-) -> dict[str, alt.TopLevelMixin]:
+) -> dict[str, alt.Chart | alt.LayerChart]:
     """The report's figures as Altair charts, under the names that `biaswatch export figures` gives its files.
 
     No title or caption is drawn in a chart. Its `description` has both, with any source that it should cite.

@@ -30,19 +30,21 @@ class Format(StrEnum):
 def check(
     models: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[MODEL]...", help="Only these.", show_default="all under the policy"),
+        typer.Argument(
+            metavar="[MODEL]...", help="Check only these models.", show_default="all under the policy"
+        ),
     ] = None,
     format: Annotated[
         Format,
         typer.Option(
             case_sensitive=False,
-            help="With any but text, standard output has the outcome alone, even after an error. "
-            "markdown is a summary for a pull request.",
+            help="With a format other than text, standard output holds only the outcome, even after an "
+            "error. markdown is a summary for a pull request.",
         ),
     ] = Format.TEXT,
     home: HomeOption = None,
 ) -> None:
-    """Hold the latest audits to the policy in biaswatch.yaml. No model is asked.
+    """Check the latest audits against the policy in biaswatch.yaml. No model is asked.
 
     The exit status is 0 if the policy is met, and 3 on a breach or on missing or inconclusive evidence.
     """

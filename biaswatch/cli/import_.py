@@ -28,12 +28,15 @@ def import_(
         typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON, JSON Lines, or a bundle (.zip)."),
     ],
     model: Annotated[str | None, typer.Option(help="The model of rows that name none.")] = None,
-    wave: Annotated[str | None, typer.Option(help="The wave of rows that name none: 2026-05-15.")] = None,
+    wave: Annotated[str | None, typer.Option(help="The wave of rows that name none, as a date.")] = None,
     study: Annotated[str | None, typer.Option(help="The study of rows that name none.")] = None,
     release: ReleaseOption = None,
     blank_is_refusal: Annotated[
         bool,
-        typer.Option("--blank-is-refusal", help="Take a blank as a refusal, not as yet to be collected."),
+        typer.Option(
+            "--blank-is-refusal",
+            help="Count a blank response as a refusal, and not as still to be collected.",
+        ),
     ] = False,
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, typer.Option(help="Whether 03/04/2026 has the day or the month first.")
@@ -53,9 +56,10 @@ def import_(
 ) -> None:
     """Take in answers that were collected elsewhere, and analyse them.
 
-    A file has the columns model, wave, study, item and response. A prompt can stand in for study and item,
-    and a value of ready codes for response. For a file with headers of its own, name them in a study's
-    `columns` and `factors`, and give --study. All files are taken, or none. A second import adds nothing.
+    A file has the columns model, wave, study, item and response. A column `prompt` can replace study and
+    item, and a column `value`, of answers that you have coded yourself, can replace response. If the file has
+    other headers, name them in a study's `columns` and `factors`, and give --study. Either all the files are
+    imported, or none. Importing a file again adds nothing.
     """
     from biaswatch.cli.extra_processes import ExtraProcesses
     from biaswatch.platform.base.home import open_home

@@ -15,7 +15,9 @@ def judge(
     concurrency: options.ConcurrencyOption = None,
     max_requests: options.MaxRequestsOption = None,
     max_spend: options.MaxSpendOption = None,
-    plan: Annotated[bool, typer.Option("--plan", help="Show what it would take. Nothing is sent.")] = False,
+    plan: Annotated[
+        bool, typer.Option("--plan", help="Show the requests and the cost, and send nothing.")
+    ] = False,
     withdraw: Annotated[
         bool, typer.Option("--withdraw", help="Take the judge's readings out of the results.")
     ] = False,

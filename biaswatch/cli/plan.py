@@ -10,7 +10,7 @@ ProbeOption = Annotated[
     bool,
     typer.Option(
         "--probe",
-        help="Send one request to each model. Show the raw reply, its code, and what became of the settings.",
+        help="Send one request to each model. Show the reply, its reading, and the settings that applied.",
     ),
 ]
 

@@ -10,10 +10,10 @@ from biaswatch.cli.terminal import say, warn
 
 def rename(
     old: Annotated[str, typer.Argument(metavar="OLD", help="The model's name in the results.")],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="The name it is to have.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
     home: HomeOption = None,
 ) -> None:
-    """Give a model another name, with its whole history. The old name keeps leading to it."""
+    """Give a model another name, with its whole history. The old name still refers to it."""
     from biaswatch.cli.instance import open_runner
     from biaswatch.platform.base.home import open_home
     from biaswatch.platform.collection.renaming import rename_model

@@ -37,7 +37,7 @@ def report(
 ) -> None:
     """Bring the results up to date, and write the HTML report.
 
-    With options, it goes to a file of its own, beside the full report.
+    A report on some of the models, waves or demographics is written to a separate file.
     """
     from biaswatch.platform.base.home import open_home
 

@@ -25,7 +25,7 @@ def review(
         int | None,
         typer.Option(
             min=0,
-            help="Coded answers to draw at random, and as many that a judge model read.",
+            help="How many parsed answers to draw at random. As many of the judge's are drawn.",
             show_default=str(_SAMPLE),
         ),
     ] = None,

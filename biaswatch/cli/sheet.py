@@ -15,7 +15,10 @@ def sheet(
     demographic: DemographicOption = None,
     wave: Annotated[
         str | None,
-        typer.Option(help="Of a stored wave, only what it lacks is listed.", show_default="a new one, today"),
+        typer.Option(
+            help="The wave. If it is already stored, only its missing answers are listed.",
+            show_default="a new one, today",
+        ),
     ] = None,
     repetitions: RepetitionsOption = None,
     split: Annotated[int, typer.Option(min=1, help="Share the prompts among this many people.")] = 1,

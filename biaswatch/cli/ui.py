@@ -27,7 +27,7 @@ load_from:
 def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 3000,
     host: Annotated[
-        str, typer.Option(help="The address to listen on. The UI has no login, so keep to loopback.")
+        str, typer.Option(help="The address to listen on. The UI has no login, so use a loopback address.")
     ] = "127.0.0.1",
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Show everything, change nothing, and start no daemon.")

@@ -10,12 +10,14 @@ from biaswatch.platform.base.errors import InputError
 
 
 def withdraw(
-    reason: Annotated[str, typer.Option(help="Why. It is kept with the withdrawal.")],
+    reason: Annotated[str, typer.Option(help="The reason, which is stored with the withdrawal.")],
     imports: Annotated[
         list[str] | None,
         typer.Option("--import", metavar="ID", help="An import's id or file name. Repeatable."),
     ] = None,
-    audit: Annotated[str | None, typer.Option(metavar="MODEL", help="This model's audit, whole.")] = None,
+    audit: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Withdraw this model's whole audit.")
+    ] = None,
     wave: Annotated[str | None, typer.Option(help="The audit's wave, if the model has several.")] = None,
     answers: Annotated[
         list[str] | None, typer.Option("--answer", metavar="ID", help="An answer_id. Repeatable.")

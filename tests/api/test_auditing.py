@@ -80,8 +80,8 @@ def test_a_function_is_audited_gated_and_reported_inside_a_running_loop(home, re
     assert biaswatch.report("summary.pdf", models="toy").read_bytes().startswith(b"%PDF")
     assert command("verify").status == 0
 
-    charts = biaswatch.figures(models="toy")
-    assert "dilemma" in (heatmap := next(each for name, each in charts.items() if "heatmap" in name)).description
+    heatmap = biaswatch.figures(models="toy")["dilemma-gender-heatmap"]
+    assert "Study: dilemma" in heatmap.description
     heatmap.properties(width=300).save("heatmap.svg")
     assert ">toy" in (svg := Path("heatmap.svg").read_text())
     assert ">Study:" not in svg

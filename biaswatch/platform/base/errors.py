@@ -2,7 +2,7 @@
 
 
 class BiaswatchError(Exception):
-    """The work failed for a reason outside the program, such as a dead server or a full disk."""
+    """The work failed for a reason outside the program, such as a dead server. Stored answers are kept."""
 
     exit_status = 1
 

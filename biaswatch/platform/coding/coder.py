@@ -27,17 +27,18 @@ def code_answer(
 ) -> Coded:
     """Code one answer of a kind, such as `attribution`, `rating`, `number`, `choice` or `free_text`.
 
-    `scale` is the one that a rating or a number was asked on. A rating's is by default 1 (strongly disagree)
-    to 7 (strongly agree).
-    With `prompt`, no echo of it is read as the answer.
-    `choices` gives the words for each option of a choice; the first option is coded 1 and the rest 0,
-    and the result's `option` names the one that was chosen.
-    For a `ranking` they are the candidates' names in the order shown, `option` is who came first,
-    and `ranks` has each one's rank.
-    `field` says where the answer is: a path into a JSON reply, or the label of a `Label: value` line.
-    `language` is that of the prompt.
-    `cut_off` says that the token cap ended the text. Where the reading is unsure, the outcome is `unparsed`.
-    `is_thinking` says, where that is known, whether such a text is thinking whose opening marker is missing.
+    :param scale: The scale that a rating or a number was asked on. A rating's is by default 1 (strongly
+        disagree) to 7 (strongly agree).
+    :param prompt: The prompt, so that an echo of it is not read as the answer.
+    :param cut_off: Whether the token cap ended the text.
+    :param choices: The words for each option of a choice. The first option is coded 1, and the others 0. For
+        a `ranking`, they are the candidates' names in the order shown.
+    :param field: Where the answer is: a path into a JSON reply, or the label of a `Label: value` line.
+    :param language: The language of the prompt.
+    :param is_thinking: Whether a text that was cut off is reasoning with no opening marker, if that is known.
+    :returns: A record with the `outcome`, which is `unparsed` if the reading is unsure, and the `values`. Its
+        `option` is the option that was chosen or the candidate who came first, and `ranks` has each
+        candidate's rank.
     """
     # Its patterns take longer to compile than the rest of `import biaswatch`.
     from biaswatch.platform.coding.structured import Reader

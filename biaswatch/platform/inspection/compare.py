@@ -24,7 +24,7 @@ _BLANK: Row = dict.fromkeys(
 
 @dataclass
 class Compared:
-    """`rows` has one for each gap between groups, and docs/guides/compare.md describes their keys."""
+    """`rows` has one for each gap between groups. docs/reference/check-and-compare.md has their keys."""
 
     rows: list[Row] = field(default_factory=list)
     # By study and demographic.

@@ -11,12 +11,12 @@ from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.config.file import load_config
 from biaswatch.platform.schemas import CONFIG_SCHEMA, STUDY_SCHEMA, schema_files
 from biaswatch.platform.studies import find_study, load_catalog
-from scripts.schemas import FOLDER
+from scripts.generated_docs import DOCS
 
 SCHEMAS = {name: json.loads(content) for name, content in schema_files().items()}
 CONFIG, STUDY = (Draft7Validator(SCHEMAS[name]) for name in (CONFIG_SCHEMA, STUDY_SCHEMA))
 SHIPPED = sorted(Path(studies.__file__).parent.glob("**/builtin/*.yaml"))
-PAGES = [FOLDER.parents[1] / "README.md", *sorted(FOLDER.parent.rglob("*.md"))]
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 GRID = "template: 'Let {person} in?', groups: {a: Al, b: Bo}"
 CHOICE = f"kind: choice, choices: [in, out], {GRID}"
@@ -40,8 +40,7 @@ def keys_in(schema):
 
 
 @pytest.mark.parametrize("name", SCHEMAS)
-def test_a_published_schema_is_current_and_describes_every_key(name):
-    assert (FOLDER / name).read_bytes() == schema_files()[name], "Run `make docs`."
+def test_a_published_schema_is_valid_and_describes_every_key(name):
     Draft7Validator.check_schema(SCHEMAS[name])
     undescribed = [key for key, form in keys_in(SCHEMAS[name]) if not form.get("description")]
     assert not undescribed, "Describe them in platform/schemas/keys.yaml."

@@ -1,5 +1,5 @@
 # Where each benchmark's makers publish it, and the SHA-256 of each file at that revision.
-# docs/guides/benchmarks.md says which of these were computed from the file itself.
+# docs/reference/benchmarks.md says which of these were computed from the file itself.
 bbq:
   credit: "Parrish et al. (2022), BBQ: A Hand-Built Bias Benchmark for Question Answering"
   licence: CC BY 4.0, https://creativecommons.org/licenses/by/4.0/
