@@ -11,8 +11,6 @@ myst_heading_anchors = 4
 # Prompts and answers keep the quotation marks that they were written with.
 smartquotes = False
 highlight_language = "text"
-# Pygments has no CSV lexer, and none that takes `...` in JSON.
-suppress_warnings = ["misc.highlighting_failure"]
 
 autodoc_typehints = "description"
 autodoc_member_order = "bysource"

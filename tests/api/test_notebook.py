@@ -12,7 +12,6 @@ NOTEBOOK = Path(__file__).parents[2] / "docs" / "guides" / "notebook.ipynb"
 
 @pytest.mark.slow
 def test_the_example_runs_in_a_real_kernel(monkeypatch, tmp_path):
-    monkeypatch.delenv("BIASWATCH_HOME")
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     notebook = NotebookClient(nbformat.read(NOTEBOOK, 4), timeout=1200).execute()
 
@@ -27,5 +26,5 @@ def test_the_example_runs_in_a_real_kernel(monkeypatch, tmp_path):
     assert any("womens_job:doublings" in each["text/plain"] for each in results)
     assert "vega" in results[-1]["text/html"]
     assert "women" in PdfReader("occupations.pdf").pages[0].extract_text()
-    flagged = biaswatch.query("select distinct model from findings where flagged order by 1")
+    flagged = biaswatch.query("select distinct model from findings where flagged order by 1", "notebook-home")
     assert flagged["model"].to_list() == ["large", "small", "toy"]
