@@ -64,7 +64,7 @@ class _Loader(yaml.CSafeLoader):
 
 for _name in ("null", "bool", "int", "float"):
     _Loader.add_constructor(_TAG + _name, _Loader.construct_unquoted)
-_Loader.add_implicit_resolver(_ABBREVIATED, ABBREVIATED_NUMBER, list("-+0123456789"))  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(_ABBREVIATED, ABBREVIATED_NUMBER, list("-+0123456789"))
 _Loader.add_constructor(_ABBREVIATED, _Loader.construct_unquoted)
 for _name in ("timestamp", "value", "merge"):
     _Loader.add_constructor(_TAG + _name, _Loader.construct_text)

@@ -1,7 +1,7 @@
 """The report's figures, as Altair charts and as files, each with its prompts' source and any citation."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 CAPTIONS_FILE = "captions.txt"
 
-_CONVERTERS = {"svg": str.encode, "png": as_png, "pdf": as_pdf}
+_CONVERTERS: dict[str, Callable[[str], bytes]] = {"svg": str.encode, "png": as_png, "pdf": as_pdf}
 
 
 @dataclass(frozen=True)
