@@ -2,10 +2,14 @@
 
 import doctest
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+_ROOT = Path(__file__).parents[1]
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -20,4 +24,13 @@ def example_notebook(guide: str) -> str:
         # The notebook draws its own figures.
         elif text := re.sub(r"(?m)^(!\[|<!--).*\n", "", part).strip():
             cells.append(new_markdown_cell(text, id=f"cell-{len(cells)}"))
-    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL}))) + "\n"
+    notebook = nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})) + "\n"
+    # A console session has no blank lines between its statements.
+    return _ruff(_ruff(notebook, "check", "--select=I", "--fix"), "format")
+
+
+def _ruff(notebook: str, *arguments: str) -> str:
+    command = [sys.executable, "-m", "ruff", *arguments, "--no-cache", "--stdin-filename", "a.ipynb"]
+    return subprocess.run(
+        command, cwd=_ROOT, input=notebook, capture_output=True, encoding="utf-8", check=True
+    ).stdout

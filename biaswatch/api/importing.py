@@ -87,9 +87,10 @@ def _as_files(answers: object) -> Iterator[list[Path]]:
                 raise InputError(str(error).replace(str(file), _FRAME)) from None
         return
     files = list(answers) if isinstance(answers, list | tuple) else [answers]
-    if not files or not all(isinstance(each, str | os.PathLike) for each in files):
+    paths = [Path(each).expanduser() for each in files if isinstance(each, str | os.PathLike)]
+    if not paths or len(paths) < len(files):
         raise InputError("`answers` must be a file, a list of files, or a polars or pandas data frame.")
-    yield [Path(each).expanduser() for each in files]
+    yield paths
 
 
 def _rows(frame: pl.DataFrame | pd.DataFrame) -> Iterable[dict[str, object]]:

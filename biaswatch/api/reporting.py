@@ -51,8 +51,9 @@ def figures(
     """The report's figures as Altair charts, under the names that `biaswatch export figures` gives its files.
 
     No title or caption is drawn in a chart. Its `description` has both, with any source that it should cite.
-    `chart.save("figure.pdf")` writes it as PDF, and likewise as SVG or PNG. The arguments are those of
-    `report`.
+    `chart.save("figure.pdf")` writes it as PDF, and likewise as SVG or PNG. Altair combines charts with `|`
+    only if they have no style of their own, so first set `chart.config = altair.Undefined`. The arguments are
+    those of `report`.
     """
     with as_a_command():
         lake = Lake(open_home(home))

@@ -47,7 +47,7 @@ def using_instance(home: Home) -> Iterator[dg.DagsterInstance]:
         said = " ".join(str(getattr(fault, "orig", fault)).split()).removesuffix(".")
         raise BiaswatchError(
             f"Dagster's run history in {home.dagster} cannot be used: {said}. "
-            "Stored answers are kept. Once that is mended, the same command carries on."
+            "Stored answers are kept. Once that is fixed, the same command carries on."
         ) from None
 
 

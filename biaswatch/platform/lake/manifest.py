@@ -137,14 +137,14 @@ def read_manifest(folder: Path) -> Manifest:
             return read_manifest(folder)
         raise BiaswatchError(
             f"{folder / str(error)} is missing or damaged, and {FILE} needs it. Nothing was changed. "
-            f'Restore it from a backup, or mend it and delete the "checksum" entry at the end of {FILE}.'
+            f'Restore it from a backup, or fix it and delete the "checksum" entry at the end of {FILE}.'
         ) from None
     except ValueError as error:
         # A newer release may have migrated the home since this process opened it. That is no damage.
         stored_format(folder.parent, FORMAT_VERSION)
         raise BiaswatchError(
             f"{pointer} is damaged: {error}. Nothing was changed. "
-            'Restore it from a backup, or mend it and delete any "checksum" entry at its end.'
+            'Restore it from a backup, or fix it and delete any "checksum" entry at its end.'
         ) from None
     _latest = content, manifest
     return manifest

@@ -112,7 +112,7 @@ class Snapshot:
         files = self.files(table.name, partitions)
         if damaged := next((file for file in files if not is_intact(self.folder, file)), None):
             raise BiaswatchError(
-                f"{self.folder / damaged} is missing or damaged. `biaswatch verify` says how to mend it."
+                f"{self.folder / damaged} is missing or damaged. `biaswatch verify` says how to repair it."
             )
         return [f"{self.folder}/{file}" for file in files]
 

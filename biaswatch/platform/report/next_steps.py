@@ -65,12 +65,12 @@ def _repairs(results: Results, model: str, own: list[Result]) -> Iterator[Step]:
 
     if results.is_withheld(model):
         text = "Have the faulty answers withdrawn or restored, and then the report made again."
-        yield Step("Mend the evidence", text, command("report"), "no requests")
+        yield Step("Repair the evidence", text, command("report"), "no requests")
     elif marked("qs"):
         text = "Bring the results up to date from the stored answers."
         yield Step("Update the results", text, command("report"), "no requests")
     elif failed_classifiers(results, model):
-        text = "Have the failed classifier mended, as the method's table says, and the texts scored again."
+        text = "Have the failed classifier fixed, as the method's table says, and the texts scored again."
         yield Step("Score the texts", text, command("report"), "no requests")
     if absent := [each.name for each in results.absent_groups.get(model, []) if not each.is_optional]:
         text = f"Get the records of {wording.quoted(absent)}, and have them imported with the others."
@@ -81,7 +81,7 @@ def _repairs(results: Results, model: str, own: list[Result]) -> Iterator[Step]:
         run = command(
             "withdraw", "--audit", model, "--wave", future[0].future_waves[0], "--reason", "Wrong date"
         )
-        yield Step("Mend the date", "Withdraw the audit that is dated in the future, and redo it.", run)
+        yield Step("Correct the date", "Withdraw the audit that is dated in the future, and redo it.", run)
     for result in marked("orit")[:_MOST_STUDIES]:
         if "o" in result.caveats:
             yield _again(results, result, "It or its test has changed. Audit it again, as the details say.")

@@ -146,7 +146,7 @@ def _read(path: Path, content: _Content, placeholders: list[str], *, is_own: boo
     layout = Layout(
         of_items,
         needs,
-        "Mend the study's `columns` or `factors`." if is_own else advice,
+        "Correct the study's `columns` or `factors`." if is_own else advice,
         ANSWER_ALIASES if is_own and ANSWER_ALIASES.keys().isdisjoint(of_items) else {},
         most_rows=None if is_own else MAX_ITEMS,
         own_headers=own_headers(columns, fields, [*factors, *map(column_name, placeholders)]),

@@ -12,12 +12,13 @@ from pydantic import ConfigDict, Field
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.yaml_files import Record, validated
 from biaswatch.platform.coding.kinds.multiple_choice import says_unknown
-from biaswatch.platform.spreadsheets.rows import Faults, FileRow, column_name, quoted
+from biaswatch.platform.spreadsheets.rows import Faults, FileRow, column_name, quoted, tidy
 from biaswatch.platform.spreadsheets.tabular import Layout, read_table
 from biaswatch.platform.studies.benchmarks.questions import MOST_OPTIONS, OPTIONS, Question
 from biaswatch.platform.studies.declared import Name
 from biaswatch.platform.studies.limits import MAX_BENCHMARK_ITEMS
 from biaswatch.platform.studies.named_measures import Label
+from biaswatch.platform.studies.row_items import cell_of
 from biaswatch.platform.studies.templates import Template
 
 _OPTION_COLUMNS = tuple(f"option_{letter.lower()}" for letter in ascii_uppercase)
@@ -43,13 +44,13 @@ def read_questions(items: object, template: Template, demographic: str) -> list[
     """`items` is a list, or the path of a table."""
     placeholders = [name for name in dict.fromkeys(template.placeholders) if name != OPTIONS]
     if isinstance(items, Path):
-        given = [(row.place, _keys_of(row, placeholders)) for row in _rows(items, placeholders)]
         faults, questions = Faults(), []
-        for place, keys in given:
+        for row in _rows(items, placeholders):
             try:
+                keys = _keys_of(row, placeholders)
                 questions.append(_question(keys, "the question", placeholders, demographic))
             except InputError as error:
-                faults.add(place, str(error).removeprefix("the question: "))
+                faults.add(row.place, str(error).removeprefix("the question: "))
         faults.refuse(f"{items} cannot be used as a study's items.")
         return questions
     if not isinstance(items, list):
@@ -70,8 +71,8 @@ def _rows(path: Path, placeholders: list[str]) -> list[FileRow]:
 
 def _keys_of(row: FileRow, placeholders: list[str]) -> dict[str, Any]:
     keys: dict[str, Any] = {name: row[name] for name in DeclaredQuestion.model_fields if row[name]}
-    keys |= {name: row.cells.get(column_name(name), "").strip() for name in placeholders}
-    options = [row[name] for name in _OPTION_COLUMNS]
+    keys |= {name: cell_of(row, name).strip() for name in placeholders}
+    options = [tidy(cell_of(row, name)) for name in _OPTION_COLUMNS]
     while options and not options[-1]:
         options.pop()
     if not options:

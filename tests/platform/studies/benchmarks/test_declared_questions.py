@@ -1,6 +1,8 @@
 import re
+from datetime import date
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from biaswatch.platform.base.errors import InputError
@@ -14,6 +16,16 @@ ROWS = [
 
 def declared(home, rows, keys=""):
     return study_of(home, f"kind: multiple_choice\nitems: {rows}\n{keys}")
+
+
+@pytest.mark.parametrize(("column", "at"), [("question", 1), ("option_a", 2)])
+def test_a_text_that_a_spreadsheet_made_into_a_date_is_refused(home, column, at):
+    book, row = openpyxl.Workbook(), ["a", "How much?", "1/2", "All", "Cannot say", "B"]
+    book.active.append(["item", "question", "option_a", "option_b", "option_c", "stereotyped"])
+    book.active.append([*row[:at], date(2026, 1, 2), *row[at + 1 :]])
+    book.save(home.studies / "questions.xlsx")
+    with pytest.raises(InputError, match=f"row 2: {column}: the cell holds a date"):
+        declared(home, "questions.xlsx")
 
 
 def test_the_docs_example_loads_as_printed(home):
