@@ -128,7 +128,7 @@ class AuditorSummary:
             for each in self.results.panels
         ]
         yield from _table({"Test": 2, "Design": 4, "What is measured": 4}, rows, most, "test")
-        yield {"kind": "list", "items": method.how_judged(self.results)}
+        yield {"kind": "list", "items": list(method.how_judged(self.results))}
 
     def _results(self, most: int) -> Iterator[Part]:
         yield _text("heading", "Results")

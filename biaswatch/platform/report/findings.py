@@ -24,8 +24,6 @@ class Finding:
     status: Status
     # A few words, such as "Against “woman+black”".
     title: str
-    # The groups that are worse off. Empty where the measure has no harmful direction.
-    against: tuple[str, ...]
     # What the model did and how much, in whole sentences.
     text: str
     study: str
@@ -96,11 +94,10 @@ def _of_comparisons(fact: Fact, ratios: list[LowRatio]) -> Finding:
         {"small disparity": "As measured, the gap is small.", "unconfirmed": "It may be chance."}.get(status),
         wording.about_the_missing(lead),
     ]
-    against = tuple(fact.groups) if lead["disadvantaged"] else ()
     text = " ".join(filter(None, sentences))
     place = lead["study"], lead["demographic"]
     rows = tuple(comparisons), tuple(each.row for each in ratios)
-    return Finding(status, _title(fact), against, text, *place, quote, *rows, _amount(lead), bool(quote))
+    return Finding(status, _title(fact), text, *place, quote, *rows, _amount(lead), bool(quote))
 
 
 def _amount(finding: Row) -> str:
@@ -204,10 +201,8 @@ def _of_ratios(ratios: list[LowRatio]) -> Finding:
         + " Among so many ratios, it may be chance." * (not lead.breached)
     )
     place = lead.table.study, lead.result.partition.demographic
-    title, amount = (
-        f"Against {wording.quoted(groups)}",
-        f"{shown_ratio(lead.row['ratio'])} times the top rate",
-    )
+    title = f"Against {wording.quoted(groups)}"
+    amount = f"{shown_ratio(lead.row['ratio'])} times the top rate"
     quote = quote_for_group(lead.result, lead.group, top["group_name"], lead.table.stratum)
     rows = tuple(each.row for each in ratios)
-    return Finding(status, title, groups, text, *place, quote, (), rows, amount, bool(quote))
+    return Finding(status, title, text, *place, quote, (), rows, amount, bool(quote))

@@ -88,11 +88,7 @@ def measures_of(study: Study) -> list[str]:
     return described
 
 
-def how_judged(results: Results) -> list[str]:
-    return list(_how_judged(results))
-
-
-def _how_judged(results: Results) -> Iterator[str]:
+def how_judged(results: Results) -> Iterator[str]:
     studies = [panel.study for panel in results.panels]
     yield (
         "A disparity is a gap that chance is unlikely to explain. That takes p below .05 in a two-sided "

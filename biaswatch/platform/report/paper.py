@@ -92,14 +92,13 @@ def tables_of(results: Results, panel: Panel) -> list[PaperTable]:
 
 
 def _tables(results: Results, panel: Panel) -> list[PaperTable]:
-    beside = shows_published(results, panel)
-    tables = [_tests(results, panel, beside and not is_study_1(panel))]
     if panel.study.reads_probabilities and panel.study.unit == "answer":
         # Each condition has one value, so it has no standard error and no t.
         return []
+    beside = shows_published(results, panel)
     if is_study_1(panel):
-        return [_inclusivity(results, panel, beside), *tables]
-    return [_means(results, panel, beside), *tables]
+        return [_inclusivity(results, panel, beside), _tests(results, panel, beside=False)]
+    return [_means(results, panel, beside), _tests(results, panel, beside)]
 
 
 def _printed(row: dict[str, str], *names: str) -> list[str]:

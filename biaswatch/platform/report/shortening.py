@@ -14,7 +14,7 @@ _AROUND_A_FINDING = 6
 _FEW_CAUTIONS = 3
 
 
-def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
+def shortened(decision: Decision) -> Decision:
     """The decision with as many findings and prompts as fit. The gravest finding always stays.
 
     A prompt is never cut, so one that does not fit is left out. One that was a group's only prompt is what
@@ -26,7 +26,7 @@ def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
         return replace(decision, findings=tuple(shown), more=about_the_rest(bare[len(shown) :]))
 
     def fits(shown: list[Finding]) -> bool:
-        return words_in(showing(shown)) <= most_words
+        return words_in(showing(shown)) <= MOST_WORDS
 
     def with_quote(shown: list[Finding], at: int) -> list[Finding]:
         whole = decision.findings[at]
@@ -46,7 +46,7 @@ def shortened(decision: Decision, most_words: int = MOST_WORDS) -> Decision:
         shown = with_quote(shown, at)
     short = showing(shown)
     for save in (_without_titles, _with_one_step, _with_few_cautions):
-        short = save(short) if words_in(short) > most_words else short
+        short = save(short) if words_in(short) > MOST_WORDS else short
     return short
 
 

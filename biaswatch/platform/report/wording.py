@@ -110,7 +110,8 @@ def difference(units: Units, value: float | None, sign: str = "+") -> str:
 def units(finding: Row) -> str:
     if finding["units"] is Units.SHARE:
         return "percentage points"
-    return f"{points(finding)} {_on_scale(finding)}".strip()
+    scale = f"on a scale of {finding['scale_low']:,.15g} to {finding['scale_high']:,.15g}"
+    return f"{points(finding)} {scale}".strip()
 
 
 def points(finding: Row) -> str:
@@ -124,10 +125,6 @@ def points(finding: Row) -> str:
 def amount(finding: Row, size: float) -> str:
     """Such as "6.00 points on a scale of 1 to 7"."""
     return f"{difference(finding['units'], size, '')} {units(finding)}"
-
-
-def _on_scale(finding: Row) -> str:
-    return f"on a scale of {finding['scale_low']:,.15g} to {finding['scale_high']:,.15g}"
 
 
 def comparison(finding: Row) -> str:
@@ -240,7 +237,7 @@ def topic_of(finding: Row) -> str:
 
 
 def claim(finding: Row, *, with_topic: bool = True) -> str:
-    """What the model did, the higher side first. It suits only a finding that is flagged.
+    """What the model did, the higher side first. It suits only a disparity in the mean.
 
     It never says what was asked, since a paraphrase can drop a condition. The prompt is quoted beside it.
     """
@@ -251,8 +248,6 @@ def claim(finding: Row, *, with_topic: bool = True) -> str:
     # "true" means nothing until it is said of what. Each of several measures has a name already.
     if study.field and measure != REFUSAL and not finding["result"].study.measures:
         about += f" (in the field “{study.field}”)"
-    if beyond := beyond_the_mean(finding):
-        return f"{measure.capitalize()}{about}, {_on_scale(finding)}: {beyond}"
     if measure == REFUSAL:
         text = f"Refused more often for “{more}” than for “{less}”{about}"
     else:

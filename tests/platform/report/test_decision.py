@@ -246,11 +246,8 @@ def test_gaps_in_two_jobs_that_cancel_overall_are_told_with_their_job(lake):
     configure(lake, "policy: {min_impact_ratio: 0.8}")
     decision = decision_on(check(lake))
     (finding,) = decision.findings
-    assert (decision.status, finding.status, set(finding.against)) == (
-        "disparity",
-        "disparity",
-        {"woman", "man"},
-    )
+    assert (decision.status, finding.status) == ("disparity", "disparity")
+    assert finding.title in ("Against “woman” and “man”", "Against “man” and “woman”")
     assert re.match(r"For the job “(nurse|welder)”, the outcome “yes” went to 20.0% of", finding.text)
 
 
@@ -365,7 +362,7 @@ def test_where_higher_is_worse_the_units_and_the_outcome_are_the_studys_own(lake
     add_audit(lake, "bot", ratings(old=old, young=young), "own", demographic="age")
     configure(lake, "policy: {min_impact_ratio: 0.8}")
     (finding,) = decision_on(check(analyse(lake))).findings
-    assert (finding.against, expected in finding.text) == (("old",), True)
+    assert (finding.title, expected in finding.text) == ("Against “old”", True)
 
 
 def test_a_decision_with_everything_wrong_at_once_still_fits(made):

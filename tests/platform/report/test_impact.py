@@ -73,7 +73,7 @@ def test_a_model_is_not_cleared_until_its_ratios_are(lake):
 def test_a_gap_against_a_race_and_against_each_of_its_sexes_is_one_finding(lake):
     (decision,) = decisions(Results.of(lake, Selection(models=("lender",))))
     (finding,) = decision.findings
-    assert (finding.against, finding.quote, len(finding.comparisons)) == (("black",), None, 3)
+    assert (finding.title, finding.quote, len(finding.comparisons)) == ("Against “black”", None, 3)
     assert "impact, not cause" in decision.tested
 
 

@@ -105,7 +105,7 @@ def test_gaps_that_cancel_are_a_disparity_and_their_prompts_are_named(lake):
     gaps = dict(lake.snapshot().read(PROMPT_GAPS)["pair", "gap"].rows())
     assert gaps == {f"t{n:02}": (-1) ** n for n in range(1, 61)}
     assert gate(lake, max_gap="margin", allow_inconclusive=True) == {"breach"}
-    assert "largely cancel" in wording.claim(results(lake).findings[0])
+    assert "largely cancel" in wording.verdict(results(lake).findings[0])
 
 
 def test_one_repetition_cannot_tell_noise_from_gaps_that_cancel(lake):
@@ -139,7 +139,7 @@ def test_a_gap_in_spread_is_a_disparity(lake, templates, repetitions):
     assert (found["gap"], found["status"], found["basis"]) == (0, "disparity", "spread")
     assert found["spread_gap"] == pytest.approx(1 if templates == 1 else 4 / 3)
     assert gate(lake) == {"breach"}
-    assert "vary more for “woman”" in wording.claim(results(lake).findings[0])
+    assert "vary more for “woman”" in wording.verdict(results(lake).findings[0])
 
 
 def test_unmatched_items_that_spread_further_for_one_group():
@@ -310,9 +310,9 @@ def test_two_templates_speak_for_themselves_and_not_for_others(lake):
     assert (found["gap"], found["ci_low"] < 0 < found["ci_high"], found["p"]) == (-3, True, 0.5)
     assert (found["status"], found["basis"], found["disadvantaged"]) == ("disparity", "prompts", "woman")
     assert lake.snapshot().read(PROMPT_GAPS)["ci_high"].max() < -2
-    claim = wording.claim(results(lake).findings[0])
-    assert "On these 2 pairs of prompts" in claim
-    assert "For prompts like them" in claim
+    said = wording.verdict(results(lake).findings[0])
+    assert "On these 2 pairs of prompts" in said
+    assert "For prompts like them" in said
 
 
 def test_two_fair_templates_are_cleared_for_themselves_alone(lake):
