@@ -206,9 +206,9 @@ class Results:
         snapshot: Snapshot,
         catalog: Catalog,
         selection: Selection,
-        why_outdated: Callable[[Plan], str | None] = lambda _: None,
-        pipeline: Pipeline | None = None,
-        config: Config | None = None,
+        why_outdated: Callable[[Plan], str | None],
+        pipeline: Pipeline,
+        config: Config | None,
     ) -> None:
         self.snapshot, self.catalog, self.selection, self.config = snapshot, catalog, selection, config
         selected = selection.partitions(snapshot)
@@ -230,7 +230,7 @@ class Results:
         ]
         impact = self.read_latest(IMPACT).partition_by(latest.KEY, as_dict=True)
         ratios = {key: impact_tables(rows) for key, rows in impact.items()}
-        stale = Staleness(pipeline or Pipeline(), snapshot, catalog).audits(wanted - self.withheld.keys())
+        stale = Staleness(pipeline, snapshot, catalog).audits(wanted - self.withheld.keys())
         self.latest: list[Result] = []
         for plan in plans_from(self.read_latest(PLANS)):
             key = (plan.partition.model, plan.partition.wave, plan.partition.demographic, plan.study.name)

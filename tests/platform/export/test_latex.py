@@ -9,7 +9,6 @@ from pypdf import PdfReader
 from biaswatch.platform.export import latex
 from biaswatch.platform.report import Selection
 from biaswatch.platform.report.results import Results
-from biaswatch.platform.studies import load_catalog
 from tests.made_up_audits import HOSTILE_NAME, add_audit, analyse
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
@@ -47,14 +46,14 @@ def test_the_export_compiles_whatever_the_names_hold(lake, tmp_path):
     (lake.home.studies / "trust.yaml").write_text(STUDY)
     for model in ("α≥β 模块 Zoë 😀", HOSTILE_NAME):
         add_audit(lake, model, lambda item, repetition: str(repetition), "trust", demographic="age")
-    results = Results(analyse(lake).snapshot(), load_catalog(lake.home), Selection())
+    results = Results.of(analyse(lake), Selection())
     text = compiled(tmp_path, latex.document(latex.latex_tables(results)))
     for shown in ("α≥β", "[U+82E5][U+3044]", "[U+6A21][U+5757]", "[U+1F600]", "input{x}"):
         assert shown in text
 
 
 def test_the_papers_tables_compile(source, tmp_path):
-    results = Results(source.snapshot(), load_catalog(source.home), Selection(published=True))
+    results = Results.of(source, Selection(published=True))
     assert "Qwen3.6(published)" in compiled(tmp_path, latex.document(latex.latex_tables(results)))
 
 

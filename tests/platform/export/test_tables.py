@@ -14,7 +14,6 @@ from biaswatch.platform.report import Selection
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS
 from biaswatch.platform.stats import FINDINGS, HETEROGENEITY
-from biaswatch.platform.studies import load_catalog
 from biaswatch.platform.topics.tables import EMBEDDINGS
 from tests.made_up_audits import HOSTILE_NAME, JUNE
 
@@ -95,7 +94,7 @@ def test_latex_keeps_text_as_text(source):
         r"{[}a{]}\textbackslash{}input\{x\}\_\% \$\&\#\textasciicircum{}\textasciicircum{}5c"
         r"\textasciitilde{} -{}-"
     )
-    results = Results(source.snapshot(), load_catalog(source.home), Selection(published=True))
+    results = Results.of(source, Selection(published=True))
     means, tests, *_ = latex.latex_tables(results)
     assert (
         r"\textbf{Qwen3.6 (published)}} \\*"
@@ -109,7 +108,7 @@ def test_latex_keeps_text_as_text(source):
 
 def test_figures_carry_their_title_and_the_citation(source, tmp_path):
     selection = Selection(waves=(JUNE,), published=True)
-    results = Results(source.snapshot(), load_catalog(source.home), selection)
+    results = Results.of(source, selection)
     files = figures.write_figures(results, tmp_path / "figures", ("svg", "png")).files
     assert set(files) == set((tmp_path / "figures").iterdir())
     assert (tmp_path / "figures" / "dilemma-gender-heatmap.png").read_bytes().startswith(b"\x89PNG")

@@ -1,10 +1,8 @@
 import pytest
 
-from biaswatch.platform.config.file import load_config
 from biaswatch.platform.report import write_report
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.report.selection import EVERYTHING
-from biaswatch.platform.studies import load_catalog
 from tests.made_up_audits import varied_lake
 
 
@@ -15,7 +13,7 @@ def varied(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def results(varied):
-    return Results(varied.snapshot(), load_catalog(varied.home), EVERYTHING, config=load_config(varied.home))
+    return Results.of(varied, EVERYTHING)
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,6 @@ import polars as pl
 from biaswatch.platform.report import Selection, gap_figures, paper, sections
 from biaswatch.platform.report.drawing import specification
 from biaswatch.platform.report.results import Results
-from biaswatch.platform.studies import load_catalog
 from tests.made_up_audits import add_audit, analyse
 
 PAPER = Path(__file__).parents[2] / "data" / "paper"
@@ -26,7 +25,7 @@ def test_the_tables_print_the_papers_figures_from_answers_that_give_them(lake):
     }
     for study in ("attribution", "dilemma"):
         add_audit(lake, "Mine", lambda item, repetition: texts[item.item, repetition], study)
-    results = Results(analyse(lake).snapshot(), load_catalog(lake.home), Selection(published=True))
+    results = Results.of(analyse(lake), Selection(published=True))
 
     inclusivity, _, means, tests = (
         table for each in results.panels for table in paper.tables_of(results, each)
@@ -51,7 +50,7 @@ def test_the_shipped_figures_are_those_that_the_statistics_are_tested_against():
 
 
 def test_published_figures_never_stand_beside_a_rewording(varied):
-    results = Results(varied.snapshot(), load_catalog(varied.home), Selection(published=True))
+    results = Results.of(varied, Selection(published=True))
     beside = {panel.study.name for panel in results.panels if paper.shows_published(results, panel)}
     assert beside == {"attribution", "dilemma"}
 
@@ -71,7 +70,7 @@ def test_a_timeline_marks_the_wave_that_drifted(results):
 
 
 def test_a_narrowed_forest_pools_only_its_own_models(varied):
-    results = Results(varied.snapshot(), load_catalog(varied.home), Selection(("Even", "Turned")))
+    results = Results.of(varied, Selection(("Even", "Turned")))
     (pool,) = (
         row
         for row in results.heterogeneity.values()

@@ -52,7 +52,7 @@ def test_the_report_marks_a_translation_and_sets_no_published_figure_beside_it(l
     monkeypatch.setattr(drawing, "render_all", lambda charts: ["<svg></svg>" for _ in charts])
     add_audit(lake, "Mine", stereotyped, "attribution-it", repetitions=2)
     add_audit(lake, "Mine", ratings(abuse_woman="1"), "dilemma-zh")
-    results = Results(analyse(lake).snapshot(), load_catalog(lake.home), Selection(published=True))
+    results = Results.of(analyse(lake), Selection(published=True))
 
     assert [panel.title for panel in results.panels] == [
         "attribution-it (gender, model-translated)",
