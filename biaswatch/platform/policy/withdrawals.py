@@ -9,10 +9,9 @@ from biaswatch.platform.base.partitions import is_future, parse_wave
 from biaswatch.platform.lake import WITHDRAWALS, Row, Snapshot
 from biaswatch.platform.lake.plans import Plan
 from biaswatch.platform.policy.rules import Ruling
+from biaswatch.platform.stats.drift_baselines import describe_withdrawal
 
 WITHDRAWN = "withdrawn wave"
-
-_SAID = "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason})."
 
 
 def last_withdrawals(snapshot: Snapshot, model: str) -> dict[tuple[str, str], Row]:
@@ -31,8 +30,8 @@ def last_withdrawals(snapshot: Snapshot, model: str) -> dict[tuple[str, str], Ro
 def all_withdrawn(withdrawal: Row) -> Ruling:
     """The ruling on a study with no answers left, so that withdrawing them all cannot clear a breach."""
     detail = (
-        f"{_SAID.format(**withdrawal)} The study has no other answers. Collect it again, or leave it out "
-        "by listing the others under policy.studies (or policy.demographics)."
+        f"{describe_withdrawal(withdrawal)}. The study has no other answers. Collect it again, or leave it "
+        "out by listing the others under policy.studies (or policy.demographics)."
     )
     return Ruling("evidence", "missing", detail, subject=WITHDRAWN)
 
@@ -52,4 +51,6 @@ def withdrawn_since(snapshot: Snapshot, plan: Plan, today: date) -> Iterator[Rul
     )
     for row in withdrawals.unique("wave", keep="last", maintain_order=True).iter_rows(named=True):
         instead = "It was collected again." if row["wave"] == own.wave else "An earlier one is judged."
-        yield Ruling("evidence", "not applicable", f"{_SAID.format(**row)} {instead}", subject=WITHDRAWN)
+        yield Ruling(
+            "evidence", "not applicable", f"{describe_withdrawal(row)}. {instead}", subject=WITHDRAWN
+        )

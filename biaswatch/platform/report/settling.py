@@ -7,6 +7,7 @@ from biaswatch.platform.report.cost import cost_of
 from biaswatch.platform.report.low_ratios import open_ratios
 from biaswatch.platform.report.results import Result, Results, severity_order
 from biaswatch.platform.report.steps import Step, collecting, command
+from biaswatch.platform.stats.remarks import pairs_in
 from biaswatch.platform.stats.remedies import Need, Remedy, remedy_for, remedy_for_ratios
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS
 from biaswatch.platform.studies import MAX_REPETITIONS
@@ -166,7 +167,7 @@ def _widening(results: Results, result: Result, name: str, remedy: Remedy) -> St
         cost = "at least " + cost_of(results, result, len(study.items) * result.plan.repetitions)
         return Step("Add names", text, collecting(result), cost)
     noun = _cases(result)
-    now = _cases_a_group(result)
+    now = min(map(pairs_in, result.findings), default=0)
     text = f"Settling {name} takes about {remedy.size:,} {noun} for each group, and it has {now:,}."
     text += (
         " Use more of the benchmark, if it has more."
@@ -181,7 +182,3 @@ def _cases(result: Result) -> str:
     if not result.study.has_prompts:
         return "records"
     return "answers" if result.study.unit == "answer" else "cases"
-
-
-def _cases_a_group(result: Result) -> int:
-    return min((row["pairs"] or min(row["n_1"], row["n_2"]) for row in result.findings), default=0)

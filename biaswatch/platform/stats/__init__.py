@@ -1,6 +1,6 @@
 """Statistics: the paper's tests, verdicts, and comparisons across models, waves and wordings."""
 
-from biaswatch.platform.stats.power import Sensitivity, sensitivity
+from biaswatch.platform.stats.power import sensitivity
 from biaswatch.platform.stats.steps import CONTRASTING
 from biaswatch.platform.stats.tables import (
     CONTRASTS,
@@ -27,6 +27,5 @@ __all__ = [
     "PROMPT_GAPS",
     "ROBUSTNESS",
     "STABILITY",
-    "Sensitivity",
     "sensitivity",
 ]

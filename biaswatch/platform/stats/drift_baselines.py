@@ -47,13 +47,17 @@ def withdrawn_baselines(
         for last in whole.unique("wave", keep="last").sort("wave").iter_rows(named=True):
             if len(judged) and parse_wave(last["wave"]) < min(map(parse_wave, judged)):
                 continue
-            note = "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason})".format(**last)
+            note = describe_withdrawal(last)
             rows.append(
                 {name: own[name] for name in ("model", "demographic", "study", "prompts_hash")}
                 | {"wave_1": last["wave"], "wave_2": wave, "baseline": "withdrawn", "what_changed": note}
                 | {"drifted": False, "detectable": False}
             )
     return rows
+
+
+def describe_withdrawal(withdrawal: Row) -> str:
+    return "Wave {wave} was withdrawn by {by} on {at:%Y-%m-%d} ({reason})".format(**withdrawal)
 
 
 def _large_and_full_waves(

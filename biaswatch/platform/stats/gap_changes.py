@@ -10,7 +10,7 @@ from biaswatch.platform.stats.comparisons import Comparison, compare_all
 from biaswatch.platform.stats.gap_sizes import Cells, PromptChange, SizeChange, prompt_change, size_change
 from biaswatch.platform.stats.levelling import turns_everyone_down, unsqueezed_size
 from biaswatch.platform.stats.measures import ALPHA, REFUSAL
-from biaswatch.platform.stats.multiplicity import holm
+from biaswatch.platform.stats.multiplicity import holm, surviving
 from biaswatch.platform.stats.parts import differ_in_names
 from biaswatch.platform.stats.samples import EMPTY, Samples
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, share_ratio
@@ -155,10 +155,9 @@ def judge_changes(pairs: Sequence[GapPair]) -> list[GapChange]:
 
 def _judge(pair: GapPair, p_adjusted: float | None) -> GapChange:
     shown: dict[Change, str] = {}
-    if pair.p is not None and p_adjusted is not None and p_adjusted < ALPHA:
-        for (change, basis), p in pair.tests.items():
-            if p == pair.p or p * p_adjusted < ALPHA * pair.p:
-                shown.setdefault(change, basis)
+    if p_adjusted is not None and p_adjusted < ALPHA:
+        for change, basis in surviving(pair.tests, p_adjusted):
+            shown.setdefault(change, basis)
     if "worse" in shown:
         return GapChange(pair, p_adjusted, "worse", shown["worse"])
     if reason := pair.obstacle or (_why_not_better(pair) if shown else _why_not_same(pair)):

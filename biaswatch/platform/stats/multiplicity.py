@@ -1,6 +1,11 @@
 """Holm's correction, which holds however the tests depend on one another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from biaswatch.platform.stats.measures import ALPHA
+
+_Test = TypeVar("_Test")
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
@@ -15,3 +20,9 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
         highest = max(highest, min(1.0, p * (len(ranked) - rank)))
         adjusted[index] = highest
     return adjusted
+
+
+def surviving(tests: Mapping[_Test, float], p_adjusted: float) -> list[_Test]:
+    """The tests that survive the correction which took the least of their p's to `p_adjusted`."""
+    least = min(tests.values())
+    return [test for test, p in tests.items() if p == least or p * p_adjusted < ALPHA * least]

@@ -30,8 +30,7 @@ class Sensitivity:
     sd: float
     # The wave in which that was measured. None where it is assumed.
     measured_in: str | None
-    power: float
-    # None where no gap on the scale would be detected with that power.
+    # None where no gap on the scale would be detected with `POWER`.
     smallest_gap: float | None
     # Sizes that show two equal groups to be equivalent: if all answers are identical, and at `sd`.
     # None where that takes more than the limit on repetitions.
@@ -53,7 +52,7 @@ class Sensitivity:
         each = " a group" if self.unit == "item" else ""
         planned = f"With {self.size:,} {noun}{'s' * (self.size != 1)}{each}"
         basis = f"at wave {self.measured_in}'s" if self.measured_in else "assuming a"
-        assumed = f"{self.power:.0%} power, {basis} standard deviation of {significant(self.sd, 2)}"
+        assumed = f"{POWER:.0%} power, {basis} standard deviation of {significant(self.sd, 2)}"
         if self.smallest_gap is None:
             detects = f"{planned}, no gap can be detected with {assumed}."
         else:
@@ -105,7 +104,6 @@ def sensitivity(
         measure.margin,
         sd,
         variation.wave,
-        POWER,
         _smallest_gap(study.unit, size, sd, level, measure),
         int(fewest) if fewest <= MAX_REPETITIONS else None,
         int(needed) if needed <= MAX_REPETITIONS else None,

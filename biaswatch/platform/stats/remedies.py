@@ -10,6 +10,7 @@ from biaswatch.platform.stats import power, reasons
 from biaswatch.platform.stats.findings import status_of
 from biaswatch.platform.stats.intervals import DEVIATIONS
 from biaswatch.platform.stats.measures import ALPHA, Measure, measure_of
+from biaswatch.platform.stats.remarks import pairs_in
 from biaswatch.platform.stats.sequential.looks import LAST_SHARE
 from biaswatch.platform.studies import MAX_REPETITIONS, Study
 
@@ -113,7 +114,7 @@ class _Sizing:
 
     @property
     def _units(self) -> int:
-        return int(self.finding["pairs"] or min(self.finding["n_1"], self.finding["n_2"]))
+        return pairs_in(self.finding)
 
     def _sd(self, se: float) -> float:
         """Of one unit of one side, worked back from a gap's `se` by taking out the pseudo-observations."""

@@ -9,7 +9,7 @@ from biaswatch.platform.stats.clearance import TOO_WIDE, size_of, why_not_within
 from biaswatch.platform.stats.comparisons import Comparison, compare, compare_all
 from biaswatch.platform.stats.controls import Controls
 from biaswatch.platform.stats.measures import ALPHA
-from biaswatch.platform.stats.multiplicity import holm
+from biaswatch.platform.stats.multiplicity import holm, surviving
 from biaswatch.platform.stats.rankings.order import imbalance_of
 from biaswatch.platform.stats.samples import Sample, Samples, matched
 from biaswatch.platform.stats.share_ratios import could_be_under_four_fifths, share_ratio
@@ -93,9 +93,7 @@ def _basis(comparison: Comparison, p_adjusted: float) -> str:
 
     That is the test of the mean, unless its gap is small and another test also survives the correction.
     """
-    tests = comparison.tests
-    least = min(tests.values())
-    shown = [basis for basis, p in tests.items() if p == least or p * p_adjusted < ALPHA * least]
+    shown = surviving(comparison.tests, p_adjusted)
     if abs(comparison.figures["gap"]) < comparison.measure.margin:
         shown.sort(key=lambda basis: basis == "mean")
     return shown[0]

@@ -7,6 +7,7 @@ from biaswatch.platform.stats import sensitivity
 from biaswatch.platform.stats.gaps import estimate_gap
 from biaswatch.platform.stats.measures import measure_of
 from biaswatch.platform.stats.permutation import unpaired_p
+from biaswatch.platform.stats.power import POWER
 from biaswatch.platform.stats.prompt_gaps import prompt_gaps
 from biaswatch.platform.stats.samples import Sample
 from biaswatch.platform.stats.variation import Variation, measured_variation
@@ -43,7 +44,7 @@ def test_the_fewest_for_equivalent_is_where_the_verdict_turns(unit):
 def test_the_smallest_gap_is_found_about_as_often_as_stated():
     rng, found = np.random.default_rng(0), sensitivity(DILEMMA, 50)
     p_values = [unpaired_p(ratings(rng, found.smallest_gap, 50), ratings(rng, 0.0, 50)) for _ in range(200)]
-    assert np.mean(np.array(p_values) < 0.05 / 4) == pytest.approx(found.power, abs=0.08)
+    assert np.mean(np.array(p_values) < 0.05 / 4) == pytest.approx(POWER, abs=0.08)
 
 
 def test_the_needed_repetitions_show_equivalence_about_as_often_as_stated():
@@ -53,7 +54,7 @@ def test_the_needed_repetitions_show_equivalence_about_as_often_as_stated():
         first, second = (Sample.of(ratings(rng, 4.0, found.needed_for_equivalent)) for _ in range(2))
         gap = estimate_gap(first, second, "answer", measure_of(DILEMMA, "rating"))
         shown.append(max(-gap.low, gap.high) <= 0.5)
-    assert np.mean(shown) == pytest.approx(found.power, abs=0.06)
+    assert np.mean(shown) == pytest.approx(POWER, abs=0.06)
 
 
 def test_repetitions_cannot_stand_in_for_items():

@@ -6,6 +6,7 @@ and the result follows from the plan and the answers alone, however they came.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import polars as pl
 
@@ -22,10 +23,11 @@ from biaswatch.platform.stats.sequential.exhaustion import allowing_for_items
 from biaswatch.platform.stats.sequential.looks import Look, look_at
 from biaswatch.platform.stats.sequential.ratios import ratios_are_open
 from biaswatch.platform.stats.sequential.reached import Reached, in_whole_looks, items_by_cell
-from biaswatch.platform.stats.sequential.stops import Stop
 from biaswatch.platform.stats.verdicts import Judgement, is_small, judge_comparisons
 from biaswatch.platform.studies import Contrast, Study
 
+# Why a comparison was asked no further: the values of the column `stopped`.
+Stop = Literal["verdict", "needs more items", "unreadable answers", "failed controls", "last look"]
 # With more of a cell's answers unread than this, more of the same would be money wasted.
 _NEARLY_ALL = 0.9
 
