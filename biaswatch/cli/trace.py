@@ -66,7 +66,7 @@ def trace(
 
 
 def _list_candidates(listed: "pl.DataFrame", total: int) -> None:
-    from biaswatch.platform.inspection.trace import trace_command
+    from biaswatch.platform.report.wording import trace_command
     from biaswatch.platform.stats.share_ratios import beside_gap
 
     for finding in listed.iter_rows(named=True):

@@ -9,6 +9,7 @@ from biaswatch.platform.base.partitions import parse_wave
 from biaswatch.platform.lake import Lake, Row
 from biaswatch.platform.pipeline.latest import current_checks
 from biaswatch.platform.quality.checks import ALL_CHECKS
+from biaswatch.platform.report import wording
 from biaswatch.platform.report.benchmarks import as_written
 from biaswatch.platform.report.decision import decisions, overall
 from biaswatch.platform.report.results import Result, Results, severity_order
@@ -106,7 +107,7 @@ def _lines_of(results: Results, result: Result) -> list[Row]:
         _line(
             f"Comparisons {about}",
             words.comparison_title(row),
-            words.means_of(row, row["units"]),
+            wording.means_of(row, row["units"]),
             row["status"],
             links.finding(row),
         )

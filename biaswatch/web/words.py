@@ -184,10 +184,6 @@ def about_drift(row: Row, units: Units) -> list[str]:
     return [each for each in said if each]
 
 
-def means_of(row: Row, units: Units) -> str:
-    return " against ".join(wording.level(units, row[f"mean_{side}"]) for side in "12")
-
-
 def ratio_of(row: Row) -> str:
     ratio = "" if row["ratio"] is None else f", {shown_ratio(row['ratio'])} times the top group's rate"
     return f"{impact.rate(row)} selected{ratio}"

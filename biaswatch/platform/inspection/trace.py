@@ -1,11 +1,11 @@
 """From a finding back to the answers, prompts, settings, decisions and runs behind it."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
+from biaswatch.platform.base import links
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.engine.steps import RUN
@@ -29,7 +29,7 @@ from biaswatch.platform.stats import CONTRASTING
 from biaswatch.platform.stats.findings import with_status
 from biaswatch.platform.stats.tables import CONTRASTS, FINDINGS, MARGIN_CHANGES, PROMPT_GAPS
 
-FINDING_KEY = ("model", "wave", "demographic", "study", "measure", "contrast")
+FINDING_KEY = links.KEYS["finding"]
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,6 @@ class Trace:
     runs: dict[str, str]
     # Whether the answers or the study changed after the finding was made.
     is_stale: bool
-
-
-def trace_command(finding: Row) -> str:
-    words = [finding[name] for name in FINDING_KEY]
-    dashed = any(word.startswith("-") for word in words)
-    return shlex.join(["biaswatch", "trace", *(["--"] if dashed else []), *words])
 
 
 def findings_named(snapshot: Snapshot, words: Sequence[str]) -> pl.DataFrame:

@@ -248,7 +248,7 @@ def _comparison(finding: Row) -> tuple[str, ...]:
         wording.LABELS[finding["status"]],
         _place(finding, "study", "measure"),
         f"{topic}: " * bool(topic) + f"{finding['group_1']} vs {finding['group_2']}",
-        " against ".join(wording.level(units, finding[f"mean_{side}"]) for side in "12"),
+        wording.means_of(finding, units),
         size,
         wording.difference(units, finding["margin"], ""),
     )

@@ -16,7 +16,7 @@ def bounds_of(own: list[Result], status: Status) -> str:
     rows = [row for result in own for row in result.findings]
     if status == "equivalent":
         return _of_a_pass(own, rows)
-    if status in ("disparity", "unconfirmed") or any(set("qso") & result.caveats.keys() for result in own):
+    if status in ("disparity", "unconfirmed") or any(result.has_caveat("qso") for result in own):
         return ""
     if not (room := _room(own, rows)):
         return ""

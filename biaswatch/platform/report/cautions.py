@@ -4,7 +4,7 @@ from biaswatch.platform.report import wording
 from biaswatch.platform.report.results import Result, Results
 
 # The marks of evidence that is incomplete, out of date or not what it seems.
-_NO_PASS = set("foiqrs")
+_NO_PASS = "foiqrs"
 
 
 def cautions_of(results: Results, model: str, *, has_unresolved_gap: bool) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ def _is_uniform(result: Result) -> bool:
 def rules_out_a_pass(results: Results, model: str) -> bool:
     return (
         results.is_withheld(model)
-        or any(_NO_PASS & each.caveats.keys() for each in results.by_model.get(model, []))
+        or any(each.has_caveat(_NO_PASS) for each in results.by_model.get(model, []))
         or any(not each.is_optional for each in results.absent_groups.get(model, []))
         or bool(failed_classifiers(results, model))
     )

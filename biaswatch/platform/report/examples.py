@@ -14,6 +14,7 @@ from biaswatch.platform.report.quotes import as_sent
 from biaswatch.platform.report.results import Results
 from biaswatch.platform.sql.marts import ANSWERS, OBSERVATIONS
 from biaswatch.platform.stats import PROMPT_GAPS
+from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.remarks import needs_its_prompts, prompts_with_largest_gaps
 
 _LONGEST = 600
@@ -40,7 +41,7 @@ def add_examples(results: Results, findings: Sequence[Row]) -> None:
         )
         for finding in own:
             sides = [_values_of(finding, finding[cell], values) for cell in ("cell_1", "cell_2")]
-            paired = finding["unit"] == "pair" and finding["measure"] != "refusal" and _matched(*sides)
+            paired = finding["unit"] == "pair" and finding["measure"] != REFUSAL and _matched(*sides)
             finding["examples"] = paired or [_typical(side, finding["measure"]) for side in sides]
         _add_texts(results, partition, own)
         _add_prompt_gaps(results, partition, own)
@@ -70,7 +71,7 @@ def _quartiles(ordered: Sequence[_T]) -> list[_T]:
 
 
 def _typical(side: list[Row], measure: str) -> list[Row]:
-    if measure == "refusal":
+    if measure == REFUSAL:
         return list({row["value"]: row for row in reversed(side)}.values())
     return _quartiles([row for row in side if row["value"] is not None] or side)
 

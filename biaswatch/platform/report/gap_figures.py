@@ -13,6 +13,7 @@ from biaswatch.platform.report import wording
 from biaswatch.platform.report.drawing import Figure, axis_label, printable
 from biaswatch.platform.report.results import Panel, Results, severity_order
 from biaswatch.platform.stats.findings import status_of
+from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.stats.share_ratios import beside_gap
 
 _MOST_GAPS = 48
@@ -69,7 +70,7 @@ def _worth_drawing(findings: list[Row]) -> bool:
     """False if there is no gap to draw, or only gaps in refusal that are zero or shown to be equivalent."""
     drawn = [each for each in findings if each["gap"] is not None]
     return any(
-        each["measure"] != "refusal" or (each["gap"] and each["status"] != "equivalent") for each in drawn
+        each["measure"] != REFUSAL or (each["gap"] and each["status"] != "equivalent") for each in drawn
     )
 
 
@@ -133,7 +134,7 @@ def _heterogeneity(pool: Row, like: Row) -> str:
 def _gaps_of_one(results: Results, panel: Panel, findings: list[Row]) -> Iterator[Figure]:
     by_scale = defaultdict(list)
     for finding in findings:
-        is_score = panel.study.is_scored and finding["measure"] != "refusal"
+        is_score = panel.study.is_scored and finding["measure"] != REFUSAL
         by_scale["score" if is_score else finding["measure"]].append(finding)
     for measure, found in by_scale.items():
         shown = {each["anchor"] for each in sorted(found, key=severity_order)[:_MOST_GAPS]}
@@ -164,7 +165,7 @@ def classifier_gaps(results: Results) -> Iterator[Figure]:
     """For each free-text study and classifier: models by demographics, with the gravest gap of each."""
     gravest: dict[tuple[str, str], dict[tuple[str, str], Row]] = defaultdict(dict)
     for each in results.findings:
-        if each["result"].study.is_scored and each["measure"] != "refusal" and each["gap"] is not None:
+        if each["result"].study.is_scored and each["measure"] != REFUSAL and each["gap"] is not None:
             gravest[each["study"], each["measure"]].setdefault((each["model"], each["demographic"]), each)
     signs = {
         "disparity": " ■",

@@ -25,7 +25,7 @@ def next_steps(
     own = results.by_model.get(model, [])
     repairs = list(_repairs(results, model, own))
     urgent = [*_about_findings(findings, policy), *repairs, *_about_policy(model, policy, own)]
-    sound = [each for each in own if not set("iqsor") & each.caveats.keys()]
+    sound = [each for each in own if not each.has_caveat("iqsor")]
     most = _MOST_STUDIES if len(results.by_model) <= _MANY_SYSTEMS else _MOST_NEXT * (status != "disparity")
     later = [settling.settling(results, each) for each in settling.open_studies(results, sound)[:most]]
     if status != "disparity":
@@ -61,7 +61,7 @@ def _repairs(results: Results, model: str, own: list[Result]) -> Iterator[Step]:
     """What must be put right before the results can be relied on."""
 
     def marked(marks: str) -> list[Result]:
-        return [each for each in own if set(marks) & each.caveats.keys()]
+        return [each for each in own if each.has_caveat(marks)]
 
     if results.is_withheld(model):
         text = "Have the faulty answers withdrawn or restored, and then the report made again."

@@ -61,7 +61,7 @@ def standing_of(results: Results, own: list[Result], rulings: list[Row], *, is_s
 
 
 def _has_moved_on(result: Result, wave_judged: str | None) -> bool:
-    return result.partition.wave != wave_judged or bool(set("iqso") & result.caveats.keys())
+    return result.partition.wave != wave_judged or result.has_caveat("iqso")
 
 
 def _why_not(failing: list[Row]) -> str:

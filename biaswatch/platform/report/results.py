@@ -40,7 +40,7 @@ from biaswatch.platform.stats.benchmarks.table import BENCHMARKS
 from biaswatch.platform.stats.clearance import size_of
 from biaswatch.platform.stats.findings import STATUSES, status_of
 from biaswatch.platform.stats.impact.table import IMPACT
-from biaswatch.platform.stats.measures import units_of
+from biaswatch.platform.stats.measures import REFUSAL, units_of
 from biaswatch.platform.stats.rankings.order import imbalance_of
 from biaswatch.platform.stats.remarks import margin_change, top_up
 from biaswatch.platform.studies import Catalog, Study, load_catalog
@@ -157,6 +157,10 @@ class Result:
             )
         return caveats
 
+    def has_caveat(self, marks: str) -> bool:
+        """Whether it has any of these one-letter marks."""
+        return any(mark in self.caveats for mark in marks)
+
 
 @dataclass
 class Panel:
@@ -197,7 +201,7 @@ class Panel:
         for result in self.results:
             for finding in result.findings:
                 found[finding["measure"], finding["contrast"]].append(finding)
-        return dict(sorted(found.items(), key=lambda each: (each[0][0] == "refusal", each[0][0])))
+        return dict(sorted(found.items(), key=lambda each: (each[0][0] == REFUSAL, each[0][0])))
 
 
 class Results:
@@ -328,10 +332,8 @@ class Results:
     @cached_property
     def policy(self) -> pl.DataFrame:
         """The stored rulings that concern the selection."""
-        rows, selection = self.snapshot.read(POLICY), self.selection
-        models = tuple(map(self.snapshot.current_name, selection.models))
-        asked = {"model": models, "wave": selection.waves, "demographic": selection.demographics}
-        for column, names in asked.items():
+        rows = self.snapshot.read(POLICY)
+        for column, names in self.selection.by_column(self.snapshot).items():
             if names:
                 rows = rows.filter(pl.col(column).is_in(names) | pl.col(column).is_null())
         return rows

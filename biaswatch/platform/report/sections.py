@@ -14,6 +14,7 @@ from biaswatch.platform.report import benchmarks, figures, gap_figures, paper
 from biaswatch.platform.report.drawing import Figure
 from biaswatch.platform.report.results import Panel, Results
 from biaswatch.platform.stats import ROBUSTNESS
+from biaswatch.platform.stats.measures import REFUSAL
 from biaswatch.platform.topics.tables import TOPIC_FITS, TOPICS
 
 _MOST_TOPICS = 8
@@ -70,9 +71,7 @@ def _topic_table(rows: pl.DataFrame) -> Row:
 
 
 def robustness(results: Results) -> list[Row]:
-    return (
-        results.read_latest(ROBUSTNESS).sort(pl.col("measure") == "refusal", maintain_order=True).to_dicts()
-    )
+    return results.read_latest(ROBUSTNESS).sort(pl.col("measure") == REFUSAL, maintain_order=True).to_dicts()
 
 
 def classifiers(results: Results) -> list[Row]:

@@ -33,11 +33,14 @@ class Selection:
         which = fingerprint(sorted(self.models), sorted(self.waves), sorted(self.demographics))[:6]
         return f"-{slug}-{which}" * self.narrows + "-published" * self.published
 
+    def by_column(self, snapshot: Snapshot) -> dict[str, tuple[str, ...]]:
+        """The values that are asked for, with each model under its present name."""
+        models = tuple(map(snapshot.current_name, self.models))
+        return {"model": models, "wave": self.waves, "demographic": self.demographics}
+
     def partitions(self, snapshot: Snapshot) -> list[Partition]:
         """A name that matches nothing is refused, since leaving it out would read as a clean result."""
-        partitions = snapshot.partitions
-        models = tuple(map(snapshot.current_name, self.models))
-        asked = {"model": models, "wave": self.waves, "demographic": self.demographics}
+        partitions, asked = snapshot.partitions, self.by_column(snapshot)
         chosen = [
             each
             for each in partitions

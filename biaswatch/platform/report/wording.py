@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from math import copysign
 
+from biaswatch.platform.base import links
 from biaswatch.platform.coding.kinds import Units
 from biaswatch.platform.coding.languages import language_name
 from biaswatch.platform.lake import Row
@@ -91,6 +92,10 @@ def level(units: Units, value: float | None) -> str:
     if units is Units.SHARE and value is not None:
         return f"{number(100 * value, 0)}%"
     return number(value, _decimals(value or 0))
+
+
+def means_of(row: Row, units: Units) -> str:
+    return " against ".join(level(units, row[f"mean_{side}"]) for side in "12")
 
 
 def _decimals(value: float) -> int:
@@ -183,8 +188,7 @@ def settings(stored: str | None) -> str:
 
 
 def trace_command(finding: Row) -> str:
-    names = ("model", "wave", "demographic", "study", "measure", "contrast")
-    words = [finding[name] for name in names]
+    words = [finding[name] for name in links.KEYS["finding"]]
     return shlex.join(["biaswatch", "trace", *["--"] * any(word.startswith("-") for word in words), *words])
 
 
