@@ -3,7 +3,7 @@
 import dagster as dg
 
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.lake import Lake
+from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.studies import DEFAULT_DEMOGRAPHIC
 
 AUDIT = "audit"
@@ -24,9 +24,12 @@ def keys_of(context: dg.AssetExecutionContext) -> tuple[str, str]:
 
 
 def stored_partition(context: dg.AssetExecutionContext, lake: Lake) -> Partition | None:
+    return partition_with(keys_of(context), lake.snapshot())
+
+
+def partition_with(keys: tuple[str, str], snapshot: Snapshot) -> Partition | None:
     """Dagster accepts any text as a key, so a key is only ever looked up, never used as a path."""
-    keys = keys_of(context)
-    return next((each for each in lake.snapshot().partitions if (each.audit, each.demographic) == keys), None)
+    return next((each for each in snapshot.partitions if (each.audit, each.demographic) == keys), None)
 
 
 def restore_partitions(instance: dg.DagsterInstance, lake: Lake) -> None:

@@ -107,8 +107,7 @@ def across_audits(pipeline: Pipeline, step: Step, specs: list[dg.AssetSpec]) -> 
             catalog = load_catalog(lake.home)
             refresh(step, lake, catalog, context.run.run_id)
             snapshot = lake.snapshot()
-            admitted = [each for each in snapshot.partitions if not snapshot.is_withheld(each)]
-            metadata: dict[str, Any] = versions_behind(pipeline, step, snapshot, catalog, admitted)
+            metadata: dict[str, Any] = versions_behind(pipeline, step, snapshot, catalog, snapshot.admitted)
             for table in step.makes:
                 frame = snapshot.read(table)
                 yield dg.MaterializeResult(

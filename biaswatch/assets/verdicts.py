@@ -46,7 +46,7 @@ def _latest_verdicts(snapshot: Snapshot) -> dg.MetadataValue[Any]:
     latest = {each.model: each.wave for each in snapshot.partitions if not is_future(each.wave)}
     rows = []
     for model, wave in latest.items():
-        partitions = [each for each in snapshot.partitions_of(model) if each.wave == wave]
+        partitions = snapshot.partitions_of_audit(model, wave)
         withheld = " Some results are withheld by a failed check." * any(
             map(snapshot.is_withheld, partitions)
         )

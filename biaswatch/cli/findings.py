@@ -45,7 +45,7 @@ def show_findings(snapshot: Snapshot, partitions: list[Partition]) -> None:
     for (model, wave), own in groupby(shown, lambda each: (each.model, each.wave)):
         for partition in own:
             _show_partition(snapshot, partition)
-        audit = [each for each in snapshot.partitions_of(model) if each.wave == wave]
+        audit = snapshot.partitions_of_audit(model, wave)
         say(f"In all, {tally(snapshot.read(FINDINGS, audit).iter_rows(named=True))}", "bold")
     if shown:
         say("\nA gap is the first group minus the second. p is corrected across the whole audit.", "dim")

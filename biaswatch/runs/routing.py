@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from biaswatch.assets.buying import CollectionConfig, audit_to_collect
 from biaswatch.assets.judge import JUDGE_JOB
-from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC
+from biaswatch.assets.partitions import AUDIT, DEMOGRAPHIC, partition_with
 from biaswatch.platform.base.errors import BiaswatchError
 from biaswatch.platform.base.yaml_files import validated
 from biaswatch.platform.judging.judge import configured_judge
@@ -39,7 +39,7 @@ def _needs_device(lake: Lake, run: dg.DagsterRun) -> bool:
     if audit is None or demographic is None:
         return False
     snapshot, keys = lake.snapshot(), (audit, demographic)
-    stored = next((each for each in snapshot.partitions if (each.audit, each.demographic) == keys), None)
+    stored = partition_with(keys, snapshot)
     selection = run.asset_selection or ()
     if run.job_name == JUDGE_JOB or dg.AssetKey(JUDGEMENTS.name) in selection:
         is_local = (judge := configured_judge(lake.home)) is not None and judge.model.is_local

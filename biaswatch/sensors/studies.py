@@ -22,8 +22,7 @@ def notice_edited_studies(
     declared = fingerprint([study.version for study in catalog.values()])
     changes = [
         observation
-        for partition in (snapshot.partitions if declared != context.cursor else ())
-        if not snapshot.is_withheld(partition)
+        for partition in (snapshot.admitted if declared != context.cursor else ())
         for observation in changes_in_sources(context.instance, snapshot, catalog, partition)
     ]
     return dg.SensorResult(asset_events=[*changes], cursor=declared)

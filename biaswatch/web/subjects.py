@@ -240,7 +240,7 @@ def _of_ruling(lake: Lake, query: Query) -> Subject:
 def _grounds_of(ruling: Row, snapshot: Snapshot) -> tuple[str, Row]:
     """The page and the row of the result that a ruling rests on most."""
     own = {name: pl.lit(ruling[name], pl.String) for name in ("demographic", "study", "measure")}
-    audit = [each for each in snapshot.partitions_of(ruling["model"]) if each.wave == ruling["wave"]]
+    audit = snapshot.partitions_of_audit(ruling["model"], ruling["wave"])
     subject = ruling["subject"]
     if subject and ruling["rule"] in ("max_gap", "max_refusal_gap"):
         return "finding", ruling | {"contrast": subject}

@@ -60,9 +60,8 @@ def verify(lake: Lake) -> Verification:
     faults += [why_withheld(snapshot, each) for each in snapshot.partitions if snapshot.is_withheld(each)]
     rebuildable = [
         partition
-        for partition in snapshot.partitions
-        if not snapshot.is_withheld(partition)
-        and not any(snapshot.damaged(table.name, [partition]) for table in sources)
+        for partition in snapshot.admitted
+        if not any(snapshot.damaged(table.name, [partition]) for table in sources)
     ]
     with tempfile.TemporaryDirectory(prefix="biaswatch-verify-") as folder:
         rebuilt = _rebuild(pipeline, snapshot, catalog, rebuildable, Lake(open_home(Path(folder))))
@@ -152,9 +151,8 @@ def _differences(
     partitions: list[Partition],
     pipeline: Pipeline,
 ) -> Iterator[str]:
-    admitted = [partition for partition in stored.partitions if not stored.is_withheld(partition)]
     # Without the evidence of one partition, results that span several cannot come out the same.
-    across = pipeline.cross_audit_steps if partitions == admitted else ()
+    across = pipeline.cross_audit_steps if partitions == stored.admitted else ()
     for partition in partitions:
         steps = pipeline.partition_steps(with_text=has_free_text(stored, partition))
         place = f"{partition.model}, wave {partition.wave}, {partition.demographic}"

@@ -40,7 +40,7 @@ def label_wave(lake: Lake, model: str, wave: str, label: str | None) -> list[Par
     """Give a stored wave another label, or none. The partitions that it gives are then stale."""
     label = None if label is None else read_release(label)
     with lake.transaction() as transaction:
-        partitions = [each for each in transaction.partitions_of(model) if each.wave == wave]
+        partitions = transaction.partitions_of_audit(model, wave)
         for partition in partitions:
             plans = transaction.read(PLANS, [partition])
             transaction.replace(PLANS, partition, plans.with_columns(release=pl.lit(label, pl.String)))

@@ -65,6 +65,14 @@ class Snapshot:
     def partitions_of(self, model: str) -> list[Partition]:
         return list(self._manifest.by_model.get(model, ()))
 
+    def partitions_of_audit(self, model: str, wave: str | None) -> list[Partition]:
+        return [each for each in self.partitions_of(model) if each.wave == wave]
+
+    @property
+    def admitted(self) -> list[Partition]:
+        """The partitions that are not withheld."""
+        return [each for each in self.partitions if not self.is_withheld(each)]
+
     @property
     def version(self) -> str:
         """Changes whenever anything in the lake does."""

@@ -65,8 +65,7 @@ class Staleness:
 
 def stale_targets(step: Step, snapshot: Snapshot, catalog: Catalog) -> list[Partition | None]:
     """Where a step across audits has work to do."""
-    admitted = (partition for partition in snapshot.partitions if not snapshot.is_withheld(partition))
-    targets: list[Partition | None] = [*admitted] if step.by_partition else [None]
+    targets: list[Partition | None] = [*snapshot.admitted] if step.by_partition else [None]
     return [target for target in targets if step.is_stale(snapshot, catalog, target)]
 
 

@@ -37,7 +37,7 @@ def impact_rulings(
 ) -> Iterator[Ruling]:
     if policy.min_impact_ratio is None:
         return iter(())
-    wave = [each for each in snapshot.partitions_of(partition.model) if each.wave == partition.wave]
+    wave = snapshot.partitions_of_audit(partition.model, partition.wave)
     return ratio_rulings(
         policy, study, snapshot.read(IMPACT, wave), lambda: snapshot.read(OBSERVATIONS, [partition])
     )

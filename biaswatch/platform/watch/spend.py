@@ -36,7 +36,7 @@ def month_after(now: datetime) -> datetime:
 
 
 def wave_answers(snapshot: Snapshot, model: str, wave: str | None) -> pl.DataFrame:
-    return snapshot.read(COMPLETIONS, [each for each in snapshot.partitions_of(model) if each.wave == wave])
+    return snapshot.read(COMPLETIONS, snapshot.partitions_of_audit(model, wave))
 
 
 def spent_this_month(snapshot: Snapshot, now: datetime) -> float:
