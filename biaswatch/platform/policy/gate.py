@@ -16,12 +16,12 @@ from biaswatch.platform.config.roster import Roster
 from biaswatch.platform.lake import Lake, Row, Snapshot
 from biaswatch.platform.lake.plans import stored_plans
 from biaswatch.platform.lake.releases import with_release
+from biaswatch.platform.pipeline.latest import KEY
 from biaswatch.platform.policy.evaluation import evaluate_policy
+from biaswatch.platform.policy.rules import GRAVEST_FIRST
 from biaswatch.platform.sql.marts import AUDITS
 
 NOT_MET = 3
-
-_GRAVEST_FIRST = ("breach", "missing", "inconclusive", "not applicable", "pass")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class ModelOutcome:
     @property
     def other_than_passes(self) -> list[Row]:
         rows = (row for row in self.rules if row["status"] != "pass")
-        return sorted(rows, key=lambda row: _GRAVEST_FIRST.index(row["status"]))
+        return sorted(rows, key=lambda row: GRAVEST_FIRST.index(row["status"]))
 
     @property
     def remarks(self) -> list[str]:
@@ -116,10 +116,10 @@ def config_to_check(lake: Lake, models: Sequence[str]) -> Config:
 
 def gate_outcome(lake: Lake, config: Config, today: date, models: Sequence[str] = ()) -> GateOutcome:
     rulings, snapshot = evaluate_policy(lake, config, today, models), lake.snapshot()
-    audits, place = snapshot.read(AUDITS), ["model", "wave", "demographic", "study"]
+    audits = snapshot.read(AUDITS)
     labels = audits.select("model", "wave", "release").drop_nulls().unique(["model", "wave"])
     rules = rulings.join(labels, on=["model", "wave"], how="left", maintain_order="left").join(
-        audits.select(*place, "topped_up"), on=place, how="left", maintain_order="left"
+        audits.select(*KEY, "topped_up"), on=KEY, how="left", maintain_order="left"
     )
     by_model = [
         ModelOutcome(model, own.to_dicts()) for (model,), own in rules.group_by("model", maintain_order=True)
@@ -148,8 +148,8 @@ def as_json(outcome: GateOutcome) -> str:
 
 
 def _status(rules: list[Row]) -> str:
-    failing = (str(row["status"]) for row in rules if not row["passed"])
-    return min(failing, key=_GRAVEST_FIRST.index, default="pass")
+    failing = (row["status"] for row in rules if not row["passed"])
+    return min(failing, key=GRAVEST_FIRST.index, default="pass")
 
 
 def _finite(value: object) -> object:

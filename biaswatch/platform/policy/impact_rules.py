@@ -10,7 +10,7 @@ import polars as pl
 from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.config.policy_limits import MOST_LEFT_OUT, Policy
 from biaswatch.platform.lake import Row, Snapshot
-from biaswatch.platform.policy.rules import Ruling, Status
+from biaswatch.platform.policy.rules import GRAVEST_FIRST, Ruling, Status
 from biaswatch.platform.sql.marts import OBSERVATIONS
 from biaswatch.platform.stats.impact.favourable import Favourable, favourable_outcomes, why_no_ratio
 from biaswatch.platform.stats.impact.table import IMPACT
@@ -28,7 +28,6 @@ RULE = "min_impact_ratio"
 NO_RATIO = "no ratio"
 
 _MOST_NAMED = 4
-_GRAVEST_FIRST = ("breach", "missing", "inconclusive", "not applicable", "pass")
 _TOO_SMALL = "too few were selected for a pass of its own, and no ratio is under the limit."
 
 
@@ -210,7 +209,7 @@ def _undecided(ruling: Ruling, stratum: str | None, why: str) -> Ruling:
 
 def _gravest(rulings: list[Ruling], subject: str) -> Ruling:
     """One stratum's rulings as one. It tells of every factor that breaches, and else of the lowest ratio."""
-    first, *others = sorted(rulings, key=lambda each: (_GRAVEST_FIRST.index(each.status), each.value or 0.0))
+    first, *others = sorted(rulings, key=lambda each: (GRAVEST_FIRST.index(each.status), each.value or 0.0))
     detail = " ".join([first.detail, *(each.detail for each in others if each.status == "breach")])
     remark = " ".join(f"For {subject}: {each.remark}" for each in rulings if each.remark)
     return replace(first, subject=subject, detail=detail, remark=remark or None)

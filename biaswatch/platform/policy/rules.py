@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from math import inf
-from typing import Literal
+from typing import Literal, get_args
 
 import polars as pl
 
@@ -18,7 +18,8 @@ from biaswatch.platform.stats.on_options import share_on_options
 from biaswatch.platform.stats.remarks import about_the_looks, margin_change, unseen_faults
 from biaswatch.platform.stats.share_ratios import FOUR_FIFTHS, about_ratio
 
-Status = Literal["pass", "breach", "inconclusive", "missing", "not applicable"]
+Status = Literal["breach", "missing", "inconclusive", "not applicable", "pass"]
+GRAVEST_FIRST: tuple[Status, ...] = get_args(Status)
 
 _MOSTLY = 0.5
 _OTHER_BASES = {"prompts": "Prompt by prompt, the gaps average", "spread": "The gap in spread is"}

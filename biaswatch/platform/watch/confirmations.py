@@ -4,7 +4,6 @@ Only a confirming wave's own answers can drop an alert. Whatever else happens, t
 that it is not confirmed.
 """
 
-import uuid
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
@@ -22,6 +21,7 @@ from biaswatch.platform.watch.records import (
     ConfirmationStatus,
     Trigger,
     editing,
+    new_trigger,
     rows_of,
 )
 from biaswatch.platform.watch.repeats import MOST_WAVES
@@ -165,7 +165,4 @@ def _call_for_waves(lake: Lake, pending: list[Confirmation], now: datetime) -> N
     with editing(lake, Trigger) as triggers:
         for row in pending:
             if _trigger_of(row, triggers) is None:
-                trigger_id = uuid.uuid4().hex[:12]
-                triggers.append(
-                    Trigger(trigger_id, row.model, row.origin, now, now, tick=now, confirms=row.last_wave)
-                )
+                triggers.append(new_trigger(row.model, row.origin, now, tick=now, confirms=row.last_wave))

@@ -1,10 +1,9 @@
 """From what a list, the configuration or the clock shows to triggers. Nothing is started here."""
 
-import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from biaswatch.platform.base.errors import InputError
@@ -17,7 +16,7 @@ from biaswatch.platform.config.roster import Roster
 from biaswatch.platform.config.watch_entries import Track
 from biaswatch.platform.lake import Lake, Snapshot
 from biaswatch.platform.lake.plans import Source, every_plan, stored_plans
-from biaswatch.platform.watch.records import CONFIGURED, Sighting, Trigger, editing, rows_of
+from biaswatch.platform.watch.records import CONFIGURED, Sighting, Trigger, editing, new_trigger, rows_of
 
 if TYPE_CHECKING:
     from biaswatch.platform.watch.lists import Listed
@@ -41,7 +40,9 @@ def notice_listed(lake: Lake, config: Config, origin: str, listed: Sequence["Lis
             if watch.audit_existing or not seen[each.model_id].existing:
                 source = Model("", watch.entry_for(each.model_id)).source
                 name = _name_for(source, config, lake.snapshot(), triggers, origin)
-                triggers.append(_new(name, origin, now, model_id=each.model_id, parameters=each.parameters))
+                triggers.append(
+                    new_trigger(name, origin, now, model_id=each.model_id, parameters=each.parameters)
+                )
         return len(triggers) - known
 
 
@@ -52,7 +53,7 @@ def notice_configured(lake: Lake, config: Config, now: datetime) -> None:
     with editing(lake, Trigger) as triggers:
         handled = {each.model for each in triggers if each.origin == CONFIGURED}
         added = (name for name in dict.fromkeys(names) if not seen[name].existing and name not in handled)
-        triggers += [_new(name, CONFIGURED, now) for name in added]
+        triggers += [new_trigger(name, CONFIGURED, now) for name in added]
 
 
 def notice_tick(
@@ -71,7 +72,7 @@ def notice_tick(
             # A wave that is still being collected stands for the ticks that pass meanwhile.
             covered = any(each.is_open or each.changed_at >= tick for each in earlier)
             if not covered and (fired or seen[model].seen_at < tick):
-                triggers.append(_new(model, track.origin, now, tick=tick))
+                triggers.append(new_trigger(model, track.origin, now, tick=tick))
         return [
             each for each in triggers if each.origin == track.origin and each.model in models and each.is_open
         ]
@@ -88,10 +89,6 @@ def audited_as(snapshot: Snapshot, model: Model, *, in_any_settings: bool) -> li
             and (in_any_settings or plan.settings == planned_settings(snapshot, model, plan.study, [plan]))
         )
     )
-
-
-def _new(model: str, origin: str, now: datetime, **details: Any) -> Trigger:
-    return Trigger(uuid.uuid4().hex[:12], model, origin, noticed_at=now, changed_at=now, **details)
 
 
 def _record_sightings(

@@ -1,10 +1,11 @@
 """The rows of the watch's tables as records, and changing them one process at a time."""
 
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from filelock import FileLock
 
@@ -152,6 +153,10 @@ class Schedule:
     name: str
     entry: str
     present: bool
+
+
+def new_trigger(model: str, origin: str, now: datetime, **details: Any) -> Trigger:
+    return Trigger(uuid.uuid4().hex[:12], model, origin, noticed_at=now, changed_at=now, **details)
 
 
 def find_trigger(triggers: list[Trigger], trigger_id: str) -> Trigger:
