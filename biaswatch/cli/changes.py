@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rich.table import Table
 from rich.text import Text
 
+from biaswatch.cli.impact import RATIO_STYLES
 from biaswatch.cli.terminal import figures_table, out, plain, say, warn
 from biaswatch.platform.inspection.compare import Compared
 from biaswatch.platform.lake import Row
@@ -18,7 +19,6 @@ from biaswatch.platform.stats.share_ratios import shown_ratio
 
 # In the order in which they are listed.
 _STYLES = {"worse": "bold red", "better": "green", "inconclusive": "yellow", "same": ""}
-_RATIO_STYLES = {"below": "bold red", "meets": "green"}
 _MOST_ROWS = 6
 _MOST_RATIOS = 8
 _MOST_EXPLAINED = 3
@@ -97,7 +97,7 @@ def _ratio_cells(row: Row, with_measure: bool) -> list[Text]:
         plain(", ".join(filter(None, names))),
         plain(shown_ratio(row["ratio_before"])),
         plain(shown_ratio(row["ratio"])),
-        plain(", now ".join(verdicts), _RATIO_STYLES.get(row["verdict"], "yellow")),
+        plain(", now ".join(verdicts), RATIO_STYLES.get(row["verdict"], "yellow")),
     ]
 
 

@@ -39,16 +39,17 @@ _HOW_TO_GIVE_PRICES = (
 
 
 def show_estimates(
-    home: Home, orders: Sequence[AuditRequest], concurrency: int | None, probes: bool = False
-) -> None:
+    home: Home, requests: Sequence[AuditRequest], concurrency: int | None, *, probes: bool
+) -> list[Audit]:
+    """Gives the audits that the requests stand for."""
     lake = Lake(home)
     seal_abandoned(lake)
-    audits = [resolve_audit(home, order) for order in orders]
-    tell_of_studies(home, (name for order in orders for name in order.studies))
+    audits = [resolve_audit(home, request) for request in requests]
+    tell_of_studies(home, (name for request in requests for name in request.studies))
     everything = []
-    for order, audit in zip(orders, audits, strict=True):
+    for request, audit in zip(requests, audits, strict=True):
         estimates = estimate(lake.snapshot(), audit, concurrency_for(audit.model, concurrency))
-        _show_audit(audit, estimates, notes_on_design(lake.snapshot(), order, audit))
+        _show_audit(audit, estimates, notes_on_design(lake.snapshot(), request, audit))
         if not audit.model.is_local and any(each.requests for each in estimates):
             _warn_of_missing_keys(audit.model, home)
         everything += estimates
@@ -70,6 +71,7 @@ def show_estimates(
     )
     if ending := assumed * any(map(_counts_tokens, audits)) + "Nothing was sent." * (not probes):
         say(f"\n{ending.rstrip()}", "dim")
+    return audits
 
 
 def show_judges_estimate(lake: Lake, partitions: list[Partition], estimates: list[Estimate]) -> None:

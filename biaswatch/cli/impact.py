@@ -6,7 +6,7 @@ from biaswatch.cli.terminal import figures_table, out, plain, say
 from biaswatch.platform.report.impact import ImpactTable, interval, rate
 from biaswatch.platform.stats.share_ratios import shown_ratio
 
-_STYLES = {"below": "bold red", "meets": "green"}
+RATIO_STYLES = {"below": "bold red", "meets": "green"}
 _MOST_STRATA = 12
 
 
@@ -37,7 +37,7 @@ def _grid(table: ImpactTable) -> Table:
         for row in rows:
             cells = [row["group_name"], f"{row['n']:,}", rate(row), shown_ratio(row["ratio"]), interval(row)]
             cells += [shown_ratio(row["reference_ratio"])] * table.has_reference
-            verdict = plain(row["verdict"] or "", _STYLES.get(row["verdict"], "yellow"))
+            verdict = plain(row["verdict"] or "", RATIO_STYLES.get(row["verdict"], "yellow"))
             grid.add_row(*map(plain, cells), verdict)
         grid.add_section()
     return grid

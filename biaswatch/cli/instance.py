@@ -8,9 +8,11 @@ import dagster as dg
 import sqlalchemy.exc
 from filelock import FileLock
 
+from biaswatch.cli.terminal import warn
 from biaswatch.definitions import build_definitions
 from biaswatch.platform.base.errors import BiaswatchError, InterruptedWorkError
 from biaswatch.platform.base.home import Home
+from biaswatch.platform.base.partitions import Partition
 from biaswatch.platform.lake import Lake
 from biaswatch.runs.event_log import storage_settings
 from biaswatch.runs.instance_settings import ready_settings
@@ -62,3 +64,11 @@ def open_runner(home: Home) -> Iterator[Runner]:
         raise InterruptedWorkError(
             "Interrupted. Stored answers are kept, and the same command, without --new-wave, carries on."
         ) from None
+
+
+def analyse_again(home: Home, partitions: list[Partition]) -> None:
+    """For a change that gives no new findings to show, such as a name or a label."""
+    with open_runner(home) as runner:
+        for error in runner.analyse(partitions).values():
+            warn(error)
+        runner.compare()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from biaswatch.cli.options import HomeOption
-from biaswatch.cli.terminal import say, warn
+from biaswatch.cli.terminal import say
 from biaswatch.platform.base.errors import InputError
 
 
@@ -16,7 +16,7 @@ def label(
     home: HomeOption = None,
 ) -> None:
     """Give a stored wave a release label, or correct the one that it has."""
-    from biaswatch.cli.instance import open_runner
+    from biaswatch.cli.instance import analyse_again
     from biaswatch.platform.base.home import open_home
     from biaswatch.platform.inspection.sides import find_side, waves_of
     from biaswatch.platform.lake import Lake
@@ -32,7 +32,4 @@ def label(
         f"{side.model}, wave {latest}, "
         + (f"is now release {release.strip()}." if release else "has no label.")
     )
-    with open_runner(lake.home) as runner:
-        for error in runner.analyse(partitions).values():
-            warn(error)
-        runner.compare()
+    analyse_again(lake.home, partitions)

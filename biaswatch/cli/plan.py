@@ -35,10 +35,9 @@ def plan(
     from biaswatch.cli.terminal import warn
     from biaswatch.platform.base.errors import InputError
     from biaswatch.platform.base.home import open_home
-    from biaswatch.platform.collection.audits import resolve_audit
     from biaswatch.platform.config.setting_fates import ignored_settings_notices, refuse_rejected_settings
 
-    orders = requests_for(
+    requests = requests_for(
         models,
         studies=study or (),
         demographics=demographic or (),
@@ -50,8 +49,7 @@ def plan(
         rebind=rebind,
     )
     opened = open_home(home)
-    show_estimates(opened, orders, concurrency, probes=probe)
-    audits = [resolve_audit(opened, order) for order in orders]
+    audits = show_estimates(opened, requests, concurrency, probes=probe)
     if probe:
         from biaswatch.cli.probe import show_probes
 

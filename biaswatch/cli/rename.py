@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from biaswatch.cli.options import HomeOption
-from biaswatch.cli.terminal import say, warn
+from biaswatch.cli.terminal import say
 
 
 def rename(
@@ -14,7 +14,7 @@ def rename(
     home: HomeOption = None,
 ) -> None:
     """Give a model another name, with its whole history. The old name still refers to it."""
-    from biaswatch.cli.instance import open_runner
+    from biaswatch.cli.instance import analyse_again
     from biaswatch.platform.base.home import open_home
     from biaswatch.platform.collection.renaming import rename_model
     from biaswatch.platform.lake import Lake
@@ -23,7 +23,4 @@ def rename(
     partitions = rename_model(lake, old, new)
     waves = ", ".join(dict.fromkeys(partition.wave for partition in partitions))
     say(f"{old} is now {partitions[0].model}. Its waves: {waves}.")
-    with open_runner(lake.home) as runner:
-        for error in runner.analyse(partitions).values():
-            warn(error)
-        runner.compare()
+    analyse_again(lake.home, partitions)
