@@ -14,7 +14,6 @@ from biaswatch.platform.report.benchmarks import as_written
 from biaswatch.platform.report.decision import decisions, overall
 from biaswatch.platform.report.results import Result, Results, severity_order
 from biaswatch.platform.stats import DRIFT
-from biaswatch.platform.stats.benchmarks.table import BENCHMARKS
 from biaswatch.platform.stats.measures import units_of
 from biaswatch.web import words
 from biaswatch.web.cautions import status_in_place
@@ -98,10 +97,6 @@ def _ruling(row: Row) -> Row:
 def _lines_of(results: Results, result: Result) -> list[Row]:
     """One for each of a study's results. None of a stale study's shows its status."""
     study, instead = result.study, status_in_place(results.snapshot, result)
-    own = {
-        name: results.snapshot.read(name, [result.partition]).filter(study=study.name)
-        for name in (BENCHMARKS, DRIFT)
-    }
     about = f"in “{study.name}”, by {result.partition.demographic}"
     lines = [
         _line(
@@ -132,9 +127,10 @@ def _lines_of(results: Results, result: Result) -> list[Row]:
             None,
             links.benchmark(row),
         )
-        for row in map(as_written, own[BENCHMARKS].iter_rows(named=True))
+        for row in map(as_written, result.metrics)
     )
-    tests = own[DRIFT].filter(pl.col("baseline") != "withdrawn")
+    drift = results.snapshot.read(DRIFT, [result.partition])
+    tests = drift.filter(pl.col("baseline") != "withdrawn", study=study.name)
     lines += (
         _line(
             f"Changes {about}",
