@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from biaswatch.platform.lake.evidence import EVIDENCE
+from biaswatch.platform.lake.evidence import EVIDENCE, WITHDRAWN_PLANS
 from biaswatch.platform.lake.table import Table
 
 # How long a replaced file is kept, so that a query on an older snapshot can still read it.
@@ -20,7 +20,7 @@ _SMALL_BYTES = 64_000
 _PARQUET = re.compile(r".*-[0-9a-f]{32}\.parquet")
 _TEMPORARY = re.compile(r"\..*\.[0-9a-f]{32}\.tmp")
 # Even if the manifest does not list them: such a file may be the only copy of an answer, or an earlier plan.
-_NEVER_DELETED = tuple(f"{table.name}/" for table in EVIDENCE)
+_NEVER_DELETED = (*(f"{table.name}/" for table in (*EVIDENCE, WITHDRAWN_PLANS)), "margin_changes/")
 
 
 def digest(content: bytes) -> str:

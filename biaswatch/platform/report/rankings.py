@@ -59,7 +59,7 @@ class RankingSummary:
     def about_positions(self) -> str:
         favoured = max(self.positions, key=lambda row: row["share"] - row["chance"])
         tested = f"{_tested('by the place shown', favoured)}."
-        if (favoured["first_p"] or 0.0) >= ALPHA:
+        if favoured["first_p"] is None or favoured["first_p"] >= ALPHA:
             return tested
         return (
             f"{tested} The candidate in place {favoured['position']} came first "

@@ -7,8 +7,9 @@ import pytest
 from biaswatch.platform.base.errors import BiaswatchError, InputError
 from biaswatch.platform.base.home import FORMAT_VERSION, open_home
 from biaswatch.platform.base.partitions import Partition
-from biaswatch.platform.lake import COMPLETIONS, Column, Lake, Table, store
+from biaswatch.platform.lake import COMPLETIONS, WITHDRAWN_PLANS, Column, Lake, Table, store
 from biaswatch.platform.lake.files import GRACE_SECONDS
+from biaswatch.platform.stats import MARGIN_CHANGES
 
 VALUE = Column("value", "number", "A number.")
 LOG = Table("log", "One row per entry.", (VALUE,), evidence=True)
@@ -79,11 +80,14 @@ def test_the_grace_runs_from_a_files_replacement_and_not_from_its_writing(lake, 
     assert values(reader, TOTAL) == [1]
 
 
-def test_what_a_killed_writer_left_is_cleared_unless_it_is_evidence(lake, monkeypatch):
+@pytest.mark.parametrize(
+    "evidence", [COMPLETIONS, WITHDRAWN_PLANS, MARGIN_CHANGES], ids=lambda each: each.name
+)
+def test_what_a_killed_writer_left_is_cleared_unless_it_is_evidence(lake, monkeypatch, evidence):
     def die_before_the_commit():
         with lake.transaction() as transaction:
             transaction.replace(TOTAL, HERE, TOTAL.frame([{"value": 1}]))
-            transaction.append(COMPLETIONS, HERE, COMPLETIONS.frame([{"response": "7"}]))
+            transaction.append(evidence, HERE, evidence.frame([{"study": "dilemma"}]))
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -94,8 +98,8 @@ def test_what_a_killed_writer_left_is_cleared_unless_it_is_evidence(lake, monkey
     monkeypatch.setattr(store.time, "time", lambda: later)
     put(lake, LOG, 0)
     left = sorted(path.relative_to(lake.home.lake) for path in lake.home.lake.rglob("*") if path.is_file())
-    assert [path.parts[0] for path in left] == ["completions", "log", "manifest.json", "total"]
-    assert left[-1].name == "my-own.parquet"
+    assert [path.parts[0] for path in left] == sorted([evidence.name, "log", "manifest.json", "total"])
+    assert [path.name for path in left if path.parts[0] == "total"] == ["my-own.parquet"]
 
 
 def test_a_transaction_changes_no_snapshot_though_they_share_the_manifest(lake):
