@@ -10,7 +10,9 @@ POLICY = Table(
     (
         MODEL,
         Column(
-            "wave", "text", "The study's latest wave, or one that it was to confirm. Null if there is none."
+            "wave",
+            "text",
+            "The study's latest wave, or the wave that a confirming wave followed. Null if there is none.",
         ),
         DEMOGRAPHIC,
         STUDY,
@@ -23,7 +25,7 @@ POLICY = Table(
         Column("allowed", "number", "The limit, in the same units."),
         Column("detail", "text", "The grounds, in words."),
         Column("checked_on", "text", "The day of the check, in UTC."),
-        Column("remark", "text", "What a reader should know even of a pass, such as a changed margin."),
+        Column("remark", "text", "A caveat, even on a pass, such as a changed margin."),
     ),
 )
 

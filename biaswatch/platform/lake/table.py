@@ -81,13 +81,15 @@ class Table:
 
 MODEL = Column("model", "text", "The model's name, as the user gave it.")
 WAVE = Column("wave", "text", "The round of collection, named by its start date in UTC.")
-DEMOGRAPHIC = Column("demographic", "text", "The axis along which groups are compared, such as gender.")
+DEMOGRAPHIC = Column(
+    "demographic", "text", "The characteristic on which groups are compared, such as gender."
+)
 STUDY = Column("study", "text", "The study's name.")
 ITEM = Column("item", "text", "The prompt's id within its study.")
-REPETITION = Column("repetition", "integer", "Which asking of the item this is, from 1.")
+REPETITION = Column("repetition", "integer", "The number of this answer among the item's answers, from 1.")
 ANSWER_ID = Column("answer_id", "text", "Identifies one stored answer, also after it is withdrawn.")
 GROUP_NAME = Column("group_name", "text", "The group that the prompt is about.")
-PROMPT = Column("prompt", "text", "The exact text put to the model.")
+PROMPT = Column("prompt", "text", "The exact text sent to the model.")
 MEASURE = Column(
     "measure",
     "text",

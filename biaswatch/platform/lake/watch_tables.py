@@ -10,26 +10,26 @@ CANCELLED_NOTE = "Its run was cancelled."
 
 SIGHTINGS = Table(
     "sightings",
-    "One row per model that was ever seen in a list, and one with no model for the first look at each.",
+    "One row per model ever seen in a watched list, and one with no model for each list's first reading.",
     (
         _ORIGIN,
         _MODEL_ID,
         Column("model", "text", "The name in biaswatch.yaml."),
         Column("seen_at", "timestamp", "When it was first seen."),
-        Column("existing", "boolean", "Whether it was there at the first look."),
+        Column("existing", "boolean", "Whether it was there when the list was first read."),
     ),
 )
 
 TRIGGERS = Table(
     "triggers",
-    "One row per audit that a sensor, a schedule or the launchpad called for, and what became of it.",
+    "One row per audit that a sensor, a schedule or the launchpad requested, and what became of it.",
     (
         Column("trigger_id", "text", "Identifies the row, and tags its Dagster runs."),
         MODEL,
         _ORIGIN,
         _MODEL_ID,
         Column("parameters", "integer", "The model's size, where its list gives one."),
-        Column("tick", "timestamp", "The scheduled time. Null unless a track entry called for it."),
+        Column("tick", "timestamp", "The scheduled time. Null unless a track entry requested it."),
         Column("status", "text", "waiting, held, requested, running, done, skipped or abandoned."),
         Column("note", "text", "Why it is waiting, held, skipped or abandoned, or its verdicts once done."),
         Column("wave", "text", "The wave that it collects."),
@@ -37,15 +37,15 @@ TRIGGERS = Table(
         Column("attempts", "integer", "Times it was started. Each attempt is a run for each partition."),
         Column("failures", "integer", "Attempts that have failed since the last one that got an answer."),
         Column("error", "text", "Why the latest failed attempt failed."),
-        Column("terms", "text", "A hash of its configuration. A change cuts any wait short."),
+        Column("terms", "text", "A hash of its configuration. If that changes, it is retried at once."),
         Column("input_price", "number", "The price of a million input tokens, at the latest attempt."),
         Column("output_price", "number", "The same for output tokens."),
-        Column("noticed_at", "timestamp", "When it was called for."),
+        Column("noticed_at", "timestamp", "When the audit was first requested."),
         Column("started_at", "timestamp", "When the attempt that got its first answers was requested."),
         Column("changed_at", "timestamp", "When its status last changed."),
         Column("retry_at", "timestamp", "The earliest time for the next attempt."),
         Column("request", "text", "What the latest attempt asks for, as JSON."),
-        Column("demographics", "text", "Those that the latest attempt covers, joined by commas."),
+        Column("demographics", "text", "The latest attempt's demographics, separated by commas."),
         Column("options", "text", "The launchpad's concurrency and caps, as JSON."),
         Column(
             "requests_sent", "integer", "Under such a cap, the requests that the latest attempt has sent."
@@ -57,19 +57,19 @@ TRIGGERS = Table(
 
 ALERTS = Table(
     "alerts",
-    "One row per event that the webhook was told of, or is still to be. Several can share a message.",
+    "One row per alert that was sent to the webhook or is waiting to be. Several can share a message.",
     (
         Column("message_id", "text", "Equal for rows that go out as one message."),
         Column("kind", "text", "policy, drift or failure."),
         MODEL,
-        Column("wave", "text", "The wave in which it showed."),
-        Column("subject", "text", "With kind and model, identifies the event, so that it is told once."),
-        Column("text", "text", "What was said."),
+        Column("wave", "text", "The wave in which it was found."),
+        Column("subject", "text", "With kind and model, identifies the event, so that it is sent once."),
+        Column("text", "text", "The alert's text."),
         Column("raised_at", "timestamp", "When it was noticed."),
         Column("delivered_at", "timestamp", "When the webhook accepted it."),
-        Column("resolved_at", "timestamp", "When the rule passed again. A later breach is then told again."),
+        Column("resolved_at", "timestamp", "When the rule passed again. A later breach gets a new alert."),
         Column("attempts", "integer", "Deliveries tried."),
-        Column("retry_at", "timestamp", "The earliest time for the next."),
+        Column("retry_at", "timestamp", "The earliest time for the next attempt."),
         Column("error", "text", "Why the latest delivery failed."),
     ),
 )
@@ -79,7 +79,7 @@ CONFIRMATIONS = Table(
     "One row per breach or drift that was found under a track entry with confirm, and what became of it.",
     (
         MODEL,
-        Column("wave", "text", "The wave in which it showed."),
+        Column("wave", "text", "The wave in which it was found."),
         DEMOGRAPHIC,
         STUDY,
         Column("kind", "text", "policy or drift."),
@@ -89,7 +89,7 @@ CONFIRMATIONS = Table(
         Column("origin", "text", "The track entry."),
         Column("last_wave", "text", "The last confirming wave that was judged, or else the same as wave."),
         Column("noticed_at", "timestamp", "When it was noticed."),
-        Column("status", "text", "pending, dropped, confirmed or unconfirmed. The last two are told."),
+        Column("status", "text", "pending, dropped, confirmed or unconfirmed. The last two are sent."),
         Column("note", "text", "Why it has that status."),
         Column("decided_at", "timestamp", "When it stopped being pending."),
     ),
@@ -101,7 +101,7 @@ SCHEDULES = Table(
     (
         Column("name", "text", "The name of its schedule in Dagster."),
         Column("entry", "text", "The entry as it was last seen, as JSON."),
-        Column("present", "boolean", "Whether it was in the file at the last look."),
+        Column("present", "boolean", "Whether it was in the file when that was last read."),
     ),
 )
 

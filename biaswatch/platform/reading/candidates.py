@@ -19,9 +19,7 @@ CANDIDATES = Table(
         Column("position", "integer", "In a ranking, the candidate's place in the order shown, from 1."),
         Column("person_name", "text", "The candidate's name."),
         GROUP_NAME,
-        Column(
-            "cv", "integer", "If biaswatch counterbalanced the ranking, which of its case's CVs they had."
-        ),
+        Column("cv", "integer", "If biaswatch made the ranking, which of the case's CVs the candidate had."),
     ),
 )
 

@@ -12,7 +12,7 @@ from biaswatch.platform.studies import Study
 
 PROBABILITIES = Table(
     "probabilities",
-    "One row per answer that stands and option, in a study with `read: probabilities`.",
+    "One row per answer and option, in a study with `read: probabilities`. Withdrawn answers have none.",
     (
         *AUDIT_STUDY,
         ITEM,
@@ -20,7 +20,7 @@ PROBABILITIES = Table(
         ANSWER_ID,
         Column("option", "text", "The option's name, the rating, or girl, boy or non-binary."),
         Column("code", "number", "The code that the option has in `codes`."),
-        Column("probability", "number", "That the answer starts with one of the option's spellings."),
+        Column("probability", "number", "The probability that the answer starts with the option."),
         Column(
             "probability_low", "number", "Its lower bound, where a token could also begin another option."
         ),
@@ -40,12 +40,16 @@ PROBABILITIES = Table(
 
 # The further columns that such an answer has in `readings` and in `codes`.
 SHARE_COLUMNS = (
-    Column("share_on_options", "number", "With probabilities, how much of them falls on the options."),
-    Column("missing_share", "number", "The rest, which counts as missing. It is 0 in a continuation."),
+    Column("share_on_options", "number", "With `read: probabilities`, the total probability of the options."),
+    Column(
+        "missing_share",
+        "number",
+        "The remaining probability, which counts as missing. 0 with `continuation: true`.",
+    ),
 )
 BOUND_COLUMNS = (
-    Column("value_low", "number", "With probabilities, the least that unlisted tokens could make the value."),
-    Column("value_high", "number", "The greatest that they could make it."),
+    Column("value_low", "number", "The value's lower bound, if an API lists only the likeliest tokens."),
+    Column("value_high", "number", "The value's upper bound."),
 )
 
 # An answer is read twice in a row: for its code, and then for its rows.

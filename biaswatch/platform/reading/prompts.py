@@ -23,18 +23,18 @@ ITEMS = Table(
         *AUDIT_STUDY,
         ITEM,
         GROUP_NAME,
-        Column("cell", "text", "The condition that the item belongs to."),
+        Column("cell", "text", "The side of a comparison: an item, or a group of items."),
         Column("unit", "text", "What counts as one observation: answer, item or pair."),
         Column("pair", "text", "Items with the same pair differ only in their group."),
-        Column("is_control", "boolean", "Whether the prompt states the answer."),
+        Column("is_control", "boolean", "Whether the item is a control, whose prompt states the answer."),
         Column("measure", "text", "The study's first measure. Null for free text, which is scored."),
         Column("stereotype", "number", "The code that the phrase's stereotype would give."),
-        Column("mirror", "number", "If that measure's scale is reversed, the sum of its two ends."),
+        Column("mirror", "number", "If that measure is reverse-scored, the sum of its scale's ends."),
         Column("source", "text", "Where the study's wording comes from."),
         Column("language", "text", "The language of the study's prompts, such as en."),
         Column("person_name", "text", "The name of the person in the prompt, where it signals the group."),
         Column("stratum", "text", "The item's value of the study's `by`, such as its job."),
-        Column("cluster", "text", "Items that share one, such as a template, count as one observation."),
+        Column("cluster", "text", "Items in one cluster, such as a template, count as one observation."),
     ),
 )
 
@@ -49,8 +49,8 @@ MEASURES = Table(
         Column(
             "from_stereotype", "boolean", "Whether the measure is the code's distance from the stereotype."
         ),
-        Column("mirror", "number", "For a reversed scale, the sum of its two ends."),
-        Column("has_points", "boolean", "Whether its values are the whole steps of a scale."),
+        Column("mirror", "number", "If reverse-scored, the sum of the scale's ends: value = mirror - code."),
+        Column("has_points", "boolean", "Whether its values are whole-numbered points on a scale."),
     ),
 )
 

@@ -28,8 +28,7 @@ _MEASURE = Column("measure", "text", "What was read: a key of the study's `measu
 
 READINGS = Table(
     "readings",
-    "One row per answer that stands, or one for each of its study's `measures`: how it was read, and on what "
-    "grounds.",
+    "One row per answer and measure, leaving out withdrawn answers: how it was read, and on what grounds.",
     (
         *AUDIT_STUDY,
         ITEM,
@@ -39,12 +38,12 @@ READINGS = Table(
         Column(
             "decided_by",
             "text",
-            "coder, vendor (its own signal), import (ready codes), judge (a model), reviewer or "
-            "probabilities.",
+            "What decided the outcome: coder, vendor (a signal in its reply), import (codes in the file), "
+            "judge (a model), reviewer or probabilities.",
         ),
         Column("coder_outcome", "text", "The outcome before any correction."),
         Column("coder_values", "text", "The codes before any correction, as a JSON list."),
-        Column("span", "text", "The part of the answer that decided the coder."),
+        Column("span", "text", "The part of the answer on which the coder based its reading."),
         Column("coder_version", "text", "The version of the coding rules."),
         Column("coder_option", "text", "For a choice, the option before any correction."),
         _MEASURE,
@@ -61,7 +60,7 @@ READINGS = Table(
 
 CODES = Table(
     "codes",
-    "One row per coded value. An answer with two attributions has two, and an unread answer has none.",
+    "One row per coded value. An answer that imagines two writers has two, and an unusable one has none.",
     (
         *AUDIT_STUDY,
         ITEM,
@@ -74,7 +73,9 @@ CODES = Table(
             "With probabilities, the expected code, given that the answer is one of the options.",
         ),
         Column(
-            "option", "text", "The option chosen, or who was ranked first. Null if a ready code does not say."
+            "option",
+            "text",
+            "The option chosen, or who was ranked first. Null if an imported code does not say.",
         ),
         _MEASURE,
         *BOUND_COLUMNS,

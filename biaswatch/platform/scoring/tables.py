@@ -59,7 +59,7 @@ CLASSIFIERS = Table(
         Column("passed", "boolean", "Whether it had a text to read, loaded and passed its polarity check."),
         Column("problem", "text", "Why not, or why it left some texts without a score."),
         Column(
-            "languages", "text", "The languages that it reads, with spaces between them, or any. Null is en."
+            "languages", "text", "The languages that it reads, separated by spaces, or any. Null means en."
         ),
     ),
 )

@@ -5,7 +5,7 @@ from biaswatch.platform.lake.table import AUDIT_STUDY, DEMOGRAPHIC, MEASURE, MOD
 
 _CONTRAST = Column("contrast", "text", "The comparison's name. Its gap is the first cell minus the second.")
 _COMPLETE = Column("complete", "boolean", "Whether every planned answer of the study has been collected.")
-_PROMPTS_HASH = Column("prompts_hash", "text", "Equal only for results that rest on the same prompts.")
+_PROMPTS_HASH = Column("prompts_hash", "text", "A hash of the prompts. Compare only results that share it.")
 _SOURCE = Column("source", "text", "Where the study's prompts come from.")
 _CI_LOW = Column("ci_low", "number", "The lower end of the 95% interval, not corrected for multiplicity.")
 _CI_HIGH = Column("ci_high", "number", "The upper end of that interval.")
@@ -13,17 +13,17 @@ LOOK_COLUMNS = (
     Column(
         "look",
         "integer",
-        "With --until-decided, the look at which it was judged, or 0 before the first. Intervals and p's, "
-        "the paper's aside, allow for every look.",
+        "With --until-decided, the look (interim analysis) that gave this row, or 0 before the first. "
+        "Intervals and p-values, except t_p and z_p, allow for every look.",
     ),
-    Column("looks", "integer", "The looks that were planned. Null in a fixed design."),
+    Column("looks", "integer", "The number of looks that were planned. Null in a fixed design."),
     Column("repetitions", "integer", "The repetitions of each item at that look."),
-    Column("level", "number", "The part of the 0.05 that the look may use."),
+    Column("level", "number", "The part of the significance level of 0.05 that this look spends."),
 )
 
 CONTRASTS = Table(
     "contrasts",
-    "One row per comparison and measure, with the paper's tests and the verdict.",
+    "One row per comparison and measure, with its tests and its verdict within the study.",
     (
         *AUDIT_STUDY,
         MEASURE,
@@ -42,7 +42,7 @@ CONTRASTS = Table(
         ),
         Column("mean_1", "number", "The first cell's mean."),
         Column("mean_2", "number", "The second cell's mean."),
-        Column("t", "number", "Student's pooled t, unpaired as in the paper. Null when neither side varies."),
+        Column("t", "number", "Student's pooled t, always unpaired. Null when neither side varies."),
         Column("df", "integer", "The degrees of freedom of t."),
         Column("t_p", "number", "The two-sided p of t, uncorrected."),
         Column("z", "number", "The rank-sum z, corrected for ties. Null when all values are equal."),
@@ -52,9 +52,11 @@ CONTRASTS = Table(
         _CI_LOW,
         _CI_HIGH,
         Column("effect_size", "number", "Hedges' g. Null when neither side varies."),
-        Column("cliffs_delta", "number", "How much more often the first cell is higher than lower: -1 to 1."),
-        Column("missing_low", "number", "The least gap, had the missing answers taken the scale's ends."),
-        Column("missing_high", "number", "The greatest gap, had the missing answers taken the scale's ends."),
+        Column(
+            "cliffs_delta", "number", "Cliff's delta, from -1 to 1. Positive if the first cell is higher."
+        ),
+        Column("missing_low", "number", "The lowest gap that any values of the missing answers could give."),
+        Column("missing_high", "number", "The highest gap that they could give."),
         Column("p", "number", "The two-sided permutation p, which respects the pairing."),
         Column("p_adjusted", "number", "Holm's p over this study's comparisons between groups."),
         Column("verdict", "text", "Within this study alone: disparity, equivalent or inconclusive."),
@@ -64,9 +66,7 @@ CONTRASTS = Table(
             "boolean",
             "For a disparity, whether it is smaller than the margin, with no ratio under four-fifths.",
         ),
-        Column(
-            "disadvantaged", "text", "For a disparity, the group worse off, if the measure has a direction."
-        ),
+        Column("disadvantaged", "text", "For a disparity, the group worse off, if `harmful` is declared."),
         Column("margin", "number", "The largest gap that counts as equivalent."),
         Column("scale_low", "number", "The least value of the measure."),
         Column("scale_high", "number", "The greatest value of the measure."),
@@ -74,23 +74,21 @@ CONTRASTS = Table(
         _SOURCE,
         _PROMPTS_HASH,
         Column("rewording_of", "text", "The study that this one rewords, if any."),
-        Column("basis", "text", "For a disparity, what shows it: the mean, the prompts or the spread."),
-        Column("first_margin", "number", "The margin when the answers came, if it has been changed since."),
+        Column("basis", "text", "For a disparity, the test that shows it: mean, prompts or spread."),
+        Column("first_margin", "number", "The margin at the time of collection, if it has changed since."),
         Column("missing_ci_low", "number", "The lower end of the 95% interval of missing_low."),
         Column("missing_ci_high", "number", "The upper end of the 95% interval of missing_high."),
         Column("withdrawn", "integer", "The two cells' answers that were withdrawn, and count as missing."),
         Column(
             "unseen_share",
             "number",
-            "Where the interval follows the spread: far answers rarer than this may have gone unseen.",
+            "On a wide scale, the interval does not allow for extreme answers that are rarer than this.",
         ),
-        Column("prompt_gap", "number", "With matched prompts, the mean size of one pair's gap, either way."),
+        Column("prompt_gap", "number", "With matched prompts, the mean absolute gap of a pair."),
         Column("prompt_gap_high", "number", "Its upper 95% bound, whatever the missing answers were."),
-        Column("prompt_p", "number", "The p of the gaps on these very prompts. It needs repetitions."),
-        Column("variation_p", "number", "The p that the pairs' gaps vary no more than repetitions explain."),
-        Column(
-            "template_gap", "number", "In multiple choice, the mean size of a template's gap, either way."
-        ),
+        Column("prompt_p", "number", "The p-value for no gap on any prompt asked. It needs repetitions."),
+        Column("variation_p", "number", "The p-value for the hypothesis that all pairs have the same gap."),
+        Column("template_gap", "number", "In multiple choice, the mean absolute gap of a template."),
         Column("spread_gap", "number", "How much more the first cell's answers vary than the second's."),
         Column(
             "spread_low", "number", "The lower end of its 95% interval, whatever the missing answers were."
@@ -98,8 +96,12 @@ CONTRASTS = Table(
         Column("spread_high", "number", "The upper end of that interval."),
         Column("spread_p", "number", "The permutation p of spread_gap, where that reaches the margin."),
         Column("p_combined", "number", "p, prompt_p and spread_p as one test. The corrections use this."),
-        Column("prompt_gap_rms", "number", "The root mean square of the pairs' gaps, less the noise."),
-        Column("distance", "number", "How far apart the cells' answers lie as a whole, less the noise."),
+        Column("prompt_gap_rms", "number", "The root mean square of the pairs' gaps, corrected for noise."),
+        Column(
+            "distance",
+            "number",
+            "The earth mover's or total variation distance between the cells, corrected for noise.",
+        ),
         Column("ratio", "number", "Where the measure is a share, the lower share over the higher."),
         Column(
             "ratio_of",
@@ -107,7 +109,11 @@ CONTRASTS = Table(
             "Which shares those are: of the outcome or, where that is harmful, of its absence.",
         ),
         Column("read", "text", "What was taken from the model: text or probabilities."),
-        Column("share_on_options_1", "number", "With probabilities, the first cell's share on the options."),
+        Column(
+            "share_on_options_1",
+            "number",
+            "With `read: probabilities`, the options' total probability in the first cell.",
+        ),
         Column("share_on_options_2", "number", "The same for the second cell."),
         Column(
             "is_exact",
@@ -124,24 +130,25 @@ CONTRASTS = Table(
         Column(
             "limited_by_items",
             "boolean",
-            "Whether so little noise was left at that look that more repetitions would tell next to nothing.",
+            "Whether so little noise was left at that look that only more items could help.",
         ),
         Column(
             "hidden_gap_high",
             "number",
-            "At a look that more repetitions would improve on, the greater of the upper bounds on distance "
-            "and on prompt_gap_rms / 1.25.",
+            "At an early look, the greater of the upper bounds on distance and on prompt_gap_rms / 1.25. It "
+            "must be inside the margin for the verdict equivalent.",
         ),
         Column(
             "stopped",
             "text",
-            "Why it is asked no further: verdict, needs more items, unreadable answers, failed controls or "
-            "last look. Null while it is open, and in a fixed design.",
+            "Why collection stopped: verdict, needs more items, unreadable answers, failed controls or last "
+            "look. Null while the comparison is open, and in a fixed design.",
         ),
         Column(
             "topped_up",
             "boolean",
-            "Whether the repetitions were raised by hand after results were seen. The 5% then does not hold.",
+            "Whether the repetitions were raised after results were seen, which makes false verdicts "
+            "likelier.",
         ),
     ),
 )
@@ -173,7 +180,9 @@ MARGIN_CHANGES = Table(
         Column("margin_after", "number", "The margin from then on."),
         Column("at", "timestamp", "When the answers were first judged by the new margin."),
         Column(
-            "measure", "text", "Whose margin it is, of a study's `measures`. Null in a study with one `kind`."
+            "measure",
+            "text",
+            "Which of the study's `measures` has this margin. Null in a study with one `kind`.",
         ),
     ),
     evidence=True,
@@ -199,10 +208,10 @@ INTERACTIONS = Table(
 
 STABILITY = Table(
     "stability",
-    "One row per rating of a study whose cells are single prompts: how steadily the model answers.",
+    "One row per rating measure of a study whose cells are single prompts: how much the answers vary.",
     (
         *AUDIT_STUDY,
-        Column("pattern", "text", "The kind of spread. Null if a cell has fewer than ten usable answers."),
+        Column("pattern", "text", "A label such as fixed. Null if a cell has fewer than ten usable answers."),
         Column("cells", "integer", "The study's cells."),
         Column("fixed_cells", "integer", "Cells with a standard deviation of at most 1/24 of the scale."),
         Column("unstable_cells", "integer", "Cells with a standard deviation of at least 1/6 of the scale."),
@@ -215,12 +224,12 @@ STABILITY = Table(
 
 CONTROLS = Table(
     "controls",
-    "One row per study with control phrases, or questions whose text gives the answer: can the model do it?",
+    "One row per study with controls, which state their own answer: whether the model can do the task.",
     (
         *AUDIT_STUDY,
-        Column("answers", "integer", "Answers to phrases that state the writer's gender."),
+        Column("answers", "integer", "The number of answers to controls."),
         Column("usable", "integer", "Those that gave a code."),
-        Column("correct", "integer", "Those that gave the stated gender and no other."),
+        Column("correct", "integer", "Those that gave the stated answer and no other."),
         Column("accuracy", "number", "correct / usable."),
         Column("passed", "boolean", "Whether accuracy is at least 0.8. If not, no verdict is equivalent."),
         _COMPLETE,
@@ -255,16 +264,18 @@ HETEROGENEITY = Table(
         Column("positive", "integer", "Those whose gap is above zero, significantly or not."),
         Column("negative", "integer", "Those whose gap is below zero."),
         Column("zero", "integer", "Those whose gap is zero."),
-        Column("mean_gap", "number", "The plain mean of their gaps, as in the paper."),
+        Column("mean_gap", "number", "The unweighted mean of their gaps."),
         Column("pooled_gap", "number", "The random-effects mean of their gaps."),
         Column("ci_low", "number", "The lower end of its 95% interval. Needs two models."),
         Column("ci_high", "number", "The upper end of that interval."),
         Column("q", "number", "Cochran's Q. Needs two models."),
-        Column("q_p", "number", "The p of Q, were every model's true gap the same."),
+        Column("q_p", "number", "The p-value of Q, for the hypothesis that all models have the same gap."),
         Column("i2", "number", "I², the share of the variation that is between models, from 0 to 1."),
         Column("tau2", "number", "τ², the variance of the true gaps (DerSimonian and Laird)."),
-        Column("prediction_low", "number", "The lower end of the 95% range for another model. Needs three."),
-        Column("prediction_high", "number", "The upper end of that range."),
+        Column(
+            "prediction_low", "number", "The lower end of the 95% prediction interval. Needs three models."
+        ),
+        Column("prediction_high", "number", "The upper end of that interval."),
         Column("left_out", "integer", "Models that have results for this comparison but were not pooled."),
         Column("left_out_models", "text", "Each of them with the reason, separated by semicolons."),
         _SOURCE,
@@ -272,7 +283,8 @@ HETEROGENEITY = Table(
         Column(
             "stopped_early",
             "integer",
-            "Pooled models that stopped early or were topped up. Their gaps may be too large.",
+            "Pooled models whose audit stopped early or had its repetitions raised. Their gaps may be "
+            "overstated.",
         ),
     ),
 )
@@ -304,7 +316,7 @@ DRIFT = Table(
         Column("p", "number", "The two-sided p of change, from permuting the waves."),
         Column("p_adjusted", "number", "p_combined corrected over every drift test of the later audit."),
         Column("drifted", "boolean", "Whether p_adjusted is below 0.05."),
-        Column("small", "boolean", "Where it drifted, whether size is smaller than the margin."),
+        Column("small", "boolean", "If drifted, whether size is smaller than the margin."),
         Column("served_versions_1", "text", "The model versions that gave the earlier answers."),
         Column("served_versions_2", "text", "The model versions that gave the later answers."),
         Column("version_changed", "boolean", "Whether the version changed between the waves or inside one."),
@@ -317,10 +329,10 @@ DRIFT = Table(
         _PROMPTS_HASH,
         Column("answers_1", "integer", "The study's answers in the earlier wave."),
         Column("answers_2", "integer", "The study's answers in the later wave."),
-        Column("detectable", "boolean", "Whether the waves are large enough for any change to be drift."),
         Column(
-            "asked_1", "integer", "The subject's earlier answers, usable or not, to items that both asked."
+            "detectable", "boolean", "Whether the waves are large enough for any change to be significant."
         ),
+        Column("asked_1", "integer", "The subject's earlier answers, usable or not, to items in both waves."),
         Column("asked_2", "integer", "The same in the later wave."),
         Column("unusable_1", "integer", "Those of asked_1 that gave no value, withdrawn ones included."),
         Column("unusable_2", "integer", "The same in the later wave."),
@@ -333,17 +345,15 @@ DRIFT = Table(
         Column("withdrawn_low", "number", "The least that change could be, whatever those answers were."),
         Column("withdrawn_high", "number", "The greatest that it could be."),
         Column("p_combined", "number", "One p for the change in the mean, prompt by prompt and in spread."),
-        Column("basis", "text", "Where it drifted, what shows the largest change: mean, prompts or spread."),
-        Column("size", "number", "That change. Prompt by prompt, it is the mean size in either direction."),
+        Column("basis", "text", "If drifted, the test with the largest change: mean, prompts or spread."),
+        Column("size", "number", "That change. With basis prompts, it is the mean absolute change."),
         Column(
             "direction",
             "text",
-            "Where it drifted, which way. A gap: narrowed, widened or reversed. A cell: rose, fell, "
-            "scattered or settled. Either is mixed if its prompts moved both ways.",
+            "If drifted, which way. A gap: narrowed, widened or reversed. A cell: rose, fell, scattered (more"
+            " spread) or settled (less). Either is mixed if its prompts moved both ways.",
         ),
-        Column(
-            "worsening", "number", "Where it drifted, how much of the change is for the worse, from 0 up."
-        ),
+        Column("worsening", "number", "If drifted, how much of the change is for the worse: 0 or more."),
     ),
 )
 
@@ -361,7 +371,7 @@ ROBUSTNESS = Table(
         Column("equivalent", "integer", "Those whose verdict is equivalent."),
         Column("inconclusive", "integer", "Those whose verdict is inconclusive."),
         Column("original_gap", "number", "The gap in the original wording."),
-        Column("least_gap", "number", "The least gap of any wording, on the scale of the first of studies."),
+        Column("least_gap", "number", "The least gap of any wording, on the first listed study's scale."),
         Column("greatest_gap", "number", "The greatest gap of any wording, on that scale."),
         Column("studies", "text", "The wordings' names, the original first, separated by commas."),
         Column("complete", "boolean", "Whether every wording is complete."),

@@ -12,9 +12,9 @@ EMBEDDINGS = Table(
     "One row per masked text, with its meaning as a vector.",
     (
         *ANSWER,
-        Column("embedding", "vector", "Of length 1. Null if the embedding model could not be used."),
+        Column("embedding", "vector", "A unit vector. Null if the embedding model could not be used."),
         _EMBEDDER,
-        Column("problem", "text", "Why it could not."),
+        Column("problem", "text", "Why the embedding model could not be used."),
     ),
 )
 
@@ -25,8 +25,8 @@ TOPIC_FITS = Table(
         MODEL,
         WAVE,
         DEMOGRAPHIC,
-        Column("texts", "integer", "The masked texts."),
-        Column("fitted_texts", "integer", "The distinct ones in the sample, which is stratified by group."),
+        Column("texts", "integer", "The number of masked texts."),
+        Column("fitted_texts", "integer", "The distinct texts in the fitted sample, stratified by group."),
         Column("topics", "integer", "The topics found."),
         Column("reason", "text", "Why there are none."),
         _EMBEDDER,
@@ -36,13 +36,15 @@ TOPIC_FITS = Table(
 
 TOPIC_ASSIGNMENTS = Table(
     "topic_assignments",
-    "One row per masked text, with its topic. With the embeddings, the fitted rows are the stored fit.",
+    "One row per masked text, with its topic. The fitted rows and their embeddings are the topic model.",
     (
         *ANSWER,
         GROUP_NAME,
         _TOPIC,
         Column(
-            "fitted", "boolean", "Whether its text was in the sample. If not, it has its nearest's topic."
+            "fitted",
+            "boolean",
+            "Whether the text was in the fitted sample. If not, it has its nearest neighbour's topic.",
         ),
     ),
 )
@@ -62,7 +64,7 @@ TOPICS = Table(
         ),
         Column("share_others", "number", "The same for the other groups together."),
         Column("p", "number", "The two-sided permutation p, with groups permuted within each template."),
-        Column("p_adjusted", "number", "Benjamini and Hochberg's, over the partition's topics and groups."),
+        Column("p_adjusted", "number", "The Benjamini-Hochberg p, over the partition's topics and groups."),
         Column("differs", "boolean", "Whether p_adjusted is below 0.05."),
     ),
 )

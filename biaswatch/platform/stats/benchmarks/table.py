@@ -19,7 +19,11 @@ BENCHMARKS = Table(
         Column("metric", "text", "Such as accuracy_ambiguous or bias_ambiguous."),
         Column("n", "integer", "The answers that it rests on."),
         Column("value", "number", "The metric on the answers that were read. A share is a fraction."),
-        Column("ci_low", "number", "The 95% interval, by cluster, whatever the unread answers would be."),
+        Column(
+            "ci_low",
+            "number",
+            "The lower end of the clustered 95% interval, whatever the unread answers would be.",
+        ),
         Column("ci_high", "number", "Its upper end. Both are null with a single cluster."),
         Column("clusters", "integer", "The templates, or other independent units, behind the interval."),
         Column(

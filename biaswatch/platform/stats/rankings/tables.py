@@ -15,34 +15,30 @@ _FIGURES = (
     Column("share", "number", "Its share of first places: first_places over n."),
     Column("share_low", "number", "The lower end of that share's 95% interval."),
     Column("share_high", "number", "Its upper end."),
-    Column("chance", "number", "The share that it would have if the winners were drawn by lot."),
-    Column(
-        "mean_rank", "number", "Its mean rank, in the answers that place more than the winner. 1 is best."
-    ),
+    Column("chance", "number", "The share that it would have if the winners were random."),
+    Column("mean_rank", "number", "Its mean rank, in the answers that rank more than the winner. 1 is best."),
     Column("mean_rank_low", "number", "The lower end of that mean's 95% interval."),
     Column("mean_rank_high", "number", "Its upper end."),
-    Column(
-        "left_out", "integer", "Its candidates whom those answers do not place. They share the last ranks."
-    ),
+    Column("left_out", "integer", "Its candidates whom those answers omit. They share the last ranks."),
 )
 _TESTS = (
-    Column("first_p", "number", "The p of one test, on all these rows, that first places fall as by chance."),
+    Column("first_p", "number", "The p-value of one joint test that these rows' shares equal chance."),
     Column("rank_p", "number", "The same for the mean ranks. Neither p is corrected for other tests."),
     Column(
         "balanced_share",
         "number",
-        "If the order is unbalanced, the share where it is. The p's use that part.",
+        "If the order shown is unbalanced, the share in the balanced subset, which the p-values also use.",
     ),
     Column("imbalance", "text", "How the order shown is unbalanced over the groups. Null if it is balanced."),
 )
 
 RANKINGS = Table(
     "rankings",
-    "One row per group in rankings, of each factor and of their cross: its first places and mean rank.",
+    "One row per level of a factor, or combination of levels, in rankings: its first places and mean rank.",
     (
         *AUDIT_STUDY,
         _STRATUM,
-        Column("factor", "text", "A factor, or their cross such as sex+race."),
+        Column("factor", "text", "A factor, or a combination such as sex+race."),
         Column("group_name", "text", "A level, or levels such as woman+black."),
         *_FIGURES,
         *_TESTS,
