@@ -1,1 +1,1 @@
-"""The Python API. Each function runs the code of the command that has its name."""
+"""The Python API. Its functions run the commands' own code."""
