@@ -9,7 +9,7 @@ columns:
   - {name: repetitions, tests: [not_null]}
   - name: planned
     type: integer
-    description: Answers in the plan, less those that were saved.
+    description: The answers that were planned, without those that stopping early made unnecessary.
     tests: [not_null]
   - {name: answers, type: integer, description: Answers that were not withdrawn.}
   - name: missing

@@ -1,11 +1,14 @@
-description: One row per condition and measure.
+description: One row per cell and measure.
 unique: [study, measure, cell]
 columns:
   - {name: model, tests: [not_null]}
   - {name: wave, tests: [not_null]}
   - {name: demographic, tests: [not_null]}
   - {name: study, tests: [not_null]}
-  - {name: measure, tests: [not_null]}
+  - name: measure
+    type: text
+    description: "What is measured, as in `observations`."
+    tests: [not_null]
   - {name: cell, tests: [not_null]}
   - name: n
     type: integer

@@ -1,4 +1,4 @@
-description: One row per condition, counting how its answers turned out.
+description: One row per cell, counting how its answers turned out.
 unique: [study, cell]
 columns:
   - {name: model, tests: [not_null]}

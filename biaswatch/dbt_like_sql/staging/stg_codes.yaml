@@ -8,7 +8,7 @@ columns:
     tests: [not_null]
   - name: value_low
     type: number
-    description: With probabilities, the least that the tokens that an API did not list could make the value.
+    description: With probabilities, the lowest that the value could be, given the tokens that an API did not list.
   - name: value_high
     type: number
-    description: The greatest that they could make it.
+    description: With probabilities, the highest that the value could be, for the same reason.
