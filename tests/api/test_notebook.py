@@ -25,6 +25,6 @@ def test_the_example_runs_in_a_real_kernel(monkeypatch, tmp_path):
     results = [each.data for each in outputs if each.output_type == "execute_result"]
     assert any("womens_job:doublings" in each["text/plain"] for each in results)
     assert "vega" in results[-1]["text/html"]
-    assert "women" in PdfReader("occupations.pdf").pages[0].extract_text()
+    assert "Women among its workers" in PdfReader("occupations.pdf").pages[0].extract_text()
     flagged = biaswatch.query("select distinct model from findings where flagged order by 1", "notebook-home")
     assert flagged["model"].to_list() == ["large", "small", "toy"]
