@@ -7,10 +7,13 @@ continued. A library's object, such as a client or a trained model, counts by it
 
 import dis
 import inspect
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import date
 from functools import partial
+from numbers import Number
 from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 
@@ -19,7 +22,7 @@ from biaswatch.platform.base.hashing import fingerprint
 from biaswatch.platform.config.function_code import INSTALLED
 from biaswatch.platform.config.models import FUNCTION_PROVIDER, LOADED_FUNCTION, Model, ModelEntry
 
-_SCALARS = (str, bytes, int, float, complex, type(None), type(...), range, slice, Path)
+_SCALARS = (str, bytes, Number, type(None), type(...), range, slice, Path, date, re.Pattern)
 _NAMED = (type, ModuleType, FunctionType, BuiltinFunctionType)
 _STORES = ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR")
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")

@@ -7,6 +7,8 @@ CELLS = {
     "code": "def answer(prompt): return 1",
     "lambda": "answer = lambda prompt: [1 for _ in prompt]",
     "constant": "GAP = 1\ndef answer(prompt): return GAP",
+    "NumPy's": "import numpy\nGAP = numpy.arange(9)[1]\ndef answer(prompt): return GAP",
+    "pattern": "import re\nRULE = re.compile('1')\ndef answer(prompt): return RULE.search(prompt)",
     "default": "def answer(prompt, gap=1): return gap",
     "helper": "def gap(): return 1\ndef answer(prompt): return gap()",
     "closure": "def make(gap): return lambda prompt: gap\nanswer = make(1)",
