@@ -6,7 +6,6 @@ from dataclasses import replace
 import polars as pl
 
 from biaswatch.api.calling import Names, PathLike, as_a_command, listed
-from biaswatch.api.querying import findings_of
 from biaswatch.cli.auditing import audit_each, requests_for
 from biaswatch.platform.base.errors import InputError
 from biaswatch.platform.base.home import Home, open_home
@@ -17,6 +16,7 @@ from biaswatch.platform.config.loaded_functions import model_of_function
 from biaswatch.platform.config.models import PROVIDERS, Model, resolve_model
 from biaswatch.platform.config.naming import entries_of
 from biaswatch.platform.lake import Lake
+from biaswatch.platform.stats import FINDINGS
 
 
 def audit(
@@ -84,7 +84,8 @@ def audit(
         (done,), failures = audit_each(opened, requests, concurrency, budget, given, tell=lambda _: None)
         if failures:
             raise failures[0]
-        return findings_of(opened, done.partitions, {plan.study.name for plan in done.plans})
+        findings = Lake(opened).snapshot().read(FINDINGS, done.partitions)
+        return findings.filter(pl.col("study").is_in([plan.study.name for plan in done.plans]))
 
 
 def _given_model(home: Home, model: object, name: str | None, base_url: str | None) -> Model | None:

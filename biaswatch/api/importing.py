@@ -12,7 +12,6 @@ import pandas as pd
 import polars as pl
 
 from biaswatch.api.calling import PathLike, as_a_command
-from biaswatch.api.querying import findings_of
 from biaswatch.cli.extra_processes import ExtraProcesses
 from biaswatch.cli.import_ import import_and_show
 from biaswatch.platform.base.errors import InputError
@@ -20,6 +19,8 @@ from biaswatch.platform.base.home import open_home
 from biaswatch.platform.by_hand.dates import DateOrder
 from biaswatch.platform.by_hand.import_file import ImportOptions, Overlap
 from biaswatch.platform.config.budget import Budget
+from biaswatch.platform.lake import Lake
+from biaswatch.platform.stats import FINDINGS
 
 # What messages and the table `completions` call a data frame, in place of a file's name.
 _FRAME = "data frame"
@@ -71,7 +72,8 @@ def import_answers(
         options = ImportOptions(model, wave, study, blank_is_refusal, date_order, overlap)
         with _as_files(answers) as files, ExtraProcesses(opened) as extra:
             budget = Budget(max_requests, max_spend)
-            return findings_of(opened, import_and_show(opened, files, options, release, budget, extra))
+            partitions = import_and_show(opened, files, options, release, budget, extra)
+        return Lake(opened).snapshot().read(FINDINGS, dict.fromkeys(partitions))
 
 
 @contextmanager

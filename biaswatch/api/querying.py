@@ -1,12 +1,9 @@
 """`biaswatch.query`."""
 
-from collections.abc import Collection
-
 import polars as pl
 
 from biaswatch.api.calling import PathLike, as_a_command
-from biaswatch.platform.base.home import Home, open_home
-from biaswatch.platform.base.partitions import Partition
+from biaswatch.platform.base.home import open_home
 from biaswatch.platform.inspection.query import query_as_frame
 
 
@@ -20,12 +17,3 @@ def query(sql: str, home: PathLike | None = None) -> pl.DataFrame:
     """
     with as_a_command():
         return query_as_frame(open_home(home), sql)
-
-
-def findings_of(home: Home, partitions: Collection[Partition], studies: Collection[str] = ()) -> pl.DataFrame:
-    findings = query_as_frame(home, "select * from findings")
-    place = ["model", "wave", "demographic"]
-    rows = [(each.model, each.wave, each.demographic) for each in partitions]
-    own = pl.DataFrame(rows, dict.fromkeys(place, pl.String), orient="row")
-    findings = findings.join(own, on=place, how="semi", maintain_order="left")
-    return findings.filter(pl.col("study").is_in(list(studies))) if studies else findings
